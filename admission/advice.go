@@ -5,17 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/scheduler"
 )
-
-// maxRelated bounds the objects that are read for one piece of advice.
-const maxRelated = 16
 
 // advise plans the object, with the few others that the scheduler's warnings are about, and passes
 // those warnings on.
@@ -40,8 +35,8 @@ func (h *Handler) advise(ctx context.Context, r *review) error {
 		if decision.Key != subject || len(decision.Warnings) == 0 {
 			continue
 		}
-		if pinned, err := h.placedByHand(ctx, subject); pinned || err != nil {
-			return err
+		if hub := h.surroundings(r); hub.oldestHandWritten(ctx, subject) != nil || hub.err != nil {
+			return hub.err // policies have no say over it
 		}
 		for _, warning := range decision.Warnings {
 			r.warnf("%s: %s", subject, warning)
@@ -50,7 +45,7 @@ func (h *Handler) advise(ctx context.Context, r *review) error {
 	return nil
 }
 
-// neighbourhood returns the object with its Namespace, the Secrets it uses and the workload it scales.
+// neighbourhood returns the object with its Namespace and the workload it scales.
 // The subject is the one among them that warnings are about.
 func (h *Handler) neighbourhood(ctx context.Context, r *review, obj *unstructured.Unstructured) (objects []*unstructured.Unstructured, subject scheduler.Key, err error) {
 	objects, subject = []*unstructured.Unstructured{obj}, scheduler.KeyOf(obj)
@@ -59,18 +54,6 @@ func (h *Handler) neighbourhood(ctx context.Context, r *review, obj *unstructure
 		target := v1alpha1.Target{APIVersion: scaled["apiVersion"], Kind: scaled["kind"], Name: scaled["name"]}
 		subject.Group, subject.Kind, subject.Name = kindOf(target).Group, target.Kind, target.Name
 		related = append(related, target)
-	}
-	source, err := h.sourceOf(ctx, r, obj)
-	if err != nil {
-		return nil, subject, err
-	}
-	if plain, err := source.Patched(nil); err == nil {
-		dependencies, _ := plain.Dependencies(ctx) // the Placement reports a failure
-		for _, target := range dependencies {
-			if kindOf(target) == corev1.SchemeGroupVersion.WithKind("Secret") && len(related) < maxRelated {
-				related = append(related, target)
-			}
-		}
 	}
 	for _, target := range related {
 		typ := r.policies.Type(kindOf(target).GroupKind())
@@ -109,22 +92,4 @@ func (h *Handler) currentFleet(ctx context.Context, now time.Time) (*scheduler.F
 	fleet := last.WithList(&list)
 	h.fleet.Store(&listedFleet{fleet, now.Add(time.Duration(len(list.Items)) * fleetAgePerMember)})
 	return fleet, nil
-}
-
-// placedByHand is true of an object that policies have no say over.
-func (h *Handler) placedByHand(ctx context.Context, key scheduler.Key) (bool, error) {
-	handWritten, err := labels.Parse("!" + v1alpha1.ManagedByLabel)
-	if err != nil {
-		return false, err
-	}
-	var list v1alpha1.PlacementList
-	if err := h.options.Live.List(ctx, &list, client.InNamespace(key.PlacementName().Namespace), client.MatchingLabelsSelector{Selector: handWritten}); err != nil {
-		return false, fmt.Errorf("listing Placements: %w", err)
-	}
-	for i := range list.Items {
-		if scheduler.TargetKey(&list.Items[i]) == key {
-			return true, nil
-		}
-	}
-	return false, nil
 }

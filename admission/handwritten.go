@@ -2,6 +2,7 @@ package admission
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -36,7 +38,7 @@ func (h *Handler) gatePlacement(ctx context.Context, r *review, placement *v1alp
 	} else if err != nil {
 		return fmt.Errorf("reading the Override: %w", err)
 	}
-	return h.gate(ctx, r, placement, &override.Spec)
+	return h.judgeCopies(ctx, r, placement, &override.Spec)
 }
 
 // gateOverride judges the clusters of the Placement, or those that the Override names until it has one.
@@ -59,12 +61,12 @@ func (h *Handler) gateOverride(ctx context.Context, r *review, override *v1alpha
 	} else if err != nil {
 		return fmt.Errorf("reading the Placement: %w", err)
 	}
-	return h.gate(ctx, r, &placement.Spec, override)
+	return h.judgeCopies(ctx, r, &placement.Spec, override)
 }
 
-// gate judges each copy that a Placement and its Override would make. What does not exist yet is only
+// judgeCopies judges each copy that a Placement and its Override would make. What does not exist yet is only
 // warned of, since files are applied in any order and propagation gates every write again.
-func (h *Handler) gate(ctx context.Context, r *review, placement *v1alpha1.PlacementSpec, override *v1alpha1.OverrideSpec) error {
+func (h *Handler) judgeCopies(ctx context.Context, r *review, placement *v1alpha1.PlacementSpec, override *v1alpha1.OverrideSpec) error {
 	target := placement.Target
 	if other := override.Target; kindOf(other).GroupKind() != kindOf(target).GroupKind() || other.Name != target.Name {
 		r.deny(metav1.StatusReasonInvalid, "spec.target", fmt.Sprintf("the Placement and the Override of this name must have one target, not %s %s and %s %s", target.Kind, target.Name, other.Kind, other.Name))
@@ -78,6 +80,12 @@ func (h *Handler) gate(ctx context.Context, r *review, placement *v1alpha1.Place
 	if err != nil {
 		return err
 	}
+	if err := source.Pinnable(ctx); errors.Is(err, policies.ErrOverruled) {
+		r.deny(metav1.StatusReasonForbidden, "spec.target", err.Error())
+		return nil
+	}
+	hub := h.surroundings(r)
+	g, meter := gate.New(source, hub), engine.NewMeter(ctx, scheduler.Budget(len(placement.Clusters)))
 	for _, share := range placement.Clusters {
 		var member v1alpha1.MemberCluster
 		if err := h.getCachedOrLive(ctx, share.Name, &member); apierrors.IsNotFound(err) {
@@ -89,16 +97,29 @@ func (h *Handler) gate(ctx context.Context, r *review, placement *v1alpha1.Place
 		if share.Hold != "" {
 			continue
 		}
-		prefix := "cluster " + share.Name + ": "
-		rendered, err := source.Patched(policies.PatchFor(patches, share.Name))
-		if err != nil {
-			r.deny(metav1.StatusReasonInvalid, "", prefix+err.Error())
-			continue
-		}
-		resized := placement.TotalReplicas != nil || share.Replicas != nil // admission has not judged this count
-		r.record(prefix, rendered.Gate(ctx, engine.NewCluster(&member), share, resized).Violations)
+		r.recordRuling("cluster "+share.Name+": ", g.Judge(meter, gate.Request{
+			Placement: &v1alpha1.Placement{Spec: *placement}, Overrides: patches, Share: &share, Member: engine.NewCluster(&member),
+		}))
 	}
-	return nil
+	return hub.err
+}
+
+// recordRuling refuses what the gate does, and an edit that it would leave out.
+func (r *review) recordRuling(prefix string, ruling gate.Ruling) {
+	for _, f := range ruling.Findings {
+		switch {
+		case errors.Is(f.Err, gate.ErrNoTarget):
+			r.warnf("%s%s", prefix, f)
+		case f.Err != nil:
+			r.deny(metav1.StatusReasonInvalid, "", prefix+f.String())
+		default:
+			f.Message = f.Reason()
+			r.record(prefix, []policies.Violation{f.Violation})
+		}
+	}
+	for i := 0; ruling.Copy != nil && i < len(ruling.Copy.Ignored); i++ {
+		r.deny(metav1.StatusReasonForbidden, "", prefix+ruling.Copy.Ignored[i])
+	}
 }
 
 // source reads a target. It returns nil, with a warning, if there is nothing to place yet.

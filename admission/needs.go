@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -36,14 +37,6 @@ const (
 	targeted   cause = "which this refers to"
 	dependency cause = "which workloads take along; set spec.dependencies to false"
 )
-
-// governing lists the kinds that the stock edit role may not read or write, because they bound what
-// a tenant can do. A policy for a whole namespace takes them in without meaning to.
-var governing = []schema.GroupKind{
-	{Kind: "ResourceQuota"}, {Kind: "LimitRange"}, {Kind: "Endpoints"}, {Kind: "PodTemplate"},
-	{Group: "discovery.k8s.io", Kind: "EndpointSlice"},
-	{Group: rbacv1.GroupName, Kind: "Role"}, {Group: rbacv1.GroupName, Kind: "RoleBinding"},
-}
 
 // scope works out needs for an object in one namespace, or a cluster-scoped one. It asks nobody.
 type scope struct {
@@ -133,7 +126,7 @@ func (s scope) resource(kind schema.GroupKind) (resource schema.GroupResource, n
 func (r reach) needs(harmless bool, verbs ...string) []need {
 	var unlessNone schema.GroupVersionKind
 	if r.incidental && harmless {
-		if slices.Contains(governing, r.typ.Kind.GroupKind()) {
+		if r.typ.IsReserved() {
 			return nil
 		}
 		unlessNone = r.typ.Kind
@@ -157,6 +150,9 @@ func (s scope) placementPolicyNeeds(spec *v1alpha1.PlacementPolicySpec) []need {
 	var needs []need
 	for _, r := range s.reaches(spec.Selection) {
 		needs = append(needs, r.needs(true, "get")...)
+		if s.namespace != "" && !r.incidental && beyondEdit(r.typ) {
+			needs = append(needs, r.needs(false, "delete")...)
+		}
 		if off(spec.Dependencies) || off(spec.Propagate) {
 			continue
 		}
@@ -176,6 +172,10 @@ func (s scope) placementPolicyNeeds(spec *v1alpha1.PlacementPolicySpec) []need {
 	}
 	return needs
 }
+
+// beyondEdit is true of the kinds whose objects are the platform's unless a policy names the kind. One that
+// does can withhold them, which is a deletion.
+func beyondEdit(typ *policies.Type) bool { return typ.IsReserved() || typ.IsCustom() }
 
 // dependenciesOf lists the resources that a kind's objects can take along. What a FederatedType computes
 // cannot be known beforehand, so that is taken to be Secrets.
@@ -260,7 +260,17 @@ func grantNeeds(resource schema.GroupResource, namespace string, because cause) 
 }
 
 func (s scope) placementNeeds(spec *v1alpha1.PlacementSpec) []need {
-	needs := s.targetNeeds(spec.Target, "get")
+	verbs := []string{"get"}
+	if spec.Autoscaled || spec.TotalReplicas != nil || slices.ContainsFunc(spec.Clusters, func(share v1alpha1.ClusterShare) bool {
+		return cmp.Or(share.Replicas, share.Completions, share.MinReplicas, share.MaxReplicas) != nil
+	}) {
+		verbs = append(verbs, "update")
+	}
+	// A kind that is not federated yet may be one of those later.
+	if i := slices.IndexFunc(s.types, func(t *policies.Type) bool { return t.Kind.GroupKind() == kindOf(spec.Target).GroupKind() }); i < 0 || beyondEdit(s.types[i]) {
+		verbs = append(verbs, "delete")
+	}
+	needs := s.targetNeeds(spec.Target, verbs...)
 	for _, listed := range spec.Dependencies {
 		needs = append(needs, s.targetNeeds(listed.Target, "get")...)
 	}

@@ -135,6 +135,8 @@ func BenchmarkRelabel(b *testing.B) {
 
 type oneObject struct{ object *unstructured.Unstructured }
 
+func (*oneObject) Referrers(scheduler.Key) ([]scheduler.Key, bool) { return nil, true }
+
 func (o *oneObject) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
 	if key.Kind == "Deployment" {
 		return o.object, true

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"github.com/google/cel-go/common/types"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -30,6 +31,8 @@ type Input struct {
 	Request *admissionv1.AdmissionRequest
 	// Authorizer answers the checks of `authorizer`.
 	Authorizer authorizer.UnconditionalAuthorizer
+	// AnyUser leaves open who makes the request: reading its user, or `authorizer`, gives [ErrAnyUser].
+	AnyUser bool
 	// Copies is `copies`.
 	Copies []any
 
@@ -74,10 +77,15 @@ func (in *Input) value(name string) (any, bool) {
 		}
 		return memory.namespace, true
 	case nameRequest:
-		if memory.request == nil && in.Request != nil {
+		if memory.request == nil && in.AnyUser {
+			memory.request = requestOfAnyUser(in.Request)
+		} else if memory.request == nil && in.Request != nil {
 			memory.request = common.SchemalessTypedToVal(in.Request)
 		}
 		return memory.request, true
+	}
+	if in.AnyUser && (name == nameAuthorizer || name == nameRequestResource) {
+		return types.WrapErr(ErrAnyUser), true
 	}
 	if in.Request == nil || in.Authorizer == nil {
 		return nil, false

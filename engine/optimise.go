@@ -115,7 +115,7 @@ func (r *Run) eval(p *Program) (any, error) {
 	left := r.Left()
 	value, err := r.compute(p)
 	r.meter.Charge(left - r.Left())
-	return value, err
+	return value, r.conceal(p, err)
 }
 
 // compute takes the optimised program's answer if its cost is certainly within
@@ -145,6 +145,9 @@ func (r *Run) computeDirectly(p *Program) (result direct.Result, sure bool) {
 	}
 	if r.input == nil {
 		r.input = &Input{}
+	}
+	if r.input.AnyUser && p.reads.Any(ReadsRequest|ReadsAuthorizer) {
+		return result, false // only cel-go follows an error inside a value
 	}
 	memory := r.input.remembered()
 	if r.serial == 0 {

@@ -19,6 +19,8 @@ type Program struct {
 	footprint footprint
 	reads     Reads
 
+	reachesSecretValues bool
+
 	// tracked returns cel-go's program, which counts costs and is the authority.
 	tracked func() (cel.Program, error)
 	// direct is the optimised program, or nil. It needs the listed directRoots.
@@ -36,6 +38,7 @@ func brokenProgram(source string, issues Issues) *Program {
 
 func (s *Scope) newProgram(checked *cel.Ast, found footprint) (*Program, error) {
 	p := &Program{source: checked.Source().Content(), checked: checked, output: checked.OutputType(), footprint: found, reads: found.reads()}
+	p.reachesSecretValues = found.reachesSecretValues()
 	p.tracked = sync.OnceValues(func() (cel.Program, error) {
 		return baseEnvironment().Program(checked, cel.InterruptCheckFrequency(celconfig.CheckFrequency))
 	})

@@ -18,6 +18,8 @@ import (
 // Kubernetes allows one policy.
 var ErrOutOfBudget = errors.New("validation failed due to running out of cost budget, no further validation rules will be run")
 
+const missingKeyPrefix = "no such key: "
+
 // IsMissing reports whether an expression failed on a missing map key or field.
 func IsMissing(err error) bool {
 	if err == nil {
@@ -27,7 +29,7 @@ func IsMissing(err error) bool {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return strings.HasPrefix(err.Error(), "no such key: ")
+	return strings.HasPrefix(err.Error(), missingKeyPrefix)
 }
 
 // Run evaluates programs of one scope on one input. They share the values of
@@ -83,7 +85,7 @@ func (r *Run) Bool(p *Program) (bool, error) {
 	return result, nil
 }
 
-// Text evaluates an expression that gives a string.
+// Text evaluates a message. One that may have been computed from a Secret's values is empty.
 func (r *Run) Text(p *Program) (string, error) {
 	value, err := r.eval(p)
 	if err != nil {
@@ -92,6 +94,9 @@ func (r *Run) Text(p *Program) (string, error) {
 	result, ok := value.(string)
 	if !ok {
 		return "", StringResult.mismatch(direct.ToCEL(value).Type().TypeName())
+	}
+	if r.seesSecret(p) {
+		return "", nil
 	}
 	return result, nil
 }
@@ -108,7 +113,8 @@ func (r *Run) Int(p *Program) (int64, error) {
 	if n, ok := value.(int64); ok {
 		return n, nil
 	}
-	return toInt(direct.ToCEL(value))
+	n, err := toInt(direct.ToCEL(value))
+	return n, r.conceal(p, err)
 }
 
 // Number evaluates an expression that gives any number.
@@ -138,7 +144,8 @@ func (r *Run) JSON(p *Program) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return toJSON(direct.ToCEL(value))
+	value, err = toJSON(direct.ToCEL(value))
+	return value, r.conceal(p, err)
 }
 
 // Transient reports whether a condition that is not true now could be, were the

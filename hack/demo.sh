@@ -39,9 +39,9 @@ screen() {
   printf '\n%s── %s%s\n\n' "$bold" "$1" "$plain"
 }
 
-# show FILE KIND prints the document of that kind, without its apiVersion.
+# show FILE KIND prints the first document of that kind, without its apiVersion.
 show() {
-  awk -v kind="kind: $2" '$0 == kind { on = 1 } /^---/ { on = 0 } on { print "    " $0 }' "$example/$1"
+  awk -v kind="kind: $2" '$0 == kind { on = 1 } /^---/ && on { exit } on { print "    " $0 }' "$example/$1"
   echo
 }
 
@@ -62,7 +62,7 @@ copies() {
 
 # placement KIND NAME FIELD prints a part of the hub's decision for one object.
 placement() {
-  kubectl -n radio get placements -o "jsonpath={range .items[?(@.spec.target.name=='$2')]}{.spec.target.kind} $3{'\n'}{end}" | sed -n "s/^$1 //p"
+  kubectl get placements -A -o "jsonpath={range .items[?(@.spec.target.name=='$2')]}{.spec.target.kind} $3{'\n'}{end}" | sed -n "s/^$1 //p"
 }
 
 # await WANTED COMMAND... waits until the command prints what is wanted.
@@ -93,7 +93,7 @@ done
 kubectl apply --server-side -f $example/1-members.yaml -f $example/2-security.yaml >/dev/null
 in_force -f $example/2-security.yaml
 said=$(kubectl apply -f $example/3-platform.yaml -f $example/4-intent.yaml 2>&1) || fail "$said"
-in_force -n radio placementpolicies,replicaschedulingpreferences,overridepolicies --all
+in_force -A placementpolicies,replicaschedulingpreferences,overridepolicies --all
 run kubectl get memberclusters -L stage,region,racks
 
 screen "1. A denial"
@@ -132,15 +132,33 @@ check "member-3 (us) pulls" us.images.example.com/radio/stream:3.1 image member-
 
 screen "5. A guardrail keeps data out of a region"
 show 2-security.yaml Guardrail
-check "profiles holds listener data, and is on" "member-1=3 member-2=2" copies deployment/profiles '{.spec.replicas}'
+namespace=listeners check "profiles, whose namespace holds listener data, is on" "member-1=3 member-2=2" copies deployment/profiles '{.spec.replicas}'
 check "its Placement says why" "member-3 rejected by Guardrail listeners-in-europe: listeners' data stays in Europe" \
   placement Deployment profiles '{.status.rejected[0].clusters[0]} rejected by {.status.rejected[0].stage} {.status.rejected[0].rule}: {.status.rejected[0].message}'
 
-screen "6. A relabelled cluster is left"
+screen "6. A tenant cannot get round it"
+kubectl -n listeners create rolebinding tenant --clusterrole edit --user tenant >/dev/null
+await yes kubectl --as tenant -n listeners auth can-i create placements.celfed.io
+cat >"$dir/by-hand.yaml" <<'YAML'
+apiVersion: celfed.io/v1alpha1
+kind: Placement
+metadata: {name: profiles, namespace: listeners}
+spec:
+  target: {apiVersion: apps/v1, kind: Deployment, name: profiles}
+  clusters: [{name: member-3}]
+YAML
+if run kubectl --as tenant apply -f "$dir/by-hand.yaml" 2>"$dir/denial"; then fail "the hub accepted the Placement"; fi
+fold -s -w 110 "$dir/denial"
+grep -q 'stays in Europe' "$dir/denial" || fail "the Placement was not refused by the Guardrail"
+echo
+await NotPropagated placement RoleBinding tenant "{.status.conditions[?(@.type=='Scheduled')].reason}"
+namespace=listeners check "the tenant's own RoleBinding, which would open the members to them, is on" none copies rolebinding/tenant
+
+screen "7. A relabelled cluster is left"
 run kubectl label membercluster/member-2 stage=maintenance --overwrite
 echo "${faint}The others grow first. With no Pods to wait for, the old copies go after a short timeout.$plain"
 check "stream" "member-1=18 member-3=6" copies deployment/stream '{.spec.replicas}'
-check "profiles, still only in Europe" "member-1=5" copies deployment/profiles '{.spec.replicas}'
+namespace=listeners check "profiles, still only in Europe" "member-1=5" copies deployment/profiles '{.spec.replicas}'
 check "Service stream is on" "member-1 member-3" copies service/stream
 check "ConfigMap stations is on" "member-1 member-3" copies configmap/stations
 

@@ -59,7 +59,7 @@ func (s *ClusterSelector) Match(ctx context.Context, src *Source, cluster *engin
 	case matched:
 		return Matched, nil
 	case err != nil && !engine.IsMissing(err):
-		return NoMatch, s.expression.failure(src, err)
+		return NoMatch, s.expression.failure(err)
 	case run.Transient(s.expression.program):
 		return KeepOnly, nil
 	default:

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
@@ -55,26 +57,34 @@ type dependencyList struct {
 	err     error
 }
 
-// Dependencies returns the objects that the copy needs beside it, in a fixed
-// order. The slice must not be changed.
+// Dependencies is [Type.Dependencies] of the copy. The slice must not be changed.
 func (c *Copy) Dependencies(ctx context.Context) ([]v1alpha1.Target, error) {
 	if c.dependencies == nil {
-		targets, err := c.declaredDependencies(ctx)
-		targets = append(targets, c.podDependencies()...)
-		slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
-			return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
-		})
-		c.dependencies = &dependencyList{slices.Compact(targets), err}
+		targets, err := c.source.Type.Dependencies(ctx, c.Object)
+		c.dependencies = &dependencyList{targets, err}
 	}
 	return c.dependencies.targets, c.dependencies.err
 }
 
-func (c *Copy) podDependencies() []v1alpha1.Target {
-	if c.source.Type.podSpec == nil {
+// HasDependencies reports whether the type's objects can need others beside them.
+func (t *Type) HasDependencies() bool { return t.IsWorkload() || t.DeclaresDependencies() }
+
+// Dependencies returns the objects that one needs beside it, in a fixed order.
+func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
+	targets, err := t.declaredDependencies(ctx, object)
+	targets = append(targets, t.podDependencies(object)...)
+	slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
+	})
+	return slices.Compact(targets), err
+}
+
+func (t *Type) podDependencies(object *unstructured.Unstructured) []v1alpha1.Target {
+	if t.podSpec == nil {
 		return nil
 	}
 	var targets []v1alpha1.Target
-	podSpec, _ := c.source.Type.podSpec.Get(c.Object.Object)
+	podSpec, _ := t.podSpec.Get(object.Object)
 	for _, reference := range podReferences {
 		reference.name.Find(podSpec, func(_ jsontree.Pointer, value any) {
 			name, _ := value.(string)
@@ -87,15 +97,15 @@ func (c *Copy) podDependencies() []v1alpha1.Target {
 	return targets
 }
 
-func (c *Copy) declaredDependencies(ctx context.Context) ([]v1alpha1.Target, error) {
-	rules := c.source.Type.rules
+func (t *Type) declaredDependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
+	rules := t.rules
 	if rules.dependencies == nil {
 		return nil, nil
 	}
 	failed := func(err error) ([]v1alpha1.Target, error) {
-		return nil, rules.dependencies.failure(c.source, err)
+		return nil, rules.dependencies.failure(err)
 	}
-	value, err := rules.run(ctx, c.Object).JSON(rules.dependencies.program)
+	value, err := rules.run(ctx, object).JSON(rules.dependencies.program)
 	if err != nil {
 		return failed(err)
 	}

@@ -36,7 +36,7 @@ func (e *Expression) Int(ctx context.Context, src *Source, cluster *engine.Clust
 		return fit, nil
 	}
 	n, err := e.run(ctx, src, cluster, fit).Int(e.program)
-	return n, e.failure(src, err)
+	return n, e.failure(err)
 }
 
 // Number computes any number.
@@ -45,7 +45,7 @@ func (e *Expression) Number(ctx context.Context, src *Source, cluster *engine.Cl
 		return float64(e.constant), nil
 	}
 	n, err := e.run(ctx, src, cluster, fit).Number(e.program)
-	return n, e.failure(src, err)
+	return n, e.failure(err)
 }
 
 // Reads returns what the expression may read. A nil one reads nothing.
@@ -69,12 +69,9 @@ func (e *Expression) run(ctx context.Context, src *Source, cluster *engine.Clust
 	return run
 }
 
-func (e *Expression) failure(src *Source, err error) error {
+func (e *Expression) failure(err error) error {
 	if err == nil {
 		return nil
-	}
-	if src != nil {
-		err = src.subject.redactError(err)
 	}
 	return e.policy.failure(e.field, err)
 }

@@ -13,6 +13,6 @@ func (t *Type) IsWorkload() bool { return t.podSpec != nil }
 // WouldPlace reports whether a placement policy would send the object somewhere if its kind were federated.
 func (s *Set) WouldPlace(ctx context.Context, object *unstructured.Unstructured, namespace *corev1.Namespace) bool {
 	src := &Source{Object: object, set: s, namespace: namespace, subject: s.newSubject(object, nil, namespace)}
-	rules, _ := src.placementRules(ctx)
-	return len(rules) > 0 && (rules[0].Spec.Propagate == nil || *rules[0].Spec.Propagate)
+	rules, _ := src.placementRules(ctx, inScope(src, s.placements)...)
+	return len(rules) > 0 && rules[0].Propagates()
 }

@@ -10,7 +10,7 @@ import (
 
 // Generated returns, ready for the gate, an object that is made for a member rather than copied
 // from a source. Nothing is stripped from it, and its kind needs no FederatedType.
-func (s *Set) Generated(object *unstructured.Unstructured, namespace *corev1.Namespace, now time.Time) *Copy {
+func (s *Set) Generated(object *unstructured.Unstructured, namespace *corev1.Namespace, now time.Time) *Source {
 	kind := object.GroupVersionKind()
 	t := s.types[kind.GroupKind()]
 	if t == nil {
@@ -19,7 +19,8 @@ func (s *Set) Generated(object *unstructured.Unstructured, namespace *corev1.Nam
 	}
 	src := &Source{Object: object, Type: t, set: s, namespace: namespace, now: now, subject: s.newSubject(object, nil, namespace)}
 	src.plain = &Copy{Object: object, source: src}
+	src.intent, src.owned = &Intent{}, &ownership{} // no placement or override policy applies to it
 	src.guardrails = s.forKind(src.subject.kind).guardrails
 	src.counts = counts{undivided, undivided}
-	return src.plain
+	return src
 }

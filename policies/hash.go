@@ -1,9 +1,11 @@
 package policies
 
 import (
+	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"strings"
 	"sync"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -33,13 +35,38 @@ func appendEncoded(buffer []byte, value any) []byte {
 	return data
 }
 
-// HashOverrides identifies an Override's content, however it was encoded. It is
-// empty for no overrides.
-func HashOverrides(overrides []v1alpha1.ClusterPatch) string {
+// keyedPrefix starts the hashes that tell nothing of a Secret's values. No other has it, being hexadecimal.
+const keyedPrefix = "k"
+
+// Keyed returns a hash in the form that may be shown to those who cannot read its object. A Secret's is
+// keyed, or a guessed value could be confirmed. Keying again changes nothing, so it also converts stored ones.
+func (s *Set) Keyed(key Key, hash string) string {
+	switch {
+	case !key.IsSecret() || hash == "" || strings.HasPrefix(hash, keyedPrefix):
+		return hash
+	case s.hashKey == nil:
+		return ""
+	}
+	mac := hmac.New(sha256.New, s.hashKey)
+	mac.Write([]byte(key.String() + "\x00" + hash)) // or a tenant could try guesses on a Secret of their own
+	return keyedPrefix + hex.EncodeToString(mac.Sum(nil))[:min(len(hash), 2*sha256.Size)]
+}
+
+// Hash identifies the stripped object. It is [Set.Keyed].
+func (src *Source) Hash() string {
+	if src.hash == "" {
+		src.hash = src.set.Keyed(src.Key(), hashOf(src.plain.Object.Object))
+	}
+	return src.hash
+}
+
+// HashOverrides identifies the content of a source's Override, however it was encoded. It is
+// [Set.Keyed], and empty for no overrides.
+func (s *Set) HashOverrides(key Key, overrides []v1alpha1.ClusterPatch) string {
 	if len(overrides) == 0 {
 		return ""
 	}
 	var canonical any
 	_ = json.Unmarshal(encode(overrides), &canonical) // encode always gives JSON
-	return hashOf(canonical)
+	return s.Keyed(key, hashOf(canonical))
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 
@@ -38,8 +37,7 @@ func (t *Type) Health(ctx context.Context, object *unstructured.Unstructured) He
 	failed, failedErr := rules.holds(ctx, rules.failed, object)
 	finished, finishedErr := rules.holds(ctx, rules.completed, object)
 	if err := errors.Join(healthyErr, failedErr, finishedErr); err != nil {
-		subj := subject{kind: t.Kind.GroupKind(), input: engine.Input{Object: object.Object}}
-		health.Message = subj.redact(err.Error())
+		health.Message = err.Error()
 		return health
 	}
 	if !finished && isStale(object) {

@@ -16,5 +16,5 @@ func (q *Query) Holds(ctx context.Context, s *Set, request *Request, cluster *en
 	if err == nil || engine.IsMissing(err) {
 		return holds && err == nil, nil
 	}
-	return false, subject.redactError(err)
+	return false, err
 }

@@ -18,6 +18,8 @@ type Intent struct {
 	Placement []*PlacementRule
 	// Preference is nil if the replicas are not to be divided.
 	Preference *Preference
+	// TotalReplicas is the preference's total, where that replaces the source's own.
+	TotalReplicas *int32
 	// Overrides is in the order of application.
 	Overrides []*OverrideRules
 	// Rollout is the policy whose stages apply, or nil: the governing one, or
@@ -25,6 +27,31 @@ type Intent struct {
 	Rollout *PlacementRule
 	// Missing lists the entries of celfed.io/requires that do not select the source.
 	Missing []string
+
+	// Protected says that the source is the platform's, so that a tenant's policy can neither withhold nor alter it.
+	Protected bool
+	Escort    Escort
+	// Overruled says why the tenant's placement policy that selects the source does not govern it.
+	Overruled string
+	// Ignored says which of the tenant's other policies select it in vain, and why.
+	Ignored []string
+
+	// platformsAlone says that not even a workload which names the source brings it along.
+	platformsAlone bool
+}
+
+// FollowsDependants reports whether the source goes wherever another object needs it.
+func (i Intent) FollowsDependants() bool { return !i.GoesNowhere() && !i.platformsAlone }
+
+// GoesNowhere reports whether the governing policy keeps the source on the hub.
+func (i Intent) GoesNowhere() bool { return len(i.Placement) > 0 && !i.Placement[0].Propagates() }
+
+// WithoutTenants returns the source as if its namespace had no policies of its own.
+func (src *Source) WithoutTenants() *Source {
+	alone := *src
+	alone.withoutTenants, alone.intent, alone.copies = true, nil, nil
+	alone.plain = &Copy{Object: src.plain.Object, source: &alone}
+	return &alone
 }
 
 // Intent resolves precedence. After an error it is not known which policies
@@ -41,36 +68,71 @@ func (src *Source) Intent(ctx context.Context) (Intent, error) {
 }
 
 func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error) {
-	if intent.Placement, err = src.placementRules(ctx); err != nil {
+	owned, err := src.ownership(ctx)
+	if err != nil {
+		return intent, err
+	}
+	if err := src.resolvePlacement(ctx, owned, &intent); err != nil {
 		return intent, err
 	}
 	if intent.Rollout, err = src.rolloutRule(ctx, intent.Placement); err != nil {
 		return intent, err
 	}
-	if _, divisible := src.Type.Replicas(src.Object); divisible {
-		for intent.Preference, err = range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
-			break
-		}
-		if err != nil {
-			return intent, err
-		}
+	if err := src.resolvePreference(ctx, owned, &intent); err != nil {
+		return intent, err
 	}
-	for _, rules := range slices.Concat(inScope(src, src.set.overrides)...) {
-		selected, err := rules.Selects(ctx, src)
-		if err != nil {
-			return intent, err
-		}
-		if selected {
-			intent.Overrides = append(intent.Overrides, rules)
-		}
+	if intent.Overrides, err = src.selecting(ctx, slices.Concat(inScope(src, src.set.overrides)...)); err != nil {
+		return intent, err
 	}
+	intent.Overrides = slices.DeleteFunc(intent.Overrides, func(rules *OverrideRules) bool {
+		ignored := rules.Namespace != "" && (src.Type.IsReserved() || owned.byKind) && !rules.namesKindOf(ctx, src)
+		if ignored {
+			intent.Ignored = append(intent.Ignored, fmt.Sprintf("%s is left out: %s", rules, unnamedKind))
+		}
+		return ignored
+	})
 	intent.Missing = src.missingPolicies(ctx)
 	return intent, nil
 }
 
-func (src *Source) placementRules(ctx context.Context) ([]*PlacementRule, error) {
+func (src *Source) resolvePreference(ctx context.Context, owned ownership, intent *Intent) (err error) {
+	if _, divisible := src.Type.Replicas(src.Object); !divisible {
+		return nil
+	}
+	for intent.Preference, err = range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
+		break
+	}
+	switch preference := intent.Preference; {
+	case err != nil || preference == nil:
+	case owned.final:
+		intent.Preference, intent.Ignored = nil, []string{fmt.Sprintf("%s is left out: %s", preference, owned.reason)}
+	case preference.Spec.TotalReplicas != nil:
+		resized := src.plain.with(countsOf(preference.Spec.TotalReplicas, nil))
+		if denial, denied := src.updateDenial(ctx, src.plain.Object.Object, resized.Object); denied {
+			intent.Ignored = []string{leftOut("the totalReplicas of "+preference.String(), denial)}
+		} else {
+			intent.TotalReplicas = preference.Spec.TotalReplicas
+		}
+	}
+	return err
+}
+
+func (src *Source) selecting(ctx context.Context, all []*OverrideRules) (selecting []*OverrideRules, err error) {
+	for _, rules := range all {
+		selected, err := rules.Selects(ctx, src)
+		if err != nil {
+			return nil, err
+		}
+		if selected {
+			selecting = append(selecting, rules)
+		}
+	}
+	return selecting, nil
+}
+
+func (src *Source) placementRules(ctx context.Context, lists ...[]*PlacementRule) ([]*PlacementRule, error) {
 	var rules []*PlacementRule
-	for rule, err := range byPrecedence(ctx, src, inScope(src, src.set.placements)...) {
+	for rule, err := range byPrecedence(ctx, src, lists...) {
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +157,7 @@ func (src *Source) HasHeir(ctx context.Context, deleted v1alpha1.PolicyReference
 	}
 	for rule, err := range byPrecedence(ctx, src, inScope(src, src.set.placements)...) {
 		if err != nil || isHeir(rule.policy()) {
-			return err != nil || rule.Spec.Propagate == nil || *rule.Spec.Propagate
+			return err != nil || rule.Propagates()
 		}
 	}
 	return false
@@ -149,14 +211,14 @@ func (p *Policy) selection(ctx context.Context, src *Source) selection {
 	}
 	chosen := p.selector.match(ctx, src.subject, nil)
 	if chosen.err != nil {
-		chosen.err = fmt.Errorf("%s: %w", p, src.subject.redactError(chosen.err))
+		chosen.err = fmt.Errorf("%s: %w", p, chosen.err)
 	}
 	return chosen
 }
 
 // inScope returns the policies of the source's namespace, then the cluster-wide ones.
 func inScope[Rule any](src *Source, byNamespace map[string][]Rule) [][]Rule {
-	if src.subject.namespace == "" {
+	if src.subject.namespace == "" || src.withoutTenants {
 		return [][]Rule{byNamespace[""]}
 	}
 	return [][]Rule{byNamespace[src.subject.namespace], byNamespace[""]}

@@ -28,14 +28,17 @@ type hearing struct {
 	// matching is the input of the match conditions.
 	input, matching *engine.Input
 
+	// personal says that a match condition on an unknown user was taken to hold.
+	personal   bool
 	violations []Violation
 }
 
 // answer is what became of one validation.
 type answer struct {
-	passed  bool
-	err     error
-	message string
+	passed   bool
+	personal bool
+	err      error
+	message  string
 }
 
 func (h *hearing) hold(ctx context.Context) {
@@ -89,6 +92,8 @@ func (h *hearing) matches(ctx context.Context) (bool, error) {
 			matched = matched && holds
 		case errors.Is(err, engine.ErrOutOfBudget):
 			return false, engine.ErrOutOfBudget
+		case errors.Is(err, engine.ErrAnyUser):
+			h.personal = true
 		case !errors.Is(err, engine.ErrResult):
 			errs = append(errs, evaluationError(condition, err))
 		}
@@ -109,6 +114,8 @@ func (h *hearing) validate(ctx context.Context, answers []answer) ([]answer, err
 			answers = append(answers, answer{passed: passed})
 		case errors.Is(err, engine.ErrOutOfBudget):
 			return nil, engine.ErrOutOfBudget
+		case errors.Is(err, engine.ErrAnyUser):
+			answers = append(answers, answer{personal: true})
 		default:
 			answers = append(answers, answer{err: evaluationError(condition, err)})
 		}
@@ -154,7 +161,7 @@ func (h *hearing) annotate(ctx context.Context) (failures []error, err error) {
 	for _, annotation := range h.policy.annotations {
 		if _, err := run.JSON(annotation); errors.Is(err, engine.ErrOutOfBudget) {
 			return nil, engine.ErrOutOfBudget
-		} else if err != nil {
+		} else if err != nil && !errors.Is(err, engine.ErrAnyUser) {
 			failures = append(failures, evaluationError(annotation, err))
 		}
 	}
@@ -167,10 +174,10 @@ func (h *hearing) record(index int, a answer) {
 		return
 	}
 	if h.observe != nil {
-		h.observe(Check{Policy: h.policy.Policy, Index: index, Passed: a.passed})
+		h.observe(Check{Policy: h.policy.Policy, Index: index, Object: h.subject.key(), Passed: a.passed})
 	}
 	if rule := &h.policy.validations[index]; !a.passed {
-		h.add(Violation{Index: index, Action: h.action, Message: rule.choose(a.message), Reason: rule.Reason})
+		h.add(Violation{Index: index, Action: h.action, Message: rule.choose(a.message), Reason: rule.Reason, personal: a.personal})
 	}
 }
 
@@ -182,7 +189,7 @@ func (h *hearing) errored(index int, action v1alpha1.Action, err error) {
 
 func (h *hearing) add(v Violation) {
 	v.Policy, v.Binding, v.params, v.input = h.policy.Policy, h.binding, h.params, h.input
-	v.Message, v.Reason = h.subject.redact(v.Message), cmp.Or(v.Reason, metav1.StatusReasonInvalid)
+	v.Reason, v.personal = cmp.Or(v.Reason, metav1.StatusReasonInvalid), v.personal || h.personal
 	if v.Index != SelectorIndex {
 		v.condition = h.policy.validations[v.Index].condition
 	}

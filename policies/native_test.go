@@ -63,7 +63,7 @@ func TestNativePolicies(t *testing.T) {
 		"a Secret's values stay out of messages": {
 			policies: []string{nativeP(`validations: [{expression: "false", messageExpression: "'got ' + object.data.key"}]`), denyingP},
 			object:   `{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, data: {key: aHVudGVyMg==}}`,
-			want:     []string{"p Deny: got [redacted]"},
+			want:     []string{"p Deny: failed expression: false"},
 		},
 		"a message may read a variable that asks the authorizer": {
 			policies: []string{denyingP, nativeP(`variables: [{name: a, expression: "authorizer.path('/').check('get').allowed()"}],
@@ -167,8 +167,8 @@ func TestGateRunsNativePolicies(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if denial, denied := rendered.Gate(t.Context(), cluster, v1alpha1.ClusterShare{}, false).Denial(); denied != tc.denied {
-				t.Errorf("denied: %t (%s), want %t", denied, denial.Message, tc.denied)
+			if denials := rendered.Judge(t.Context(), cluster, v1alpha1.ClusterShare{}, false); slices.ContainsFunc(denials, policies.Violation.Denies) != tc.denied {
+				t.Errorf("denials: %v, want any: %t", denials, tc.denied)
 			}
 		})
 	}

@@ -58,6 +58,14 @@ func rankingOf(spec *v1alpha1.PlacementPolicySpec) []any {
 	return []any{clusters, spec.Tier, spec.Score, spec.Limit, append([]v1alpha1.Spread{}, spec.Spread...)}
 }
 
+// Propagates is false of a rule that sends objects nowhere.
+func (r *PlacementRule) Propagates() bool { return r.Spec.Propagate == nil || *r.Spec.Propagate }
+
+// BringsDependencies is false of a rule that leaves them behind.
+func (r *PlacementRule) BringsDependencies() bool {
+	return r.Spec.Dependencies == nil || *r.Spec.Dependencies
+}
+
 func (r *PlacementRule) addTo(s *Set) {
 	s.placements[r.Namespace] = append(s.placements[r.Namespace], r)
 }

@@ -29,8 +29,7 @@ func checkEditable(path jsontree.Pointer) error {
 
 // checkEdited looks at the result, since a merge, or a patch of a whole map,
 // can reach a protected field without naming it.
-func (src *Source) checkEdited(doc map[string]any, divided bool) error {
-	before := src.plain.Object.Object
+func (src *Source) checkEdited(before, doc map[string]any, divided bool) error {
 	for _, op := range jsontree.Diff(envelope(before), envelope(doc)) {
 		if err := checkEditable(op.Path); err != nil {
 			return err
@@ -39,12 +38,18 @@ func (src *Source) checkEdited(doc map[string]any, divided bool) error {
 	if err := checkMetadata(doc); err != nil {
 		return err
 	}
+	changes := func(at jsontree.Pointer) bool {
+		was, _ := at.Get(before)
+		is, _ := at.Get(doc)
+		return at != nil && !reflect.DeepEqual(was, is)
+	}
 	for _, count := range []jsontree.Pointer{src.Type.replicas, src.Type.completions} {
-		was, _ := count.Get(before)
-		is, _ := count.Get(doc)
-		if divided && count != nil && !reflect.DeepEqual(was, is) {
-			return fmt.Errorf("an override cannot change %s, which a preference divides", count)
+		if divided && changes(count) {
+			return fmt.Errorf("an override cannot change %s, which a preference divides or a Placement sets", count)
 		}
+	}
+	if target := (jsontree.Pointer{"spec", "scaleTargetRef"}); src.Key().IsAutoscaler() && changes(target) {
+		return fmt.Errorf("an override cannot change %s, by which the gate finds a workload's autoscaler", target)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package policies
 import (
 	"cmp"
 	"encoding/base64"
-	"errors"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,8 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/celfed/celfed/engine"
 )
 
 var secretKind = schema.GroupKind{Kind: "Secret"}
@@ -20,23 +17,13 @@ var secretKind = schema.GroupKind{Kind: "Secret"}
 // minSecretLength keeps a value such as "1" from blanking out ordinary words.
 const minSecretLength = 4
 
-// Redact hides a Secret's values in a message from elsewhere, such as a member's
-// refusal. For any other object, or none, it returns the message as it is.
+// Redact hides a Secret's whole values, and long parts of them, in a text that somebody may have copied
+// them to. For any other object, or none, it returns the text as it is.
 func Redact(message string, object *unstructured.Unstructured) string {
-	if object == nil {
+	if object == nil || !KeyOf(object).IsSecret() {
 		return message
 	}
-	subj := subject{kind: object.GroupVersionKind().GroupKind(), input: engine.Input{Object: object.Object}}
-	return subj.redact(message)
-}
-
-// redact hides a Secret's values in a message, where a CEL error or a
-// messageExpression may have put them.
-func (subj *subject) redact(message string) string {
-	if subj.kind != secretKind {
-		return message
-	}
-	values := append(secretValues(subj.input.Object), secretValues(subj.input.OldObject)...)
+	values := secretValues(object.Object)
 	// The longest first, so that no remainder of one shows around another.
 	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	for _, value := range values {
@@ -45,7 +32,7 @@ func (subj *subject) redact(message string) string {
 		}
 	}
 	// CEL sees data in base64, so what it cut from a value, or recased, is a run that no ordinary word resembles.
-	encoded := strings.ToLower(encodedValues(subj.input.Object) + encodedValues(subj.input.OldObject))
+	encoded := strings.ToLower(encodedValues(object.Object))
 	return base64Run.ReplaceAllStringFunc(message, func(run string) string {
 		if strings.Contains(encoded, strings.ToLower(run)) {
 			return "[redacted]"
@@ -64,13 +51,6 @@ func encodedValues(secret map[string]any) string {
 		all.WriteString(value + " ")
 	}
 	return all.String()
-}
-
-func (subj *subject) redactError(err error) error {
-	if subj.kind != secretKind {
-		return err
-	}
-	return errors.New(subj.redact(err.Error()))
 }
 
 // secretValues returns each value in the forms in which a message may have it.

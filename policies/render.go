@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,20 +32,54 @@ type edit struct {
 // Render returns what a cluster would receive. Clusters for which the same
 // rules give the same values get the same *Copy, rendered once.
 func (src *Source) Render(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster) (*Copy, error) {
+	rendered, err := src.render(ctx, overrides, cluster, nil)
+	if err == nil || !src.IsPlatforms(ctx) {
+		return rendered, err
+	}
+	// A tenant's override that fails must not keep the platform's object from a member.
+	platforms := slices.DeleteFunc(slices.Clone(overrides), func(rules *OverrideRules) bool { return rules.Namespace != "" })
+	return src.render(ctx, platforms, cluster, []string{"the namespace's overrides are left out: " + err.Error()})
+}
+
+func (src *Source) render(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster, ignored []string) (*Copy, error) {
 	edits, key, err := src.edits(ctx, overrides, cluster)
 	if err != nil {
 		return nil, err
 	}
-	if len(edits) == 0 {
+	if len(edits)+len(ignored) == 0 {
 		return src.plain, nil
 	}
-	result, known := src.copies[string(key)]
+	return src.remember(string(key)+strings.Join(ignored, ""), func() (*Copy, error) {
+		intent, err := src.Intent(ctx)
+		if err != nil {
+			return nil, err
+		}
+		doc := src.plain.Object.Object
+		for _, rules := range overrides {
+			own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
+			edited, err := src.applyEdits(doc, own, intent.Preference != nil)
+			if err != nil {
+				return nil, err
+			}
+			if rules.Namespace != "" {
+				if denial, denied := src.updateDenial(ctx, doc, edited); denied {
+					edited, ignored = doc, append(ignored, leftOut(rules.String(), denial))
+				}
+			}
+			doc = edited
+		}
+		return src.copyOf(doc, ignored)
+	})
+}
+
+func (src *Source) remember(key string, render func() (*Copy, error)) (*Copy, error) {
+	result, known := src.copies[key]
 	if !known {
 		if src.copies == nil {
 			src.copies = map[string]rendering{}
 		}
-		result.copy, result.err = src.applyEdits(ctx, edits)
-		src.copies[string(key)] = result
+		result.copy, result.err = render()
+		src.copies[key] = result
 	}
 	return result.copy, result.err
 }
@@ -86,28 +121,26 @@ func (r *overrideRule) values(ctx context.Context, src *Source, cluster *engine.
 		}
 		value, err := step.value.run(ctx, src, cluster, 0).JSON(step.value.program)
 		if err != nil {
-			return nil, step.value.failure(src, err)
+			return nil, step.value.failure(err)
 		}
 		values[i] = encode(value)
 	}
 	return values, nil
 }
 
-func (src *Source) applyEdits(ctx context.Context, edits []edit) (*Copy, error) {
-	intent, err := src.Intent(ctx)
-	if err != nil {
-		return nil, err
-	}
-	doc := src.plain.Object.Object
+// applyEdits makes edits in order. divided says that the counts are not theirs to change.
+func (src *Source) applyEdits(doc map[string]any, edits []edit, divided bool) (map[string]any, error) {
 	for _, e := range edits {
-		if doc, err = e.apply(doc, src.Type); err != nil {
+		edited, err := e.apply(doc, src.Type)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.policy, err)
 		}
-		if err := src.checkEdited(doc, intent.Preference != nil); err != nil {
+		if err := src.checkEdited(doc, edited, divided); err != nil {
 			return nil, e.policy.failure(e.rule.field, err)
 		}
+		doc = edited
 	}
-	return src.copyOf(doc)
+	return doc, nil
 }
 
 func (e edit) apply(doc map[string]any, t *Type) (_ map[string]any, err error) {
@@ -134,11 +167,15 @@ func (e edit) apply(doc map[string]any, t *Type) (_ map[string]any, err error) {
 	return doc, nil
 }
 
-// Patched returns the copy that a stored or hand-written patch gives.
+// Patched returns the copy that a stored patch gives.
 func (src *Source) Patched(patch []v1alpha1.PatchOperation) (*Copy, error) {
 	if len(patch) == 0 {
 		return src.plain, nil
 	}
+	return src.remember("patched "+string(encode(patch)), func() (*Copy, error) { return src.applyPatch(patch) })
+}
+
+func (src *Source) applyPatch(patch []v1alpha1.PatchOperation) (*Copy, error) {
 	c := &compiler{Policy: &Policy{}}
 	doc := src.plain.Object.Object
 	for i, spec := range patch {
@@ -152,10 +189,10 @@ func (src *Source) Patched(patch []v1alpha1.PatchOperation) (*Copy, error) {
 			return nil, fmt.Errorf("%s: %w", at, err)
 		}
 	}
-	if err := src.checkEdited(doc, false); err != nil {
+	if err := src.checkEdited(src.plain.Object.Object, doc, false); err != nil {
 		return nil, err
 	}
-	return src.copyOf(doc)
+	return src.copyOf(doc, nil)
 }
 
 // PatchFor returns the operations that an Override holds for one cluster.
@@ -171,21 +208,21 @@ func PatchFor(overrides []v1alpha1.ClusterPatch, cluster string) []v1alpha1.Patc
 
 // copyOf builds the copy from its plain patch, not from doc, so that the gate
 // judges exactly what propagation will rebuild from the Override.
-func (src *Source) copyOf(doc map[string]any) (_ *Copy, err error) {
+func (src *Source) copyOf(doc map[string]any, ignored []string) (_ *Copy, err error) {
 	patched := src.plain.Object.Object
 	ops := jsontree.Diff(patched, doc)
-	if len(ops) == 0 {
+	if len(ops)+len(ignored) == 0 {
 		return src.plain, nil
 	}
-	patch := make([]v1alpha1.PatchOperation, len(ops))
+	var patch []v1alpha1.PatchOperation
 	for i, op := range ops {
 		if patched, err = op.Apply(patched); err != nil {
 			return nil, err
 		}
-		patch[i] = v1alpha1.PatchOperation{Op: op.Op, Path: op.Path.String()}
+		patch = append(patch, v1alpha1.PatchOperation{Op: op.Op, Path: op.Path.String()})
 		if op.Value != nil {
 			patch[i].Value = &apiextensionsv1.JSON{Raw: encode(op.Value)}
 		}
 	}
-	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patch, source: src}, nil
+	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patch, Ignored: ignored, source: src}, nil
 }

@@ -10,7 +10,6 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -76,7 +75,7 @@ func TestRender(t *testing.T) {
 		"a divided count": {
 			also: `ReplicaSchedulingPreference shop/p {}`,
 			rule: `{merge: {spec: {replicas: 9}}}`,
-			want: []string{"OverridePolicy shop/o: spec.rules[0]: an override cannot change /spec/replicas, which a preference divides"},
+			want: []string{"OverridePolicy shop/o: spec.rules[0]: an override cannot change /spec/replicas, which a preference divides or a Placement sets"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -131,16 +130,6 @@ func TestEqualEditsShareOneCopy(t *testing.T) {
 	us1, _ := renderFor(t, src, clusterIn("us-1", "us"))
 	if eu1 != eu2 || eu1 == us1 {
 		t.Errorf("copies: eu-1 %p, eu-2 %p, us-1 %p", eu1, eu2, us1)
-	}
-}
-
-func TestHashOverridesIgnoresEncoding(t *testing.T) {
-	hash := func(value string) string {
-		op := v1alpha1.PatchOperation{Op: "add", Path: "/x", Value: &apiextensionsv1.JSON{Raw: []byte(value)}}
-		return policies.HashOverrides([]v1alpha1.ClusterPatch{{Clusters: []string{"a"}, Patch: []v1alpha1.PatchOperation{op}}})
-	}
-	if base := hash(`{"a":1,"b":"<"}`); hash(`{"b": "\u003c", "a": 1.0}`) != base || hash(`{"a":2,"b":"<"}`) == base {
-		t.Error("the hash does not follow the value")
 	}
 }
 

@@ -3,6 +3,7 @@ package policies
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -54,7 +55,9 @@ type entry struct {
 
 type selection struct {
 	specificity specificity
-	err         error
+	// personal says that it took an expression on an unknown user to be against them.
+	personal bool
+	err      error
 }
 
 func (s selection) selected() bool { return s.specificity != unselected }
@@ -162,7 +165,7 @@ func (s *selector) match(ctx context.Context, subj *subject, cluster *engine.Clu
 			continue // celfed's own kinds are selected only by naming their group
 		}
 		matched, err := s.matchEntry(ctx, e, subj, cluster)
-		if matched {
+		if result.personal = err != nil && errors.Is(err, engine.ErrAnyUser); matched || result.personal {
 			result.specificity = e.specificity
 			if s.missing == missingIsError {
 				result.err = nil // these kinds have no precedence, so any entry will do
@@ -179,12 +182,32 @@ func (s *selector) match(ctx context.Context, subj *subject, cluster *engine.Clu
 		if excluded {
 			return selection{}
 		}
+		if errors.Is(err, engine.ErrAnyUser) {
+			result.personal, err = true, nil
+		}
 		result.err = cmp.Or(result.err, err)
 	}
 	if result.err != nil {
 		return selection{err: result.err}
 	}
 	return result
+}
+
+// matchesBy reports whether one of the entries for which keep is true matches.
+func (s *selector) matchesBy(ctx context.Context, subj *subject, keep func(*entry) bool) bool {
+	for i := range s.entries {
+		if e := &s.entries[i]; keep(e) {
+			if matched, _ := s.matchEntry(ctx, e, subj, nil); matched {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// namesKind reports whether an entry has the kind in its `kinds`.
+func (s *selector) namesKind(kind schema.GroupKind) bool {
+	return slices.ContainsFunc(s.entries, func(e entry) bool { return e.Kinds != nil && e.covers(kind, true) })
 }
 
 func (s *selector) matchEntry(ctx context.Context, e *entry, subj *subject, cluster *engine.Cluster) (bool, error) {

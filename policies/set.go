@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 )
 
@@ -26,6 +27,8 @@ type Inputs struct {
 	ParamScope func(schema.GroupVersionKind) (meta.RESTScopeName, error)
 	// Discovered lists further kinds to federate although they have no FederatedType.
 	Discovered []schema.GroupVersionKind
+	// HashKey keys the hashes of Secrets. Without one, those are empty.
+	HashKey []byte
 }
 
 // Set is the policies in force at one moment. Building one compiles nothing,
@@ -41,7 +44,8 @@ type Set struct {
 	preferences map[string][]*Preference
 	overrides   map[string][]*OverrideRules
 
-	reads engine.Reads
+	reads   engine.Reads
+	hashKey []byte
 
 	declaredTypes []*typeRules
 	types         map[schema.GroupKind]*Type
@@ -52,6 +56,7 @@ type Set struct {
 // kindIndex is the security policies that can select objects of one kind.
 type kindIndex struct {
 	validators *index[*validator]
+	operations map[v1alpha1.Operation]bool // that any of the validators judges
 	guardrails []*validator
 }
 
@@ -61,6 +66,7 @@ func NewSet(inputs Inputs) *Set {
 		placements:  map[string][]*PlacementRule{},
 		preferences: map[string][]*Preference{},
 		overrides:   map[string][]*OverrideRules{},
+		hashKey:     inputs.HashKey,
 	}
 	s.policies = slices.SortedFunc(slices.Values(inputs.Policies), func(a, b *Policy) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
@@ -95,6 +101,17 @@ func (s *Set) Policies() []*Policy { return s.policies }
 // Reads returns what any expression of the set's policies reads.
 func (s *Set) Reads() engine.Reads { return s.reads }
 
+// HasGuardrails reports whether there is any Guardrail.
+func (s *Set) HasGuardrails() bool { return len(s.guardrails) > 0 }
+
+// Guards reports whether a Guardrail may select objects of a kind.
+func (s *Set) Guards(kind schema.GroupKind) bool { return len(s.forKind(kind).guardrails) > 0 }
+
+// Judges reports whether any policy may refuse a copy of a kind.
+func (s *Set) Judges(kind schema.GroupKind) bool {
+	return s.Guards(kind) || s.validates(kind, v1alpha1.OperationCreate)
+}
+
 func (s *Set) forKind(kind schema.GroupKind) *kindIndex {
 	if known, ok := s.byKind.Load(kind); ok {
 		return known.(*kindIndex)
@@ -110,7 +127,13 @@ func (s *Set) forKind(kind schema.GroupKind) *kindIndex {
 	}
 	found := &kindIndex{
 		validators: newIndex(validators, func(v *validator) []prerequisites { return v.selector.prerequisites(kind, workload) }),
+		operations: map[v1alpha1.Operation]bool{},
 		guardrails: covering(s.guardrails),
+	}
+	for _, v := range validators {
+		for _, operation := range v.operations {
+			found.operations[operation] = true
+		}
 	}
 	s.byKind.Store(kind, found)
 	return found

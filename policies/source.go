@@ -28,7 +28,10 @@ type Source struct {
 	counts     counts
 	guardrails []*validator
 
+	withoutTenants bool
+
 	hash   string
+	owned  *ownership
 	intent *Intent
 	copies map[string]rendering
 }
@@ -70,11 +73,11 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 		return nil, err
 	}
 	if _, err := t.excludes(ctx, object); err != nil {
-		return nil, src.subject.redactError(err)
+		return nil, err
 	}
 	stripped, err := t.strip(ctx, object)
 	if err != nil {
-		return nil, src.subject.redactError(err)
+		return nil, err
 	}
 	src.plain = &Copy{Object: stripped, source: src}
 	src.guardrails = s.forKind(src.subject.kind).guardrails
@@ -84,17 +87,20 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	return src, nil
 }
 
+// Plain returns the copy that no override has changed.
+func (src *Source) Plain() *Copy { return src.plain }
+
 // Stripped returns the object without what makes sense only on the hub. It must
 // not be changed.
 func (src *Source) Stripped() *unstructured.Unstructured { return src.plain.Object }
 
-// Hash identifies the stripped object.
-func (src *Source) Hash() string {
-	if src.hash == "" {
-		src.hash = hashOf(src.plain.Object.Object)
-	}
-	return src.hash
+// Circumstances returns what the source was prepared with, so that others can be prepared alike.
+func (src *Source) Circumstances() (*Set, *corev1.Namespace, time.Time) {
+	return src.set, src.namespace, src.now
 }
+
+// Key identifies the source.
+func (src *Source) Key() Key { return src.subject.key() }
 
 // Stateful reports whether the object keeps data in persistent volumes. When
 // that cannot be told, it is taken to.

@@ -63,6 +63,10 @@ func (s *Set) newSubject(object, old *unstructured.Unstructured, namespace *core
 	return subj
 }
 
+func (subj *subject) key() Key {
+	return Key{subj.kind.Group, subj.kind.Kind, subj.namespace, subj.name}
+}
+
 // labelled reports whether the object, before or after an update, has matching labels.
 func (subj *subject) labelled(selector labels.Selector) bool {
 	return selector.Matches(subj.labels) || subj.oldLabels != nil && selector.Matches(*subj.oldLabels)

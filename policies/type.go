@@ -28,6 +28,7 @@ type Type struct {
 
 	replicas, completions, podSpec jsontree.Pointer
 	schema                         *apiextensionsv1.JSONSchemaProps
+	custom                         bool
 
 	rules *typeRules
 	// layers is rules, after the built-in ones that it replaces. Their strip and
@@ -52,7 +53,8 @@ func (s *Set) Types() []*Type {
 func resolveTypes(declared []*typeRules, inputs Inputs) map[schema.GroupKind]*Type {
 	types := map[schema.GroupKind]*Type{}
 	for _, rules := range builtinTypes() {
-		types[rules.kind.GroupKind()] = newType(rules, nil)
+		t := newType(rules, nil)
+		types[rules.kind.GroupKind()], t.custom = t, false
 	}
 	seen := map[schema.GroupKind]bool{}
 	for _, rules := range declared {
@@ -83,6 +85,7 @@ func newType(rules *typeRules, builtin *Type) *Type {
 		replicas:    rules.replicas,
 		completions: rules.completions,
 		podSpec:     rules.podSpec,
+		custom:      builtin == nil,
 		rules:       rules,
 		layers:      []*typeRules{rules},
 	}

@@ -41,6 +41,9 @@ type Request struct {
 	// Native also runs ValidatingAdmissionPolicies. A webhook leaves them to
 	// the API server that calls it.
 	Native bool
+
+	// anyUser denies what would be denied to some user.
+	anyUser bool
 }
 
 // Validate judges a request by every policy that selects it.
@@ -57,6 +60,11 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 	}
 	s.excuse(ctx, violations[:own], request.Now, subj)
 	return Verdict{Violations: violations}
+}
+
+// validates reports whether any policy may judge such a request.
+func (s *Set) validates(kind schema.GroupKind, operation v1alpha1.Operation) bool {
+	return len(s.native.bound) > 0 || s.forKind(kind).operations[operation]
 }
 
 // tallySheets hold violations while they are found. Growing a new list for each
@@ -109,6 +117,7 @@ func (s *Set) requestSubject(request *Request) *subject {
 		DryRun:             &request.DryRun,
 		Options:            request.Options,
 	}
+	subj.input.AnyUser = request.anyUser
 	if subj.input.Authorizer = request.Authorizer; request.Authorizer == nil {
 		subj.input.Authorizer = noPermissions{}
 	}

@@ -77,15 +77,25 @@ func TestValidate(t *testing.T) {
 			},
 			want: []string{"p Deny: never (excused by live)", "q Deny: never"},
 		},
-		"a Secret's values stay out of messages": {
-			policies: []string{`ValidationPolicy p {validations: [{expression: "false", messageExpression: "'got ' + object.data.key"}, {expression: "object[object.data.key]"}]}`},
-			object:   `{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, data: {key: aHVudGVyMg==}}`,
-			want:     []string{"p Deny: got [redacted]", "p Deny: expression 'object[object.data.key]' resulted in error: no such key: [redacted]"},
+		"no part of a Secret's values is in a message": {
+			policies: []string{`ValidationPolicy p {variables: [{name: v, expression: object.data}], validations: [
+				{expression: "false", message: fixed, messageExpression: "'starts with ' + object.data.key.substring(0, 1)"},
+				{expression: "false", message: fixed, messageExpression: "string(size(variables.v.key))"},
+				{expression: "false", message: fixed, messageExpression: "object.metadata.annotations.applied"},
+				{expression: "false", message: fixed, messageExpression: "dyn(object).map(k, k).join()"},
+				{expression: "object[object.data.key.substring(2, 4)]"},
+				{expression: "timestamp(object.data.key.substring(0, 2)) > timestamp(0)"}]}`},
+			object: `{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop, annotations: {applied: aHVudGVyMg==}}, data: {key: aHVudGVyMg==}}`,
+			want: []string{
+				"p Deny: fixed", "p Deny: fixed", "p Deny: fixed", "p Deny: fixed",
+				"p Deny: expression 'object[object.data.key.substring(2, 4)]' resulted in error: no such key: [redacted]",
+				"p Deny: expression 'timestamp(object.data.key.substring(0, 2)) > timestamp(0)' resulted in error: failed on a Secret's value",
+			},
 		},
-		"and so do parts of them": {
-			policies: []string{`ValidationPolicy p {validations: [{expression: "false", messageExpression: "'unexpected ' + object.data.key.lowerAscii()"}, {expression: "object[object.data.key.substring(2)]"}]}`},
-			object:   `{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, data: {key: aHVudGVyMnh5eg==}}`,
-			want:     []string{"p Deny: unexpected [redacted]", "p Deny: expression 'object[object.data.key.substring(2)]' resulted in error: no such key: [redacted]"},
+		"but what describes it is": {
+			policies: []string{`ValidationPolicy p {validations: [{expression: "object.data.key == ''", messageExpression: "object.metadata.name + ' has ' + string(size(object.data)) + ' entry'"}]}`},
+			object:   `{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: shop}, data: {key: aHVudGVyMg==}}`,
+			want:     []string{"p Deny: s has 1 entry"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -111,18 +111,19 @@ func (v *validator) judge(ctx context.Context, t trial, chosen selection, violat
 		}
 		passed, err := run.Bool(rule.condition)
 		if t.observe != nil && err == nil {
-			t.observe(Check{Policy: v.Policy, Index: i, Passed: passed})
+			t.observe(Check{Policy: v.Policy, Index: i, Object: t.subject.key(), Passed: passed})
 		}
-		switch {
-		case err == nil && !passed:
+		switch personal := err != nil && errors.Is(err, engine.ErrAnyUser); {
+		case err == nil && !passed || personal:
 			violations = append(violations, Violation{
 				Policy:    v.Policy,
 				Index:     i,
 				Action:    v.action,
-				Message:   t.subject.redact(rule.explain(run)),
+				Message:   rule.explain(run),
 				Reason:    cmp.Or(rule.Reason, metav1.StatusReasonInvalid),
 				FieldPath: rule.FieldPath,
 				condition: rule.condition,
+				personal:  personal || chosen.personal,
 				input:     &t.subject.input,
 				cluster:   t.cluster,
 				evicts:    v.evict && !run.Transient(rule.condition),
@@ -144,7 +145,7 @@ func (v *validator) errored(t trial, index int, err error) Violation {
 		Policy:  v.Policy,
 		Index:   index,
 		Action:  v.action,
-		Message: t.subject.redact(err.Error()),
+		Message: err.Error(),
 		Reason:  metav1.StatusReasonInvalid,
 		Errored: true,
 		input:   &t.subject.input,

@@ -35,16 +35,21 @@ type Violation struct {
 	condition *engine.Program
 	params    *unstructured.Unstructured
 	evicts    bool
+	// personal says that it turns on who made the request, which was not known.
+	personal bool
 	// input and cluster are what was judged, kept for Explain.
 	input   *engine.Input
 	cluster *engine.Cluster
 }
 
+func (v Violation) samePlace(other Violation) bool {
+	return v.Policy == other.Policy && v.Binding == other.Binding && v.params == other.params && v.Index == other.Index && v.Errored == other.Errored
+}
+
 // repeats reports whether two objects fail in the same place, and agree in all
 // that is read there.
 func (v Violation) repeats(earlier Violation, before, after *engine.Input) bool {
-	if v.Policy != earlier.Policy || v.Binding != earlier.Binding || v.params != earlier.params ||
-		v.Index != earlier.Index || v.Errored != earlier.Errored {
+	if !v.samePlace(earlier) {
 		return false
 	}
 	if native, ok := v.Policy.body.(*nativePolicy); ok && v.condition == nil {
@@ -55,6 +60,12 @@ func (v Violation) repeats(earlier Violation, before, after *engine.Input) bool 
 
 // Denies reports whether the violation refuses the object.
 func (v Violation) Denies() bool { return v.Action == v1alpha1.ActionDeny && v.Exception == "" }
+
+// Evicts reports whether a copy that is already there must go, not just be held.
+func (v Violation) Evicts() bool { return v.evicts && v.Denies() }
+
+// IsGuardrail tells a Guardrail's violation from a validation policy's.
+func (v Violation) IsGuardrail() bool { return v.Policy.Kind == kindGuardrail }
 
 // String gives the policy and the message: "Guardrail eu-only: stay in the EU".
 func (v Violation) String() string { return v.Policy.String() + ": " + v.Message }
@@ -72,6 +83,7 @@ func (v Verdict) Allowed() bool { return !slices.ContainsFunc(v.Violations, Viol
 type Check struct {
 	Policy *Policy
 	Index  int
+	Object Key
 	Passed bool
 }
 

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -22,11 +21,8 @@ type interest struct {
 
 func (d *decider) interest() *interest {
 	in := &interest{spread: d.policy().Spread}
-	for _, s := range append(slices.Collect(maps.Values(d.subjects)), d.self) {
-		if s.reads().Any(engine.ReadsCluster) && s.err == nil {
-			in.gate = append(in.gate, s.policies()...)
-			in.readsAvailable = in.readsAvailable || s.reads().Any(engine.ReadsAvailable)
-		}
+	if d.gate != nil && d.gate.Footprint().Reads.Any(engine.ReadsCluster) {
+		in.gate, in.readsAvailable = d.gate.Footprint().Policies, d.gate.Footprint().Reads.Any(engine.ReadsAvailable)
 	}
 	for _, rule := range d.intent.Placement {
 		in.selectors = append(in.selectors, rule.Clusters)
@@ -104,7 +100,7 @@ func (m *memberEdit) affects(ctx context.Context, key Key, e *entry) bool {
 	}
 	hasCopy := shareOf(e.shares, m.after.name) != nil || slices.Contains(e.leaving, m.after.name) ||
 		slices.Contains(e.placement.Spec.Evicted, m.after.name)
-	concerned := hasCopy || len(in.selectors) == 0 || len(e.shares) > 0 && e.shares[0].ForDependants
+	concerned := hasCopy || len(in.selectors) == 0 || len(e.shares) > 0 && e.shares[0].ForDependants || e.placement.Spec.Protected
 	for _, selector := range in.selectors {
 		r := m.selectorResponse(ctx, selector)
 		if r.differs {

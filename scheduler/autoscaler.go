@@ -4,37 +4,26 @@ import (
 	"cmp"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // findAutoscaler makes the maximum of the source's HorizontalPodAutoscaler the total to divide.
 func (d *decider) findAutoscaler() {
 	for _, key := range d.Ledger.autoscalers[d.Key].sorted() {
 		object := d.lookUp(key)
-		if object == nil || keyIn(key.Namespace, scaleTarget(object)) != d.Key {
+		if object == nil || policies.KeyIn(key.Namespace, gate.ScaleTarget(object)) != d.Key {
 			continue
 		}
 		if d.autoscaler != nil {
 			d.warnf("is scaled by both %s and %s; the range of the first is used", d.autoscaler.Name, key.Name)
 			continue
 		}
-		d.autoscaler = rangeOf(object)
+		whole := gate.RangeOf(object)
+		d.autoscaler = &v1alpha1.Autoscaler{Name: key.Name, MinReplicas: whole.Min, MaxReplicas: whole.Max}
 		d.total = int64(d.autoscaler.MaxReplicas)
 	}
-}
-
-func rangeOf(autoscaler *unstructured.Unstructured) *v1alpha1.Autoscaler {
-	count := func(field string) int32 {
-		n, found, _ := unstructured.NestedInt64(autoscaler.Object, "spec", field)
-		if !found {
-			return 1
-		}
-		return int32(min(max(n, 0), unlimited))
-	}
-	most := max(count("maxReplicas"), 1)
-	return &v1alpha1.Autoscaler{Name: autoscaler.GetName(), MinReplicas: min(count("minReplicas"), most), MaxReplicas: most}
 }
 
 func sameRange(a, b *v1alpha1.Autoscaler) bool {
@@ -115,7 +104,7 @@ func favour(list []*candidate, favoured func(*candidate) bool, amount int64) {
 
 // rangesDelivered reports whether every member's autoscaler has the range of the previous decision.
 func (d *decider) rangesDelivered() bool {
-	e := d.placementOf(Key{"autoscaling", "HorizontalPodAutoscaler", d.Key.Namespace, d.autoscaler.Name})
+	e := d.placementOf(Key{Group: policies.AutoscalerKind.Group, Kind: policies.AutoscalerKind.Kind, Namespace: d.Key.Namespace, Name: d.autoscaler.Name})
 	return e != nil && e.delivered && slices.EqualFunc(e.shares, d.previous.Spec.Clusters, func(a, b v1alpha1.ClusterShare) bool {
 		return a.Name == b.Name && a.MaxReplicas != nil && b.MaxReplicas != nil && *a.MaxReplicas == *b.MaxReplicas
 	})

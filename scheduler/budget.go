@@ -19,9 +19,8 @@ func (f *Fleet) budget() int64 { return Budget(len(f.members)) }
 // believed. The second attempt keeps the previous decision and looks for a Guardrail's evictions.
 // It runs no tenant's expression, and so needs no budget.
 func (d *decider) afterBudget() *decider {
-	again := newDecider(d.Input)
+	again := d.again()
 	again.overBudget = true
-	again.readObjects, again.readPlacements, again.unknown = d.readObjects, d.readPlacements, d.unknown
 	return again
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // classes groups the members that some Guardrails and override policies cannot tell apart. A fleet
-// of a thousand is usually a handful of classes, and a subject is rendered and judged once for each.
+// of a thousand is usually a handful of classes, and the source is rendered and judged once for each.
 type classes struct {
 	of    []int32 // by member; nil if count is 1
 	count int
@@ -33,21 +33,27 @@ func classify[K comparable](members int, key func(member int) K) *classes {
 		of[i] = class
 	}
 	if len(seen) <= 1 {
-		return &classes{count: 1}
+		return alike
 	}
 	return &classes{of, len(seen)}
 }
 
-// classesFor returns the classes of the policies that render and judge a subject.
-func (d *decider) classesFor(ctx context.Context, s *subject) *classes {
-	all := &classes{count: 1}
-	if s.err != nil {
-		return all
+// alike is the classes before any policy has told members apart.
+var alike = &classes{count: 1}
+
+// refineClasses splits the classes by what the gate has read since the last time.
+func (d *decider) refineClasses(ctx context.Context) {
+	footprint, refined := d.gate.Footprint(), d.classes
+	if footprint.Names {
+		refined = remember(ctx, d, alike, func() *classes { return classify(len(d.candidates), func(i int) int { return i }) })
+	} else {
+		for _, policy := range footprint.Policies[d.refinedBy:] {
+			refined = d.refine(ctx, refined, d.classesOf(ctx, policy))
+		}
 	}
-	for _, policy := range s.policies() {
-		all = d.refine(ctx, all, d.classesOf(ctx, policy))
+	if d.refinedBy = len(footprint.Policies); refined.count > d.classes.count {
+		d.classes, d.verdicts = refined, make([]verdict, refined.count)
 	}
-	return all
 }
 
 func (d *decider) classesOf(ctx context.Context, policy *policies.Policy) *classes {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // Copies returns, by member name, what is written for one of the plan's decisions. The value is nil
@@ -20,7 +21,7 @@ func (r *PlanResult) Copies(ctx context.Context, decision Decision) (map[string]
 		if copies[share.Name] = nil; source == nil || share.Hold != "" {
 			continue
 		}
-		rendered, err := source.Patched(policies.PatchFor(decision.Overrides, share.Name))
+		rendered, err := source.Patched(policies.PatchFor(decision.Patches(), share.Name))
 		if err != nil {
 			return nil, fmt.Errorf("%s on %s: %w", decision.Key, share.Name, err)
 		}
@@ -35,14 +36,23 @@ func (r *PlanResult) Copies(ctx context.Context, decision Decision) (map[string]
 
 // decidedSource returns nil unless the decision went through the gate with the source as it is now.
 func (r *PlanResult) decidedSource(ctx context.Context, decision Decision) *policies.Source {
-	d, object := r.reader(decision.Key), r.objects[decision.Key]
+	d, object := r.reader(decision.Key), r.objects.byKey[decision.Key]
 	if decision.Skip || decision.entry.interest == nil || object == nil || !d.federated(d.Key) || d.readSource(ctx, object) != nil {
 		return nil
 	}
 	return d.source
 }
 
+// Gate returns the gate for one of the plan's sources, on the hub as the plan leaves it, or nil if that cannot be read.
+func (r *PlanResult) Gate(ctx context.Context, key Key) *gate.Gate {
+	d, object := r.reader(key), r.objects.byKey[key]
+	if object == nil || d.readSource(ctx, object) != nil {
+		return nil
+	}
+	return d.gate
+}
+
 // reader returns a decider that can read a source, but has no fleet to decide for.
 func (r *PlanResult) reader(key Key) *decider {
-	return &decider{Input: Input{Key: key, Policies: r.input.Policies, Objects: r.objects, Now: r.input.Now}}
+	return &decider{Input: Input{Key: key, Policies: r.input.Policies, Objects: r.objects, Ledger: r.ledger, Now: r.input.Now}, slate: &slate{read: keySet{}}}
 }

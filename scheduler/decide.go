@@ -13,12 +13,14 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// Objects gives a decision the hub's objects: the source, its Namespace, its dependencies and its
-// autoscaler. They are only read.
+// Objects gives a decision the hub's objects: the source, and all that the gate reads beside it.
+// They are only read.
 type Objects interface {
 	// Get returns nil for an object that does not exist. known is false while that cannot be told,
 	// as before a cache has synced.
 	Get(Key) (obj *unstructured.Unstructured, known bool)
+	// Referrers is [gate.Index.Referrers] for all of the hub's objects.
+	Referrers(Key) (keys []Key, known bool)
 }
 
 // Stored is a Placement that the hub has, and the patches of the Override of the same name.
@@ -70,7 +72,7 @@ type Decision struct {
 	HandWritten bool
 	// Overrides belong to Placement. For a Secret they hold its data: see [Decision.Override].
 	Overrides []v1alpha1.ClusterPatch
-	// Superseded holds the hand-written Placements that lost to an older one, with the status to write.
+	// Superseded holds the hand-written Placements that do not govern, with the status to write.
 	Superseded []*v1alpha1.Placement
 	// Warnings is what is legal and rarely meant: those of the status, and those about the change itself.
 	Warnings []string
@@ -81,7 +83,8 @@ type Decision struct {
 	// Trace has an entry for each member, in name order, if it was asked for and members were judged.
 	Trace []ClusterTrace
 
-	entry *entry
+	entry    *entry
+	rendered []v1alpha1.ClusterPatch // see Patches
 }
 
 // Decide makes the decision for one source. It has no effect, so admission can call it with
@@ -96,6 +99,13 @@ func Decide(ctx context.Context, in Input) Decision {
 
 	meter := engine.NewMeter(ctx, in.Fleet.budget())
 	decision := d.decide(meter)
+	spent := meter.Spent()
+	if fault := d.faultOfTenants(ctx, meter); fault != "" {
+		d, meter = d.again(), engine.NewMeter(ctx, in.Fleet.budget())
+		defer slates.Put(d.slate)
+		d.tenantsFault = fault
+		decision = d.decide(meter)
+	}
 	if meter.Exhausted() {
 		d = d.afterBudget()
 		defer slates.Put(d.slate)
@@ -105,12 +115,25 @@ func Decide(ctx context.Context, in Input) Decision {
 		decision = d.skip()
 		decision.RetryAt = in.Now.Add(time.Second)
 	}
-	decision.Key, decision.Costly = in.Key, meter.Spent() > in.Fleet.budget()/costlyParts
+	decision.Key, decision.Costly = in.Key, spent > in.Fleet.budget()/costlyParts
 	return decision
 }
 
+// faultOfTenants says why a decision on one of the platform's objects failed, which is then made without
+// the namespace's policies: breaking one of those must not withhold the object. It is empty otherwise.
+func (d *decider) faultOfTenants(ctx context.Context, meter *engine.Meter) string {
+	fault := d.failure.message
+	if meter.Exhausted() {
+		fault = d.overBudgetMessage()
+	}
+	if fault == "" || d.failure.reason == v1alpha1.ReasonWaiting || d.source == nil || !d.source.IsPlatforms(ctx) {
+		return ""
+	}
+	return "the namespace's policies are left out: " + fault
+}
+
 func (d *decider) decide(ctx context.Context) Decision {
-	if d.previous != nil && IsHandWritten(d.previous) {
+	if d.startFrom(d.choosePlacement(ctx)); d.previous != nil && d.previous.IsHandWritten() {
 		return d.judgeHandWritten(ctx)
 	}
 	if !d.federated(d.Key) {
@@ -136,7 +159,7 @@ func (d *decider) decide(ctx context.Context) Decision {
 	if len(d.intent.Missing) > 0 {
 		return d.keepPrevious(ctx, v1alpha1.ReasonWaiting, "waits until it is selected by "+strings.Join(d.intent.Missing, ", "))
 	}
-	if d.rule == nil && d.leader == nil && !d.isNeeded() {
+	if d.rule == nil && d.leader == nil && d.overruled == "" && d.tenantsFault == "" && !d.isNeeded() {
 		return d.unselected()
 	}
 	if err := d.place(ctx); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // decider is the state of one decision.
@@ -22,12 +23,14 @@ type decider struct {
 	*slate
 	listCurrent bool
 	overBudget  bool // an earlier attempt ran out of budget
+	// tenantsFault is why an earlier attempt at one of the platform's objects failed.
+	tenantsFault string
 
 	// What there was.
 	previous          *v1alpha1.Placement // nil if none
 	previousOverrides []v1alpha1.ClusterPatch
-	superseded        []*v1alpha1.Placement
-	recorded          *entry // the Ledger's; nil if none
+	superseded        []*v1alpha1.Placement // with their new status
+	recorded          *entry                // the Ledger's; nil if none
 	hasCopies         bool
 
 	// What is asked for.
@@ -48,9 +51,13 @@ type decider struct {
 	intentHash  string
 	edited      bool // intentHash has changed
 	afresh      bool
+	overruled   string // why a tenant's policy or hand-written Placement does not govern
 
 	// What was found.
-	self      *subject
+	gate      *gate.Gate // nil until the source is read
+	classes   *classes
+	refinedBy int       // so many of the policies that the gate has read
+	verdicts  []verdict // by class
 	held      []*candidate
 	placed    []*candidate // the chosen and the held, by name
 	rejecting []*reason    // those that rejected a member
@@ -65,6 +72,7 @@ type decider struct {
 	taintedAt map[string]*metav1.Time
 	warnings  []string
 	retryAt   time.Time
+	failure   scheduled // why the previous decision was kept
 
 	// What was read, and so can change the decision.
 	readObjects, readPlacements     []Key
@@ -73,11 +81,19 @@ type decider struct {
 }
 
 func newDecider(in Input) *decider {
-	d := &decider{Input: in, slate: takeSlate(in.Fleet.members), recorded: in.Ledger.entries[in.Key]}
-	winner, superseded := governing(in.Stored)
-	d.previous, d.previousOverrides, d.superseded = winner.Placement, winner.Overrides, superseded
-	if d.previous == nil {
-		return d
+	return &decider{Input: in, slate: takeSlate(in.Fleet.members), recorded: in.Ledger.entries[in.Key], classes: alike, verdicts: make([]verdict, 1)}
+}
+
+// again starts the decision anew, and keeps only the record of what it has read.
+func (d *decider) again() *decider {
+	again := newDecider(d.Input)
+	again.readObjects, again.readPlacements, again.unknown = d.readObjects, d.readPlacements, d.unknown
+	return again
+}
+
+func (d *decider) startFrom(stored Stored) {
+	if d.previous, d.previousOverrides = stored.Placement, stored.Overrides; d.previous == nil {
+		return
 	}
 	for i := range d.previous.Spec.Clusters {
 		share := &d.previous.Spec.Clusters[i]
@@ -86,7 +102,6 @@ func newDecider(in Input) *decider {
 			d.hasCopies = d.hasCopies || c.incumbent
 		}
 	}
-	return d
 }
 
 func (d *decider) federated(key Key) bool {
@@ -96,8 +111,8 @@ func (d *decider) federated(key Key) bool {
 
 // lookUp returns an object, or nil if it is gone or going.
 func (d *decider) lookUp(key Key) *unstructured.Unstructured {
-	if key != d.Key && !slices.Contains(d.readObjects, key) {
-		d.readObjects = append(d.readObjects, key)
+	if _, again := d.read[key]; key != d.Key && !again {
+		d.read[key], d.readObjects = struct{}{}, append(d.readObjects, key)
 	}
 	object, known := d.Objects.Get(key)
 	d.unknown = d.unknown || !known
@@ -119,6 +134,9 @@ func (d *decider) placementOf(key Key) *entry {
 }
 
 func (d *decider) readSource(ctx context.Context, object *unstructured.Unstructured) (err error) {
+	if d.gate != nil {
+		return nil
+	}
 	if d.Key.Namespace != "" {
 		if d.namespace, err = d.readNamespace(); err != nil {
 			return err
@@ -127,6 +145,9 @@ func (d *decider) readSource(ctx context.Context, object *unstructured.Unstructu
 	if d.source, err = d.Policies.Source(ctx, object, d.namespace, d.Now); err != nil {
 		return err
 	}
+	if d.tenantsFault != "" {
+		d.source = d.source.WithoutTenants()
+	}
 	d.replicas = 1
 	if n, divisible := d.source.Type.Replicas(object); divisible {
 		d.replicas = n
@@ -134,7 +155,7 @@ func (d *decider) readSource(ctx context.Context, object *unstructured.Unstructu
 	if expiry, ok := d.Policies.NextExpiry(d.Now); ok {
 		d.retryBy(expiry)
 	}
-	d.self = &subject{key: d.Key, source: d.source}
+	d.gate = gate.New(d.source, surroundings{d})
 	return nil
 }
 
@@ -142,7 +163,7 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 	if d.intent, err = d.source.Intent(ctx); err != nil {
 		return err
 	}
-	d.self.overrides, d.knowsIntent = d.intent.Overrides, true
+	d.knowsIntent, d.overruled = true, cmp.Or(d.overruled, d.intent.Overruled)
 	var hashes []string
 	for _, rule := range d.intent.Placement {
 		d.rule, hashes = cmp.Or(d.rule, rule), append(hashes, rule.Hash)
@@ -159,8 +180,8 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 			d.preference = p
 			d.intentHash += "." + p.Hash
 		}
-		if divisible && p.Spec.TotalReplicas != nil {
-			d.total = int64(*p.Spec.TotalReplicas)
+		if total := d.intent.TotalReplicas; total != nil {
+			d.total = int64(*total)
 		}
 	}
 	if divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
@@ -186,7 +207,7 @@ func (d *decider) choosesClusters() bool {
 	if d.rule == nil {
 		return d.leader != nil
 	}
-	return propagates(d.rule)
+	return d.rule.Propagates()
 }
 
 func (d *decider) rebalances() bool { return d.preference != nil && d.preference.Spec.Rebalance }
@@ -196,7 +217,7 @@ func (d *decider) totalReplicas() *int32 {
 	if d.preference == nil {
 		return nil
 	}
-	return d.preference.Spec.TotalReplicas
+	return d.intent.TotalReplicas
 }
 
 func (d *decider) rejectAll(why *reason) {

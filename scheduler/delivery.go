@@ -12,7 +12,9 @@ import (
 func (d *decider) delivery(ctx context.Context, shares []v1alpha1.ClusterShare) (v1alpha1.Delivery, *v1alpha1.Rollout) {
 	delivery := d.policy().Delivery
 	var rollout *v1alpha1.Rollout
-	if d.rule == nil {
+	if d.rule == nil && d.tenantsFault != "" && d.previous != nil {
+		delivery = d.previous.Spec.Delivery
+	} else if d.rule == nil {
 		var rollouts []*v1alpha1.Rollout
 		delivery, rollouts = d.inherit()
 		rollout = mergeRollouts(rollouts, shares)

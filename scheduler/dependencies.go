@@ -13,12 +13,14 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // namespaceObject returns the source's Namespace. One that is missing has only its name.
 func (d *decider) namespaceObject() *unstructured.Unstructured {
 	if d.home == nil {
-		key := namespaceKey(d.Key.Namespace)
+		key := policies.NamespaceKey(d.Key.Namespace)
 		d.lookUp(key)
 		if d.home, _ = d.Objects.Get(key); d.home == nil { // a terminating one still has its labels
 			d.home = bareNamespace(key.Name)
@@ -45,68 +47,21 @@ func (d *decider) readNamespace() (_ *corev1.Namespace, err error) {
 		namespace.Labels, _, err = unstructured.NestedNullCoercingStringMap(object.Object, "metadata", "labels")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", namespaceKey(d.Key.Namespace), err)
+		return nil, fmt.Errorf("%s: %w", policies.NamespaceKey(d.Key.Namespace), err)
 	}
 	return namespace, nil
 }
 
-// namespaceSubject returns nil if no Namespace is sent for the source.
-func (d *decider) namespaceSubject(ctx context.Context) *subject {
-	if d.Key.Namespace == "" {
-		return nil
+// noteDependencies remembers what a copy names, and warns of what the hub lacks.
+func (d *decider) noteDependencies(ctx context.Context, ruling gate.Ruling) {
+	for _, o := range ruling.Needs {
+		d.needed[o.Key] = struct{}{}
 	}
-	key := namespaceKey(d.Key.Namespace)
-	s, ok := d.subjects[key]
-	if !ok {
-		s = d.addSubject(ctx, key, d.namespaceObject(), nil)
-	}
-	return s
-}
-
-func (d *decider) addSubject(ctx context.Context, key Key, object *unstructured.Unstructured, namespace *corev1.Namespace) *subject {
-	if object == nil || !d.Policies.Placeable(ctx, object) {
-		d.subjects[key] = nil
-		return nil
-	}
-	s := &subject{key: key, label: key.Kind + " " + key.Name}
-	d.subjects[key] = s
-	if s.source, s.err = d.Policies.Source(ctx, object, namespace, d.Now); s.err != nil {
-		return s
-	}
-	intent, err := s.source.Intent(ctx)
-	s.overrides, s.err = intent.Overrides, err
-	s.pinned = goesNowhere(intent)
-	return s
-}
-
-// needsOf returns the dependencies of a copy that the hub has and can send.
-func (d *decider) needsOf(ctx context.Context, v *variant) ([]*subject, error) {
-	if wanted := d.policy().Dependencies; wanted != nil && !*wanted {
-		return nil, nil
-	}
-	targets, err := v.Dependencies(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var needs []*subject
-	for _, target := range targets {
-		key := keyIn(d.Key.Namespace, target)
-		if key == d.Key || !d.federated(key) {
-			continue
-		}
-		s, ok := d.subjects[key]
-		if !ok {
-			object := d.lookUp(key)
-			if object == nil && !d.partial && d.Policies.Placeable(ctx, stub(key, target)) {
-				d.warnf("needs %s, which the hub does not have", describe(target))
-			}
-			s = d.addSubject(ctx, key, object, d.namespace)
-		}
-		if s != nil {
-			needs = append(needs, s)
+	for _, target := range ruling.Missing {
+		if key := policies.KeyIn(d.Key.Namespace, target); !d.partial && d.Policies.Placeable(ctx, stub(key, target)) {
+			d.warnf("needs %s, which the hub does not have", describe(target))
 		}
 	}
-	return needs, nil
 }
 
 // stub is enough of an object to tell whether it is one that each cluster makes for itself.
@@ -126,19 +81,19 @@ type need struct {
 }
 
 // dependencies lists what the chosen members need, and what the held ones needed.
-func (d *decider) dependencies(shares []v1alpha1.ClusterShare) []v1alpha1.Dependency {
+func (d *decider) dependencies(ctx context.Context, shares []v1alpha1.ClusterShare) []v1alpha1.Dependency {
 	needs := map[Key]*need{}
-	bySubject := map[*subject][]string{}
+	byObject := map[*gate.Object][]string{}
 	for _, c := range d.placed {
 		if c.state == chosen {
 			for _, s := range c.copy.needs {
-				bySubject[s] = append(bySubject[s], c.name)
+				byObject[s] = append(byObject[s], c.name)
 			}
 		}
 	}
-	for s, clusters := range bySubject {
-		if reached := d.reachedBy(s, clusters); len(reached) > 0 {
-			needs[s.key] = &need{target: s.target(), clusters: reached}
+	for s, clusters := range byObject {
+		if reached := d.reachedBy(ctx, s, clusters); len(reached) > 0 {
+			needs[s.Key] = &need{target: targetOf(s.Source.Object), clusters: reached}
 		}
 	}
 	d.keepEarlierNeeds(shares, needs)
@@ -164,8 +119,8 @@ func (d *decider) keepEarlierNeeds(shares []v1alpha1.ClusterShare, needs map[Key
 	replaced := d.settled || len(d.previous.Status.Clusters) == 0 ||
 		d.previous.Spec.SourceHash == d.source.Hash() && holds(d.previous, v1alpha1.ConditionDelivered) && holds(d.previous, v1alpha1.ConditionHealthy)
 	for _, dependency := range d.previous.Spec.Dependencies {
-		key := keyIn(d.Key.Namespace, dependency.Target)
-		_, current := d.subjects[key]
+		key := policies.KeyIn(d.Key.Namespace, dependency.Target)
+		_, current := d.needed[key]
 		if !d.federated(key) || d.lookUp(key) == nil {
 			continue
 		}
@@ -192,12 +147,12 @@ func neededOn(dependency v1alpha1.Dependency, shares []v1alpha1.ClusterShare) []
 }
 
 // reachedBy returns the members that a dependency can be brought to, and warns of the others.
-func (d *decider) reachedBy(s *subject, clusters []string) []string {
+func (d *decider) reachedBy(ctx context.Context, s *gate.Object, clusters []string) []string {
 	var reached, lacking []string
 	why := "`propagate` is false for it"
-	if e := d.Ledger.entries[s.key]; e.handWritten() {
+	if e := d.Ledger.entries[s.Key]; e.handWritten() {
 		why = "its Placement is hand-written"
-		d.placementOf(s.key)
+		d.placementOf(s.Key)
 		for _, name := range clusters {
 			if shareOf(e.shares, name) != nil {
 				reached = append(reached, name)
@@ -205,49 +160,15 @@ func (d *decider) reachedBy(s *subject, clusters []string) []string {
 				lacking = append(lacking, name)
 			}
 		}
-	} else if s.pinned {
+	} else if intent, _ := s.Source.Intent(ctx); !intent.FollowsDependants() {
 		lacking = clusters
 	} else {
 		return clusters
 	}
 	if len(lacking) > 0 {
-		d.warnf("lacks %s on %s, because %s", s.label, listed(lacking), why)
+		d.warnf("lacks %s on %s, because %s", describe(targetOf(s.Source.Object)), listed(lacking), why)
 	}
 	return reached
-}
-
-func (d *decider) isNeeded() bool {
-	return len(d.Ledger.needed[d.Key]) > 0 || d.previous != nil && slices.ContainsFunc(d.previous.Spec.Clusters,
-		func(share v1alpha1.ClusterShare) bool { return d.Ledger.lingering[d.Key][share.Name] > 0 })
-}
-
-// widen adds the members where other objects need this one. They have been through the filter for
-// those objects, so only the gate can keep it out.
-func (d *decider) widen(ctx context.Context) {
-	// A Namespace goes wherever its contents go, or a platform's default of `propagate: false`
-	// would stop every tenant.
-	if d.rule != nil && !propagates(d.rule) && !d.Key.isNamespace() || !d.isNeeded() {
-		return
-	}
-	needed, lingering := d.Ledger.needed[d.Key], d.Ledger.lingering[d.Key]
-	namespace := d.namespaceSubject(ctx)
-	for i := range d.candidates {
-		c := &d.candidates[i]
-		if c.state != rejected || needed[c.name] == 0 && (lingering[c.name] == 0 || c.previous == nil) {
-			continue
-		}
-		c.state, c.reason, c.incumbent = open, nil, c.previous != nil
-		if d.guardOne(ctx, c, namespace); c.state == open {
-			if why := d.denial(d.gate(ctx, c, v1alpha1.ClusterShare{Name: c.name}), ""); why != nil {
-				d.fail(c, why)
-			} else {
-				c.state, c.share = chosen, &v1alpha1.ClusterShare{Name: c.name}
-			}
-		}
-		if c.state != rejected {
-			c.share.ForDependants = true
-		}
-	}
 }
 
 // inherit returns the delivery settings and rollout for an object that no policy selects: those
@@ -255,7 +176,7 @@ func (d *decider) widen(ctx context.Context) {
 func (d *decider) inherit() (delivery v1alpha1.Delivery, rollouts []*v1alpha1.Rollout) {
 	for i, key := range slices.SortedFunc(maps.Keys(d.Ledger.dependants[d.Key]), Key.Compare) {
 		spec := &d.Ledger.entries[key].placement.Spec
-		if i == 0 && !d.Key.isNamespace() {
+		if i == 0 && !d.Key.IsNamespace() {
 			delivery = spec.Delivery
 			delivery.OnRemoval, delivery.Publish = "", ""
 		}
@@ -263,7 +184,7 @@ func (d *decider) inherit() (delivery v1alpha1.Delivery, rollouts []*v1alpha1.Ro
 		if spec.OnRemoval == v1alpha1.RemovalKeep {
 			delivery.OnRemoval = v1alpha1.RemovalKeep
 		}
-		if spec.Rollout != nil && !d.Key.isNamespace() {
+		if spec.Rollout != nil && !d.Key.IsNamespace() {
 			rollouts = append(rollouts, spec.Rollout)
 		}
 	}

@@ -11,6 +11,7 @@
 //
 //	When this happens                       queue
 //	a source or Namespace changes or goes   its Key, and [Ledger.Readers] of it
+//	an object's [gate.References] change    those that it has gained or lost
 //	a Placement (status too) or an
 //	  Override changes or goes              its TargetKey
 //	a MemberCluster changes or goes         [Ledger.Affected], from the old Fleet and [Fleet.With]

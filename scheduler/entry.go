@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
 // reportDelay is how long a member may take to count ready Pods in the capacity that it reports.
@@ -18,6 +19,7 @@ const reportDelay = 20 * time.Second
 type entry struct {
 	placement *v1alpha1.Placement     // nil if the source has none
 	shares    []v1alpha1.ClusterShare // sorted; the members that are due a copy
+	overrides []v1alpha1.ClusterPatch // of a hand-written Placement
 	leaving   []string                // the members that still have one that is no longer due
 	delivered bool
 
@@ -40,9 +42,12 @@ type report struct {
 	reported int32  // the Pods that the member counts among its requests
 }
 
-func restoredEntry(p *v1alpha1.Placement, now time.Time) *entry {
+func restoredEntry(stored Stored, now time.Time) *entry {
+	p := stored.Placement
 	e := newEntry(p, slices.SortedFunc(slices.Values(p.Spec.Clusters), byName), p.Spec.Demand)
-	e.delivered = holds(p, v1alpha1.ConditionDelivered)
+	if e.delivered = holds(p, v1alpha1.ConditionDelivered); p.IsHandWritten() {
+		e.overrides = stored.Overrides
+	}
 	e.readStatus(true, func(state *v1alpha1.CopyStatus) int32 {
 		if state.Since != nil && now.Before(state.Since.Add(reportDelay)) {
 			return 0
@@ -143,10 +148,10 @@ func (e *entry) needs(key Key) []requirement {
 	}
 	var all []requirement
 	if key.Namespace != "" {
-		all = append(all, requirement{key: namespaceKey(key.Namespace)})
+		all = append(all, requirement{key: policies.NamespaceKey(key.Namespace)})
 	}
 	for _, dependency := range e.placement.Spec.Dependencies {
-		all = append(all, requirement{keyIn(key.Namespace, dependency.Target), dependency.Clusters})
+		all = append(all, requirement{policies.KeyIn(key.Namespace, dependency.Target), dependency.Clusters})
 	}
 	return all
 }
@@ -194,10 +199,10 @@ func (e *entry) neighbourhood(key Key) neighbourhood {
 
 // scales returns the target of an autoscaler that is being placed.
 func (e *entry) scales(key Key) (Key, bool) {
-	if e == nil || e.placement == nil || !key.isAutoscaler() || e.placement.Spec.Follows == nil {
+	if e == nil || e.placement == nil || !key.IsAutoscaler() || e.placement.Spec.Follows == nil {
 		return Key{}, false
 	}
-	return keyIn(key.Namespace, *e.placement.Spec.Follows), true
+	return policies.KeyIn(key.Namespace, *e.placement.Spec.Follows), true
 }
 
 // holds reports whether a condition is true of a Placement's current generation.
@@ -230,7 +235,7 @@ func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare
 		d.carryReports(e)
 	}
 	e.interest = d.interest()
-	if d.Key.isAutoscaler() && d.leader != nil && d.leader.overrun != nil {
+	if d.Key.IsAutoscaler() && d.leader != nil && d.leader.overrun != nil {
 		e.interest.selectors = append(e.interest.selectors, nil) // the members that its target is leaving matter too
 	}
 	if d.orderMatters && (d.rebalances() || len(shares) == 0) {

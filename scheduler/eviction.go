@@ -5,34 +5,27 @@ import (
 	"slices"
 
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // eviction returns the reason why a Guardrail evicts the copy that a member has, or nil.
 func (d *decider) eviction(ctx context.Context, c *candidate) *reason {
-	var v *variant
-	var why *reason
-	if d.knowsIntent { // or the copy would be judged without the overrides that make it pass
-		v, why = d.screen(ctx, d.self, c)
-	}
-	if namespace := d.namespaceSubject(ctx); namespace != nil {
-		_, also := d.screen(ctx, namespace, c)
-		why = graver(why, also)
-	}
-	if v == nil {
-		// A broken override must not shield the copy.
-		if v, _ = d.patched(ctx, d.self, policies.PatchFor(d.previousOverrides, c.name)); v == nil {
-			v, _ = d.patched(ctx, d.self, nil)
+	request := gate.Request{Share: c.previous, Member: c.cluster}
+	if d.knowsIntent {
+		if v := d.screen(ctx, c); v.copy != nil {
+			request.Copy = v.copy.Copy
 		}
 	}
-	if v != nil && c.previous != nil {
-		why = graver(why, d.denial(v.Gate(ctx, c.cluster, *c.previous, false), ""))
-	} else if v != nil {
-		why = graver(why, d.denial(v.Screen(ctx, c.cluster), ""))
+	if request.Copy == nil { // a broken policy must not shield the copy
+		request.Placement = d.previous
+		if request.Copy, _ = d.source.Patched(policies.PatchFor(d.previousOverrides, c.name)); request.Copy == nil {
+			request.Copy = d.source.Plain()
+		}
 	}
-	if why == nil || !why.evicts {
-		return nil
+	if why := d.refusal(d.judge(ctx, request)); why != nil && why.evicts {
+		return why
 	}
-	return why
+	return nil
 }
 
 // evictHeld withdraws the held copies that a Guardrail evicts, so that others get their replicas.
@@ -68,7 +61,7 @@ func (d *decider) evictions(ctx context.Context) []string {
 		if why == nil {
 			continue
 		}
-		if c.state == held {
+		if c.state == held || c.reason == nil {
 			c.reject(why)
 		}
 		evicted = append(evicted, c.name)

@@ -19,7 +19,7 @@ func (d *decider) filter(ctx context.Context) (anyLeft bool) {
 	var rules []*policies.PlacementRule
 	var selectors []*reader[policies.Match]
 	for _, rule := range d.intent.Placement {
-		if propagates(rule) {
+		if rule.Propagates() {
 			rules, selectors = append(rules, rule), append(selectors, d.matcher(ctx, rule.Clusters))
 		}
 	}
@@ -65,14 +65,6 @@ func (d *decider) filter(ctx context.Context) (anyLeft bool) {
 		anyLeft = anyLeft || c.state == open && c.standing <= closed
 	}
 	return anyLeft
-}
-
-func propagates(rule *policies.PlacementRule) bool {
-	return rule.Spec.Propagate == nil || *rule.Spec.Propagate
-}
-
-func goesNowhere(intent policies.Intent) bool {
-	return len(intent.Placement) > 0 && !propagates(intent.Placement[0])
 }
 
 // bestMatch joins the selectors of the policies that `combine: Add` brings together, and returns

@@ -13,6 +13,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies"
 )
 
 // Fleet is an immutable snapshot of the members. It is safe to share.
@@ -129,7 +130,7 @@ func newMember(object *v1alpha1.MemberCluster, similar ...*member) *member {
 		m.stuck = map[Key]v1alpha1.UnschedulablePods{}
 	}
 	for _, pods := range object.Status.Unschedulable {
-		m.stuck[keyIn(pods.Namespace, pods.Target)] = pods
+		m.stuck[policies.KeyIn(pods.Namespace, pods.Target)] = pods
 	}
 	return m
 }

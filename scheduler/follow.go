@@ -3,9 +3,9 @@ package scheduler
 import (
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // leader is the object whose clusters another one uses.
@@ -23,10 +23,10 @@ type leader struct {
 func (d *decider) findLeader() (*leader, error) {
 	var target v1alpha1.Target
 	switch follow := d.policy().Follow; {
-	case d.rule != nil && !propagates(d.rule):
+	case d.rule != nil && !d.rule.Propagates():
 		return nil, nil
-	case d.Key.isAutoscaler():
-		target = scaleTarget(d.source.Object)
+	case d.Key.IsAutoscaler():
+		target = gate.ScaleTarget(d.source.Object)
 	case follow != nil:
 		var err error
 		if target, err = d.resolve(follow); err != nil {
@@ -36,17 +36,17 @@ func (d *decider) findLeader() (*leader, error) {
 		return nil, nil
 	}
 
-	e := d.placementOf(keyIn(d.Key.Namespace, target))
+	e := d.placementOf(policies.KeyIn(d.Key.Namespace, target))
 	if e != nil && !e.placement.Spec.Unselected {
 		return &leader{
 			target: target, shares: e.shares, overrun: e.overrun, handWritten: e.handWritten(),
 			decided: e.scheduled() || len(e.placement.Spec.Evicted) > 0, scheduled: e.scheduled(),
 		}, nil
 	}
-	if d.Key.isAutoscaler() && d.rule == nil {
+	if d.Key.IsAutoscaler() && d.rule == nil {
 		return nil, nil
 	}
-	return &leader{target: target, decided: d.Key.isAutoscaler()}, nil
+	return &leader{target: target, decided: d.Key.IsAutoscaler()}, nil
 }
 
 // isNowhere reports whether there is a leader, and it has no members on purpose.
@@ -68,16 +68,8 @@ func (d *decider) resolve(follow *v1alpha1.Follow) (v1alpha1.Target, error) {
 			return target, fmt.Errorf("the kind %s is not federated", follow.Kind)
 		}
 	}
-	if keyIn(d.Key.Namespace, target) == d.Key {
+	if policies.KeyIn(d.Key.Namespace, target) == d.Key {
 		return target, fmt.Errorf("%s would follow itself: exclude it from the policy", describe(target))
 	}
 	return target, nil
-}
-
-func scaleTarget(autoscaler *unstructured.Unstructured) v1alpha1.Target {
-	field := func(name string) string {
-		value, _, _ := unstructured.NestedString(autoscaler.Object, "spec", "scaleTargetRef", name)
-		return value
-	}
-	return v1alpha1.Target{APIVersion: field("apiVersion"), Kind: field("kind"), Name: field("name")}
 }

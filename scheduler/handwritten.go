@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // judgeHandWritten runs the gate on a hand-written Placement, and changes only its status.
@@ -18,14 +18,8 @@ func (d *decider) judgeHandWritten(ctx context.Context) Decision {
 	p.Status.Summary = summary(shares)
 
 	decision := d.finish(&p, shares, d.demand(), state)
-	decision.HandWritten, decision.Overrides = true, d.previousOverrides
-	slices.SortFunc(d.superseded, func(a, b *v1alpha1.Placement) int { return strings.Compare(a.Name, b.Name) })
-	for _, loser := range d.superseded {
-		lost := *loser
-		lost.Status = v1alpha1.PlacementStatus{Clusters: loser.Status.Clusters, Conditions: loser.Status.Conditions}
-		d.setScheduled(&lost, scheduled{v1alpha1.ReasonSuperseded, fmt.Sprintf("the older Placement %s has the same target", p.Name)})
-		decision.Superseded = append(decision.Superseded, &lost)
-	}
+	decision.HandWritten, decision.Overrides, decision.rendered = true, d.previousOverrides, d.overrides()
+	decision.entry.overrides = d.previousOverrides
 	return decision
 }
 
@@ -50,7 +44,7 @@ func (d *decider) gateHandWritten(ctx context.Context, p *v1alpha1.Placement) ([
 	}
 
 	d.rejectAll(nil)
-	states, namespace := d.copyStates(), d.namespaceSubject(ctx)
+	states := d.copyStates()
 	var shares []v1alpha1.ClusterShare
 	var failures []string
 	for _, share := range written {
@@ -59,8 +53,10 @@ func (d *decider) gateHandWritten(ctx context.Context, p *v1alpha1.Placement) ([
 			failures = append(failures, share.Name+": there is no such member")
 			continue
 		}
-		why := d.gateListed(ctx, c, share, namespace)
-		if why == nil {
+		ruling := d.judge(ctx, gate.Request{Placement: p, Overrides: d.previousOverrides, Share: &share, Member: c.cluster})
+		why := d.refusal(ruling)
+		if c.copy = d.variantOf(ruling.Copy, ruling.Needs); why == nil {
+			d.warnOfRulings(ruling)
 			c.state, c.share, shares = chosen, c.previous, append(shares, share)
 			continue
 		}
@@ -74,49 +70,30 @@ func (d *decider) gateHandWritten(ctx context.Context, p *v1alpha1.Placement) ([
 	d.sortOut()
 	p.Status.Rejected = d.rejections()
 	d.warnOfFullCopies(shares)
-	d.warnOfUnlistedNeeds(ctx, p.Spec.Dependencies)
+	d.warnOfUnlistedNeeds(p.Spec.Dependencies)
 	if len(failures) > 0 {
 		return shares, scheduled{v1alpha1.ReasonRefused, failures[0] + andMore(len(failures)-1)}
 	}
 	return shares, scheduled{v1alpha1.ReasonHandWritten, ""}
 }
 
-func (d *decider) gateListed(ctx context.Context, c *candidate, share v1alpha1.ClusterShare, namespace *subject) *reason {
-	var err error
-	if c.copy, err = d.patched(ctx, d.self, policies.PatchFor(d.previousOverrides, c.name)); err != nil {
-		return d.renderFailure(d.self, err)
-	}
-	resized := share.Replicas != nil && *share.Replicas != d.replicas
-	ruling := c.copy.Gate(ctx, c.cluster, share, resized)
-	why := d.denial(ruling, "")
-	if namespace != nil {
-		_, also := d.screen(ctx, namespace, c)
-		why = graver(why, also)
-	}
-	if why == nil {
-		d.warnOfViolations(ruling.Violations)
-	}
-	return why
-}
-
 // warnOfUnlistedNeeds reports the dependencies that nothing sends to the chosen members. A hand-written
 // Placement brings only those that it lists, since its author was checked for no others.
-func (d *decider) warnOfUnlistedNeeds(ctx context.Context, brought []v1alpha1.Dependency) {
-	lacking := map[*subject][]string{}
+func (d *decider) warnOfUnlistedNeeds(brought []v1alpha1.Dependency) {
+	lacking := map[Key][]string{}
 	for i := range d.candidates {
 		c := &d.candidates[i]
 		if c.state != chosen {
 			continue
 		}
-		needs, _ := d.needsOf(ctx, c.copy) // without them there is nothing to warn of
-		for _, s := range needs {
-			isListed := slices.ContainsFunc(brought, func(b v1alpha1.Dependency) bool { return keyIn(d.Key.Namespace, b.Target) == s.key })
-			if e := d.placementOf(s.key); !isListed && (e == nil || shareOf(e.shares, c.name) == nil) {
-				lacking[s] = append(lacking[s], c.name)
+		for _, s := range c.copy.needs {
+			isListed := slices.ContainsFunc(brought, func(b v1alpha1.Dependency) bool { return policies.KeyIn(d.Key.Namespace, b.Target) == s.Key })
+			if e := d.placementOf(s.Key); !isListed && (e == nil || shareOf(e.shares, c.name) == nil) {
+				lacking[s.Key] = append(lacking[s.Key], c.name)
 			}
 		}
 	}
-	for s, clusters := range lacking {
-		d.warnf("lacks %s on %s; list it in spec.dependencies to bring it along", s.label, listed(clusters))
+	for key, clusters := range lacking {
+		d.warnf("lacks %s %s on %s; list it in spec.dependencies to bring it along", key.Kind, key.Name, listed(clusters))
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -28,6 +29,7 @@ type hub struct {
 	documents  map[scheduler.Key]*unstructured.Unstructured
 	compiled   map[scheduler.Key]*policies.Policy
 	members    map[string]*v1alpha1.MemberCluster
+	index      gate.Index
 	written    map[scheduler.Key]*v1alpha1.Placement // hand-written, by their own keys
 	decisions  map[scheduler.Key]scheduler.Decision
 	set        *policies.Set
@@ -60,10 +62,16 @@ func (h *hub) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
 	return h.documents[key], true
 }
 
+func (h *hub) Referrers(key scheduler.Key) ([]scheduler.Key, bool) {
+	return h.index.Referrers(key), true
+}
+
 var (
 	apiVersions = map[string]string{
 		"Deployment": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "CronJob": "batch/v1", "HorizontalPodAutoscaler": "autoscaling/v2",
 		"Namespace": "v1", "ConfigMap": "v1", "Secret": "v1", "Service": "v1", "ServiceAccount": "v1", "PersistentVolumeClaim": "v1",
+		"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1", "Firewall": "example.com/v1",
+		"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
 	}
 	clusterScoped = []string{
 		"Namespace", "MemberCluster", "Guardrail", "ValidationPolicy", "PolicyException", "ClusterPlacementPolicy", "ClusterOverridePolicy", "FederatedType",
@@ -167,7 +175,7 @@ func (h *hub) changed(key scheduler.Key) {
 			h.check(err)
 			h.compiled[key] = policy
 		}
-		h.set = policies.NewSet(policies.Inputs{Policies: slices.Collect(maps.Values(h.compiled))})
+		h.set = policies.NewSet(policies.Inputs{Policies: slices.Collect(maps.Values(h.compiled)), HashKey: []byte("key")})
 		h.enqueue(h.keys()...)
 	case key.Kind == "MemberCluster":
 		delete(h.members, key.Name)
@@ -194,6 +202,11 @@ func (h *hub) changed(key scheduler.Key) {
 		}
 		h.enqueue(key)
 		h.enqueue(h.ledger.Readers(key)...)
+		var references []scheduler.Key
+		if object != nil {
+			references = gate.References(h.t.Context(), h.set, object)
+		}
+		h.enqueue(h.index.Set(key, references)...)
 	}
 }
 
@@ -329,7 +342,7 @@ func (h *hub) checkRestart() {
 	ledger := scheduler.NewLedger()
 	for _, key := range h.keys() {
 		for _, stored := range h.stored(key) {
-			ledger.Restore(stored.Placement, h.now)
+			ledger.Restore(stored, h.now)
 		}
 	}
 	for _, key := range h.keys() {
@@ -373,6 +386,20 @@ func (h *hub) plan(in scheduler.PlanInput) map[string]string {
 		outcomes[decision.Key.String()] = outcome(decision)
 	}
 	return outcomes
+}
+
+// copies returns what a plan writes for each source, by member. It leaves out held copies.
+func (h *hub) copies() map[scheduler.Key]map[string]*unstructured.Unstructured {
+	h.t.Helper()
+	result, err := scheduler.Plan(h.t.Context(), h.planInput(true))
+	h.check(err)
+	all := map[scheduler.Key]map[string]*unstructured.Unstructured{}
+	for _, decision := range result.Decisions {
+		all[decision.Key], err = result.Copies(h.t.Context(), decision)
+		h.check(err)
+		maps.DeleteFunc(all[decision.Key], func(_ string, rendered *unstructured.Unstructured) bool { return rendered == nil })
+	}
+	return all
 }
 
 // checkPlan fails unless a plan gives the Placements that the controller has.

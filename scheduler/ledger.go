@@ -42,10 +42,10 @@ func NewLedger() *Ledger {
 
 // Restore enters a stored Placement whose source has not been decided yet. Restore them all before
 // the first decision, or a dependency would seem to be needed by no one.
-func (l *Ledger) Restore(p *v1alpha1.Placement, now time.Time) {
-	key := TargetKey(p)
-	if old := l.entries[key]; old == nil || old.placement == nil || Supersedes(p, old.placement) {
-		l.replace(key, restoredEntry(p, now))
+func (l *Ledger) Restore(stored Stored, now time.Time) {
+	key := TargetKey(stored.Placement)
+	if old := l.entries[key]; old == nil || old.placement == nil || Supersedes(stored.Placement, old.placement) {
+		l.replace(key, restoredEntry(stored, now))
 	}
 }
 
@@ -70,7 +70,7 @@ func (l *Ledger) replace(key Key, next *entry) keySet {
 		l.entries[key] = next
 	}
 
-	if old.handWritten() != next.handWritten() && !key.isNamespace() {
+	if old.handWritten() != next.handWritten() {
 		affected.addAll(l.objectReaders[key])
 	}
 	if len(l.placementReaders[key]) > 0 && !sameForReaders(old, next) {
@@ -127,7 +127,14 @@ func (l *Ledger) count(key Key, e *entry, sign int32, affected keySet) {
 		return
 	}
 	for _, need := range e.needs(key) {
-		placed := l.needed.add(need.key, e.members(need.clusters), sign)
+		members := e.members(need.clusters)
+		if need.key.IsNamespace() && !e.handWritten() {
+			members = e.ownMembers() // or a quota, which follows the Namespace, would keep it there
+		}
+		placed := l.needed.add(need.key, members, sign)
+		if placed && need.key.IsNamespace() {
+			affected.addAll(l.placementReaders[need.key])
+		}
 		leaving := l.lingering.add(need.key, slices.Values(e.leaving), sign)
 		affected.set(need.key, placed || leaving)
 	}
@@ -174,7 +181,7 @@ func (l *Ledger) neighboursOf(self *entry, where neighbourhood) iter.Seq[string]
 	}
 }
 
-// sameForReaders reports whether followers and autoscaled targets would see no difference.
+// sameForReaders reports whether followers, autoscaled targets and the gate would see no difference.
 func sameForReaders(a, b *entry) bool {
 	if a == nil || b == nil || a.placement == nil || b.placement == nil {
 		return (a == nil || a.placement == nil) == (b == nil || b.placement == nil)
@@ -182,7 +189,8 @@ func sameForReaders(a, b *entry) bool {
 	return a.delivered == b.delivered && a.scheduled() == b.scheduled() &&
 		len(a.placement.Spec.Evicted) == len(b.placement.Spec.Evicted) && a.handWritten() == b.handWritten() &&
 		a.placement.Spec.Unselected == b.placement.Spec.Unselected && slices.EqualFunc(a.shares, b.shares, sameShare) &&
-		maps.Equal(a.overrun, b.overrun)
+		maps.Equal(a.overrun, b.overrun) && (!a.handWritten() ||
+		slices.EqualFunc(a.placement.Spec.Clusters, b.placement.Spec.Clusters, sameShare) && equality.Semantic.DeepEqual(a.overrides, b.overrides))
 }
 
 func sameShare(a, b v1alpha1.ClusterShare) bool {

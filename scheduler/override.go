@@ -71,7 +71,7 @@ func (d Decision) Override() (*v1alpha1.Override, *corev1.Secret, error) {
 		ObjectMeta: metadata,
 		Spec:       v1alpha1.OverrideSpec{Target: d.Placement.Spec.Target},
 	}
-	if !d.Key.isSecret() {
+	if !d.Key.IsSecret() {
 		override.Spec.Overrides = d.Overrides
 		return override, nil, nil
 	}
@@ -83,6 +83,6 @@ func (d Decision) Override() (*v1alpha1.Override, *corev1.Secret, error) {
 	return override, &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
 		ObjectMeta: *metadata.DeepCopy(),
-		Data:       map[string][]byte{v1alpha1.OverridesSecretKey: data},
+		Data:       map[string][]byte{v1alpha1.OverridesSecretKey: data, v1alpha1.OverrideHashKey: []byte(d.Placement.Spec.OverrideHash)},
 	}, nil
 }

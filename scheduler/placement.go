@@ -38,13 +38,13 @@ func (d *decider) conclude(ctx context.Context) Decision {
 	spec.Evicted = d.evictions(ctx)
 	d.sortOut()
 	spec.Clusters = d.shares()
-	spec.Dependencies = d.dependencies(spec.Clusters)
+	spec.Dependencies = d.dependencies(ctx, spec.Clusters)
 	spec.Delivery, spec.Rollout = d.delivery(ctx, spec.Clusters)
 	spec.Autoscaled, spec.TotalReplicas = d.autoscaler != nil, d.totalReplicas()
-	spec.Policies = d.policyReferences()
+	spec.Policies, spec.Protected = d.policyReferences(), d.intent.Protected || d.overruled != ""
 	spec.Basis = d.basis()
 	overrides := d.overrides()
-	spec.SourceHash, spec.OverrideHash = d.source.Hash(), policies.HashOverrides(overrides)
+	spec.SourceHash, spec.OverrideHash = d.source.Hash(), d.Policies.HashOverrides(d.Key, overrides)
 	if tooLarge(spec, overrides) {
 		return d.keepPrevious(ctx, v1alpha1.ReasonTooLarge, "the decision is larger than 1 MiB: use fewer clusters or smaller overrides")
 	}
@@ -55,7 +55,7 @@ func (d *decider) conclude(ctx context.Context) Decision {
 		p.Status.Unplaced = d.wholeCount()
 	}
 	d.warnOfFullCopies(spec.Clusters)
-	d.warnOfStraySecrets()
+	d.warnOfOverruled(spec.Clusters)
 	decision := d.finish(p, spec.Clusters, spec.Demand, state)
 	decision.Overrides = overrides
 	decision.Warnings = append(slices.Clip(decision.Warnings), d.changeWarnings(spec)...)
@@ -66,13 +66,15 @@ func (d *decider) conclude(ctx context.Context) Decision {
 // tenant could escape a Guardrail by breaking a policy.
 func (d *decider) keepPrevious(ctx context.Context, reason, message string) Decision {
 	p := d.newPlacement()
-	d.warnings, d.outcome = nil, choice{}
+	d.warnings, d.outcome, d.failure = nil, choice{}, scheduled{reason, message}
 	if d.previous != nil {
 		p.Spec, p.Status.Rejected = d.previous.Spec, d.previous.Status.Rejected
 		p.Spec.Clusters = slices.SortedFunc(slices.Values(p.Spec.Clusters), byName)
+		p.Spec.SourceHash, p.Spec.OverrideHash = d.Policies.Keyed(d.Key, p.Spec.SourceHash), d.Policies.Keyed(d.Key, p.Spec.OverrideHash)
+		p.Spec.Protected = p.Spec.Protected || len(d.superseded) > 0
 		p.Status.Unplaced = d.previous.Status.Unplaced
 	}
-	if d.previous != nil && d.self != nil {
+	if d.previous != nil && d.gate != nil {
 		d.rejectAll(nil)
 		p.Spec.Evicted = d.evictions(ctx)
 		p.Spec.Clusters = slices.DeleteFunc(p.Spec.Clusters, func(s v1alpha1.ClusterShare) bool { return slices.Contains(p.Spec.Evicted, s.Name) })
@@ -82,7 +84,7 @@ func (d *decider) keepPrevious(ctx context.Context, reason, message string) Deci
 		p.Spec.Clusters, p.Status.Unplaced = []v1alpha1.ClusterShare{}, d.wholeCount()
 	}
 	p.Status.Summary = summary(p.Spec.Clusters)
-	decision := d.finish(p, p.Spec.Clusters, p.Spec.Demand, scheduled{reason, message})
+	decision := d.finish(p, p.Spec.Clusters, p.Spec.Demand, d.failure)
 	decision.Overrides = d.previousOverrides
 	decision.entry.interest = nil
 	return decision
@@ -105,7 +107,7 @@ func (d *decider) unselected() Decision {
 	return d.finish(p, nil, nil, scheduled{v1alpha1.ReasonUnselected, "no policy selects the source"})
 }
 
-func (d *decider) skip() Decision { return skipped(Stored{d.previous, d.previousOverrides}, d.Now) }
+func (d *decider) skip() Decision { return skipped(governing(d.Stored), d.Now) }
 
 func skipped(kept Stored, now time.Time) Decision {
 	if kept.Placement == nil {
@@ -113,7 +115,7 @@ func skipped(kept Stored, now time.Time) Decision {
 	}
 	return Decision{
 		Skip: true, Placement: kept.Placement, HandWritten: IsHandWritten(kept.Placement), Overrides: kept.Overrides,
-		Warnings: kept.Placement.Status.Warnings, entry: restoredEntry(kept.Placement, now),
+		Warnings: kept.Placement.Status.Warnings, entry: restoredEntry(kept, now),
 	}
 }
 
@@ -121,7 +123,7 @@ func (d *decider) finish(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare, 
 	slices.Sort(d.warnings)
 	p.Status.Warnings = d.warnings[:min(len(d.warnings), maxWarnings)]
 	d.setScheduled(p, state)
-	decision := Decision{Placement: p, Warnings: p.Status.Warnings, entry: d.newEntry(p, shares, demand)}
+	decision := Decision{Placement: p, Superseded: d.superseded, Warnings: p.Status.Warnings, entry: d.newEntry(p, shares, demand)}
 	decision.RetryAt = d.retryAt
 	if d.Trace {
 		decision.Trace = d.trace()

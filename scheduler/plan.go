@@ -12,6 +12,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // maxRounds ends a plan whose objects keep displacing each other, as they can under `rebalance`.
@@ -48,17 +49,21 @@ type PlanResult struct {
 	Unsettled []Key
 
 	input   PlanInput
-	objects objectMap
+	objects *planObjects
+	ledger  *Ledger
 }
 
-type objectMap map[Key]*unstructured.Unstructured
+type planObjects struct {
+	byKey map[Key]*unstructured.Unstructured
+	index gate.Index
+}
 
-func (m objectMap) Get(key Key) (*unstructured.Unstructured, bool) { return m[key], true }
+func (o *planObjects) Get(key Key) (*unstructured.Unstructured, bool) { return o.byKey[key], true }
+func (o *planObjects) Referrers(key Key) ([]Key, bool)                { return o.index.Referrers(key), true }
 
 // planner plays the controller's part, with every write taking effect at once.
 type planner struct {
 	*PlanResult
-	ledger    *Ledger
 	stored    map[Key][]Stored
 	frozen    keySet // denied, and keeping an earlier Placement
 	decisions map[Key]Decision
@@ -69,8 +74,8 @@ type planner struct {
 // The result does not depend on the order of the input. The only error is the context's.
 func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 	p := &planner{
-		PlanResult: &PlanResult{input: in, objects: objectMap{}},
-		ledger:     NewLedger(), stored: map[Key][]Stored{}, frozen: keySet{}, decisions: map[Key]Decision{},
+		PlanResult: &PlanResult{input: in, objects: &planObjects{byKey: map[Key]*unstructured.Unstructured{}}, ledger: NewLedger()},
+		stored:     map[Key][]Stored{}, frozen: keySet{}, decisions: map[Key]Decision{},
 		latest: map[int][]v1alpha1.ClusterShare{},
 	}
 	p.restore()
@@ -78,7 +83,7 @@ func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 	p.linkAutoscalers(ctx)
 
 	due := keySet{}
-	for key := range p.objects {
+	for key := range p.objects.byKey {
 		due[key] = struct{}{}
 	}
 	for key := range p.stored {
@@ -104,7 +109,7 @@ func (p *planner) restore() {
 	for _, stored := range p.input.Stored {
 		key := TargetKey(stored.Placement)
 		p.stored[key] = append(p.stored[key], stored)
-		p.ledger.Restore(stored.Placement, p.input.Now)
+		p.ledger.Restore(stored, p.input.Now)
 		if id := stored.Placement.Labels[v1alpha1.ManagedByLabel]; id != "" {
 			hubIDs = append(hubIDs, id)
 		}
@@ -123,16 +128,17 @@ func (p *planner) admit(ctx context.Context) {
 			denied[key] = struct{}{}
 			// An earlier version is on the hub, and others go on needing it. A Namespace's labels
 			// go on mattering in any case.
-			if len(p.stored[key]) == 0 && !key.isNamespace() {
+			if len(p.stored[key]) == 0 && !key.IsNamespace() {
 				continue
 			}
 			p.frozen[key] = struct{}{}
 		}
-		p.objects[key] = object
+		p.objects.byKey[key] = object
+		p.objects.index.Set(key, gate.References(ctx, p.input.Policies, object))
 	}
-	for key := range p.objects {
-		if namespace := namespaceKey(key.Namespace); key.Namespace != "" && p.objects[namespace] == nil {
-			p.objects[namespace] = bareNamespace(key.Namespace)
+	for key := range p.objects.byKey {
+		if namespace := policies.NamespaceKey(key.Namespace); key.Namespace != "" && p.objects.byKey[namespace] == nil {
+			p.objects.byKey[namespace] = bareNamespace(key.Namespace)
 		}
 	}
 	p.Denied = denied.sorted()
@@ -141,14 +147,14 @@ func (p *planner) admit(ctx context.Context) {
 // linkAutoscalers tells targets of their autoscalers before either is decided. Otherwise a target
 // would first be placed without its range, and then be held with a copy that never existed.
 func (p *planner) linkAutoscalers(ctx context.Context) {
-	for key, object := range p.objects {
-		if !key.isAutoscaler() || p.ledger.entries[key].handWritten() {
+	for key, object := range p.objects.byKey {
+		if !key.IsAutoscaler() || p.ledger.entries[key].handWritten() {
 			continue
 		}
 		d := p.reader(key)
 		if d.federated(key) && d.Policies.Placeable(ctx, object) && d.readSource(ctx, object) == nil {
-			if intent, err := d.source.Intent(ctx); err == nil && !goesNowhere(intent) {
-				p.ledger.autoscalers.set(keyIn(key.Namespace, scaleTarget(object)), key, true)
+			if intent, err := d.source.Intent(ctx); err == nil && !intent.GoesNowhere() {
+				p.ledger.autoscalers.set(policies.KeyIn(key.Namespace, gate.ScaleTarget(object)), key, true)
 			}
 		}
 	}
@@ -160,7 +166,7 @@ func (p *planner) round(ctx context.Context, due keySet) keySet {
 	anyChanged := false
 	for _, key := range p.inOrder(due) {
 		delete(due, key)
-		before, _ := governing(p.stored[key])
+		before := governing(p.stored[key])
 		decision := p.decide(ctx, key)
 		p.shareClusters(decision)
 		for other := range p.ledger.replace(key, decision.entry) {
@@ -197,7 +203,7 @@ func (p *planner) inOrder(due keySet) []Key {
 	var imported, workloads, others, namespaces []Key
 	for _, key := range due.sorted() {
 		switch t := p.input.Policies.Type(key.GroupKind()); {
-		case key.isNamespace():
+		case key.IsNamespace():
 			namespaces = append(namespaces, key)
 		case t == nil || !t.IsWorkload():
 			others = append(others, key)
@@ -212,8 +218,7 @@ func (p *planner) inOrder(due keySet) []Key {
 
 func (p *planner) decide(ctx context.Context, key Key) Decision {
 	if _, frozen := p.frozen[key]; frozen {
-		kept, _ := governing(p.stored[key])
-		decision := skipped(kept, p.input.Now)
+		decision := skipped(governing(p.stored[key]), p.input.Now)
 		decision.Key = key
 		return decision
 	}
@@ -244,10 +249,12 @@ func (p *planner) shareClusters(decision Decision) {
 
 func (p *planner) store(decision Decision) {
 	p.decisions[decision.Key] = decision
-	switch {
-	case decision.Placement == nil:
-		delete(p.stored, decision.Key)
-	case !decision.HandWritten:
-		p.stored[decision.Key] = []Stored{{decision.Placement, decision.Overrides}}
+	if decision.Skip {
+		return
 	}
+	stored := slices.DeleteFunc(p.stored[decision.Key], func(s Stored) bool { return !s.Placement.IsHandWritten() })
+	if decision.Placement != nil && !decision.HandWritten {
+		stored = append(stored, Stored{decision.Placement, decision.Overrides})
+	}
+	p.stored[decision.Key] = stored
 }

@@ -9,31 +9,32 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // narrowRanges gives an autoscaler's copies the ranges that its target has on their members. It
 // reports false if a member had to be held or rejected.
 func (d *decider) narrowRanges(ctx context.Context, takers []*candidate) bool {
-	whole := rangeOf(d.source.Object)
+	whole := gate.RangeOf(d.source.Object)
+	var narrowed []*candidate
 	for _, c := range takers {
-		least, most, known := d.rangeOn(c, whole)
+		part, narrows, known := d.rangeOn(c, whole)
 		if !known {
 			d.fail(c, d.because(v1alpha1.StageDivide, "follow", describe(d.leader.target)+" has no share of the range there"))
+		} else if narrows {
+			narrowed = append(narrowed, c)
 		}
-		c.share.MinReplicas, c.share.MaxReplicas = &least, &most
+		c.share.MinReplicas, c.share.MaxReplicas = &part.Min, &part.Max
 	}
 	if !allOpen(takers) {
 		return false
 	}
-	divided := slices.ContainsFunc(d.leader.shares, func(s v1alpha1.ClusterShare) bool { return s.Replicas != nil })
-	if divided && !d.leader.handWritten {
-		d.withholdHeadroom(takers, int64(whole.MaxReplicas))
+	if !d.leader.handWritten && slices.ContainsFunc(d.leader.shares, func(s v1alpha1.ClusterShare) bool { return s.Replicas != nil }) {
+		d.withholdHeadroom(takers, int64(whole.Max))
 	}
-	for _, c := range takers {
-		if divided || *c.share.MinReplicas != whole.MinReplicas || *c.share.MaxReplicas != whole.MaxReplicas {
-			if err := d.patchRange(ctx, c); err != nil {
-				d.fail(c, d.renderFailure(d.self, err))
-			}
+	for _, c := range narrowed {
+		if err := d.patchRange(ctx, c); err != nil {
+			d.fail(c, d.because(v1alpha1.StageRender, "", err.Error()))
 		}
 	}
 	return allOpen(takers)
@@ -92,30 +93,29 @@ func overrunOf(shares []v1alpha1.ClusterShare, states []v1alpha1.CopyStatus) map
 }
 
 func (d *decider) patchRange(ctx context.Context, c *candidate) error {
-	rendered, err := d.render(ctx, d.self, c)
-	if err != nil {
-		return err
-	}
+	rendered := d.screen(ctx, c).copy
 	patch := append(slices.Clone(rendered.Patch), setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas))
-	narrowed, err := d.patched(ctx, d.self, patch)
-	if err != nil {
-		return err
+	narrowed, err := d.source.Patched(patch)
+	if err == nil {
+		c.copy = d.variantOf(narrowed, rendered.needs)
+		d.warnOfRulings(gate.Ruling{Copy: rendered.Copy})
 	}
-	c.copy, narrowed.needs = narrowed, rendered.needs
-	return nil
+	return err
 }
 
-func (d *decider) rangeOn(c *candidate, whole *v1alpha1.Autoscaler) (least, most int32, known bool) {
+func (d *decider) rangeOn(c *candidate, whole gate.Range) (part gate.Range, narrowed, known bool) {
 	share := shareOf(d.leader.shares, c.name)
-	switch {
-	case share != nil && share.MaxReplicas != nil && *share.MaxReplicas > 0:
-		return min(*cmp.Or(share.MinReplicas, new(int32(1))), *share.MaxReplicas), *share.MaxReplicas, true
-	case share != nil && d.leader.handWritten && share.Replicas == nil:
-		return whole.MinReplicas, whole.MaxReplicas, true
-	case c.previous != nil && c.previous.MinReplicas != nil && c.previous.MaxReplicas != nil:
-		return *c.previous.MinReplicas, *c.previous.MaxReplicas, true // the target is scaled to 0, which suspends it
+	if share != nil && (share.MaxReplicas != nil || d.leader.handWritten) {
+		if part, narrowed, known = whole.On(*share); known {
+			return part, narrowed, true
+		}
 	}
-	return 0, 0, false
+	if c.previous == nil || c.previous.MinReplicas == nil || c.previous.MaxReplicas == nil {
+		return part, false, false
+	}
+	// The target is scaled to 0, which suspends it.
+	part = gate.Range{Min: *c.previous.MinReplicas, Max: *c.previous.MaxReplicas}
+	return part, part != whole || share != nil && share.Replicas != nil, true
 }
 
 func setCount(path string, n int32) v1alpha1.PatchOperation {

@@ -75,7 +75,7 @@ func (d *decider) completeRanks() {
 	var seed uint64
 	if d.rule != nil {
 		namespace := d.Key.Namespace
-		if d.Key.isNamespace() {
+		if d.Key.IsNamespace() {
 			namespace = d.Key.Name // to draw the lots that its contents do
 		}
 		seed = hashOf(namespace, d.rule.Name)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 const (
@@ -46,22 +46,18 @@ func (d *decider) because(stage v1alpha1.RejectionStage, rule, message string) *
 	return d.reason(cause{stage: stage, rule: rule, message: message})
 }
 
-// denial returns the reason for a ruling's first denial, or nil. subject names what was judged,
-// if not the object itself.
-func (d *decider) denial(ruling policies.Ruling, subject string) *reason {
-	violation, denied := ruling.Denial()
-	if !denied {
+// refusal returns the reason for which the gate refuses a copy, or nil.
+func (d *decider) refusal(ruling gate.Ruling) *reason {
+	finding := ruling.Refusal()
+	switch {
+	case finding == nil:
 		return nil
+	case finding.Err != nil:
+		return d.because(v1alpha1.StageRender, "", finding.Reason())
 	}
-	c := cause{
-		stage: v1alpha1.StageValidation, kind: violation.Policy.Kind, rule: violation.Policy.Name,
-		message: violation.Message, evicts: ruling.Evict,
-	}
-	if c.kind == "Guardrail" {
+	c := cause{stage: v1alpha1.StageValidation, kind: finding.Policy.Kind, rule: finding.Policy.Name, message: finding.Reason(), evicts: finding.Evicts()}
+	if finding.IsGuardrail() {
 		c.stage = v1alpha1.StageGuardrail
-	}
-	if subject != "" {
-		c.message = "needs " + subject + ": " + c.message
 	}
 	return d.reason(c)
 }

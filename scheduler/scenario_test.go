@@ -24,6 +24,7 @@ import (
 //	                  Kind name: SHARES [| REASON] [| unplaced N]   the reason Placed is left out
 //	                  Kind name has: TEXT       in the Placement or Override, as compact JSON without quotes
 //	                  Kind name lacks: TEXT
+//	                  Kind name on CLUSTER has: TEXT      or lacks, in the copy that a plan renders
 //	                  warned: TEXT              since the last check
 //
 // After each step a restart must change nothing, and a plan must agree.
@@ -85,14 +86,21 @@ func (h *hub) expect(line string) {
 	}
 	words := strings.Fields(subject)
 	decision := h.decisions[keyOf(words[0]+" "+words[1])]
-	encoded, err := json.Marshal([]any{decision.Placement, decision.Overrides, decision.Superseded})
+	var described any = []any{decision.Placement, decision.Overrides, decision.Superseded}
+	if len(words) == 5 {
+		rendered := h.copies()[decision.Key][words[3]]
+		if described = rendered; rendered == nil {
+			h.t.Errorf("%s: there is no such copy", subject)
+		}
+	}
+	encoded, err := json.Marshal(described)
 	h.check(err)
 	text := strings.NewReplacer(`\"`, "", `"`, "").Replace(string(encoded))
 	if len(words) == 2 {
 		if got := describe(decision.Placement); got != want {
 			h.t.Errorf("%s:\n got %s\nwant %s\n%s", subject, got, want, text)
 		}
-	} else if strings.Contains(text, want) != (words[2] == "has") {
+	} else if strings.Contains(text, want) != (words[len(words)-1] == "has") {
 		h.t.Errorf("not true: %s\n%s", line, text)
 	}
 }

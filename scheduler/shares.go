@@ -10,3 +10,12 @@ func (d Decision) Shares() []v1alpha1.ClusterShare {
 	}
 	return d.entry.shares
 }
+
+// Patches returns what turns the source into each member's copy. Unlike the Override of a hand-written
+// Placement, it has the cluster-wide overrides in it.
+func (d Decision) Patches() []v1alpha1.ClusterPatch {
+	if d.HandWritten && !d.Skip {
+		return d.rendered
+	}
+	return d.Overrides
+}

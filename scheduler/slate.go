@@ -16,19 +16,21 @@ type slate struct {
 	takers     []*candidate
 	parties    []party
 
-	subjects map[Key]*subject // the Namespace and the dependencies; nil for one that is not sent
+	read     keySet // the objects that were looked up
+	needed   keySet // the dependencies of any rendering
 	variants map[*policies.Copy]*variant
 	reasons  map[cause]*reason
 }
 
 // slates is not a Fleet's own, since a pool would keep each outdated Fleet alive for two collections.
 var slates = sync.Pool{New: func() any {
-	return &slate{subjects: map[Key]*subject{}, variants: map[*policies.Copy]*variant{}, reasons: map[cause]*reason{}}
+	return &slate{read: keySet{}, needed: keySet{}, variants: map[*policies.Copy]*variant{}, reasons: map[cause]*reason{}}
 }}
 
 func takeSlate(members []*member) *slate {
 	s := slates.Get().(*slate)
-	clear(s.subjects)
+	clear(s.read)
+	clear(s.needed)
 	clear(s.variants)
 	clear(s.reasons)
 	if len(members) > 0 && len(members) == len(s.members) && &members[0] == &s.members[0] {

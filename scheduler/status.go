@@ -28,7 +28,11 @@ func (d *decider) scheduled(spec *v1alpha1.PlacementSpec) scheduled {
 		return scheduled{v1alpha1.ReasonHeld, holds[0] + andMore(len(holds)-1)}
 	case d.outcome.unspread:
 		return scheduled{v1alpha1.ReasonUnspread, d.whyUnspread()}
-	case len(spec.Clusters) == 0 && d.rule != nil && !propagates(d.rule):
+	case len(spec.Clusters) == 0 && d.rule == nil && d.overruled != "":
+		return scheduled{v1alpha1.ReasonNotPropagated, d.overruled}
+	case len(spec.Clusters) == 0 && d.rule == nil && d.tenantsFault != "":
+		return scheduled{v1alpha1.ReasonInvalid, d.tenantsFault}
+	case len(spec.Clusters) == 0 && d.rule != nil && !d.rule.Propagates():
 		return scheduled{v1alpha1.ReasonNotPropagated, d.rule.String() + " sends it nowhere"}
 	case len(spec.Clusters) == 0 && d.leader.isNowhere() && d.leader.scheduled:
 		return scheduled{v1alpha1.ReasonNotPropagated, "follows " + describe(d.leader.target) + ", which goes nowhere"}

@@ -2,24 +2,39 @@ package scheduler
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
-// warnOfViolations reports the failed validations that let a copy through.
-func (d *decider) warnOfViolations(violations []policies.Violation) {
-	for i, v := range violations {
-		switch {
-		case len(d.warnings) >= maxWarnings:
+// warnOfRulings reports the failed validations that let copies through, and the edits that they go without.
+func (d *decider) warnOfRulings(rulings ...gate.Ruling) {
+	for _, ruling := range rulings {
+		if len(d.warnings) >= maxWarnings {
 			return
-		case i > 0 && v == violations[i-1]:
-		case v.Exception != "":
-			d.warnf("%s (excused by PolicyException %s)", v, v.Exception)
-		case !v.Denies():
-			d.warnf("%s", v)
 		}
+		for _, ignored := range ruling.Copy.Ignored {
+			d.warnf("%s", ignored)
+		}
+		for _, f := range ruling.Findings {
+			if f.Exception != "" {
+				d.warnf("%s (excused by PolicyException %s)", f, f.Exception)
+			} else {
+				d.warnf("%s", f)
+			}
+		}
+	}
+}
+
+// warnOfOverruled tells a tenant which of their policies count for nothing on the platform's object.
+func (d *decider) warnOfOverruled(shares []v1alpha1.ClusterShare) {
+	for _, warning := range append([]string{d.tenantsFault}, d.intent.Ignored...) {
+		if warning != "" {
+			d.warnf("%s", warning)
+		}
+	}
+	if d.overruled != "" && (len(shares) > 0 || d.rule != nil) { // otherwise the condition says it
+		d.warnf("%s", d.overruled)
 	}
 }
 
@@ -36,33 +51,6 @@ func (d *decider) warnOfFullCopies(shares []v1alpha1.ClusterShare) {
 	case d.autoscaler != nil:
 		d.warnf("may scale to %d on each of %d clusters; a ReplicaSchedulingPreference makes that the maximum of the fleet",
 			d.autoscaler.MaxReplicas, len(shares))
-	}
-}
-
-// warnOfStraySecrets finds the Secrets that go where a Guardrail forbids the workload that uses them.
-func (d *decider) warnOfStraySecrets() {
-	if !slices.ContainsFunc(d.readObjects, Key.isSecret) {
-		return
-	}
-	stray := map[*subject][]string{}
-	for i := range d.candidates {
-		c := &d.candidates[i]
-		if c.state != rejected || c.copy == nil || c.reason == nil || c.reason.stage != v1alpha1.StageGuardrail {
-			continue
-		}
-		for _, s := range c.copy.needs {
-			if !s.key.isSecret() {
-				continue
-			}
-			if e := d.placementOf(s.key); e != nil {
-				if share := shareOf(e.shares, c.name); share != nil && !share.ForDependants {
-					stray[s] = append(stray[s], c.name)
-				}
-			}
-		}
-	}
-	for s, clusters := range stray {
-		d.warnf("its %s goes to %s, where a Guardrail forbids this workload", s.label, listed(clusters))
 	}
 }
 

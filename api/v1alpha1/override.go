@@ -49,6 +49,9 @@ type OverrideSpec struct {
 // OverridesSecretKey is the key that an Override's secretRef refers to.
 const OverridesSecretKey = "overrides"
 
+// OverrideHashKey has, in a generated Override's Secret, the overrideHash of the Placement that it belongs to.
+const OverrideHashKey = "hash"
+
 // OverridesSecretType marks a Secret that holds overrides, so that no policy
 // sends it, with every cluster's values, to a member.
 const OverridesSecretType = KeyPrefix + "overrides"

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -30,6 +31,9 @@ type Placement struct {
 	// +optional
 	Status PlacementStatus `json:"status,omitzero"`
 }
+
+// IsHandWritten reports whether a person wrote the Placement, rather than a hub.
+func (p *Placement) IsHandWritten() bool { return !metav1.HasLabel(p.ObjectMeta, ManagedByLabel) }
 
 // PlacementList is a list of Placement objects.
 //
@@ -92,13 +96,18 @@ type PlacementSpec struct {
 	// +optional
 	TotalReplicas *int32 `json:"totalReplicas,omitempty"`
 
+	// Protected says that the source is the platform's: a tenant's policy can
+	// carry it along, and neither withhold nor alter it.
+	// +optional
+	Protected bool `json:"protected,omitempty"`
+
 	// Policies lists the policies that the decision came from.
 	// +optional
 	// +listType=atomic
 	Policies []PolicyReference `json:"policies,omitempty"`
 
 	// SourceHash identifies the stripped source that was decided on.
-	// Propagation waits until the source matches it.
+	// Propagation waits until the source matches it. A Secret's is keyed.
 	// +optional
 	SourceHash string `json:"sourceHash,omitempty"`
 
@@ -129,8 +138,7 @@ type ClusterShare struct {
 	// +kubebuilder:validation:Minimum=0
 	MinReplicas *int32 `json:"minReplicas,omitempty"`
 
-	// MaxReplicas is the most that the member's autoscaler may run, which is
-	// the count that Guardrails judge.
+	// MaxReplicas is the most that the member's autoscaler may run.
 	// +optional
 	// +kubebuilder:validation:Minimum=0
 	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
@@ -183,4 +191,9 @@ type Dependency struct {
 	// current one is healthy everywhere.
 	// +optional
 	Retiring bool `json:"retiring,omitempty"`
+}
+
+// IsNeededOn reports whether the current revision needs the dependency on a member.
+func (d Dependency) IsNeededOn(member string) bool {
+	return !d.Retiring && (len(d.Clusters) == 0 || slices.Contains(d.Clusters, member))
 }

@@ -14,7 +14,7 @@ apiVersion: celfed.io/v1alpha1
 kind: Guardrail
 metadata: {name: listeners-in-europe}
 spec:
-  resources: [{selector: {matchLabels: {holds: listener-data}}}]
+  resources: [{namespaceSelector: {matchLabels: {holds: listener-data}}}]   # tenants cannot label namespaces
   validations:
   - expression: cluster.labels.?region == optional.of('eu')
     message: listeners' data stays in Europe

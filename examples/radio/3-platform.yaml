@@ -1,4 +1,12 @@
-# The platform team runs a meter on every member, and tells each copy where it is.
+# The platform team makes the namespaces, runs a meter on every member, and tells each copy where it is.
+apiVersion: v1
+kind: Namespace
+metadata: {name: radio}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: listeners, labels: {holds: listener-data}}
+---
 apiVersion: v1
 kind: Namespace
 metadata: {name: monitoring}

@@ -1,8 +1,4 @@
-# The radio team says where its namespace goes, how much goes where, and what differs.
-apiVersion: v1
-kind: Namespace
-metadata: {name: radio}
----
+# The radio team says where its namespaces go, how much goes where, and what differs.
 apiVersion: celfed.io/v1alpha1
 kind: PlacementPolicy
 metadata: {name: live-clusters, namespace: radio}
@@ -24,3 +20,15 @@ spec:
   rules:
   - clusters: {selector: {matchLabels: {region: us}}}
     imageRegistry: us.images.example.com
+---
+apiVersion: celfed.io/v1alpha1
+kind: PlacementPolicy
+metadata: {name: live-clusters, namespace: listeners}
+spec:
+  clusters: {expression: "cluster.labels.stage == 'live'"}
+---
+apiVersion: celfed.io/v1alpha1
+kind: ReplicaSchedulingPreference
+metadata: {name: by-racks, namespace: listeners}
+spec:
+  weight: int(cluster.labels.racks)

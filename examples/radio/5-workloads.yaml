@@ -28,10 +28,7 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
-metadata:
-  name: profiles
-  namespace: radio
-  labels: {holds: listener-data}
+metadata: {name: profiles, namespace: listeners}
 spec:
   replicas: 5
   selector: {matchLabels: {app: profiles}}

@@ -152,7 +152,7 @@ func decisionRow(decision scheduler.Decision, p *v1alpha1.Placement) planRow {
 	if evicted := p.Spec.Evicted; len(evicted) > 0 {
 		notes = append(notes, "evicted from "+someOf(evicted, len(evicted), ", "))
 	}
-	if len(notes) == 0 && len(decision.Overrides) > 0 {
+	if len(notes) == 0 && len(decision.Patches()) > 0 {
 		notes = append(notes, "with overrides")
 	}
 	row.notes = strings.Join(notes, "; ")

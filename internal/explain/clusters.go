@@ -4,12 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -25,11 +24,14 @@ func (s *subject) clusters(ctx context.Context) []Cluster {
 	var intent policies.Intent
 	if s.source != nil && !s.decision.HandWritten {
 		intent, _ = s.source.Intent(ctx) // the decision has the error
+	} else if s.source != nil {
+		intent.Overrides, _ = s.source.ClusterOverrides(ctx)
 	}
 	changes, shares := s.changes(), map[string]*v1alpha1.ClusterShare{}
 	for _, share := range s.decision.Shares() {
 		shares[share.Name] = &share
 	}
+	g := s.Plan.Gate(ctx, s.decision.Key)
 	all := make([]Cluster, len(s.decision.Trace))
 	for i, trace := range s.decision.Trace {
 		c, cluster := &all[i], s.fleet.Cluster(trace.Name)
@@ -42,9 +44,9 @@ func (s *subject) clusters(ctx context.Context) []Cluster {
 			rank.HasObject, c.Rank = false, &rank
 		}
 		switch {
-		case s.source == nil:
+		case s.source == nil || g == nil:
 		case c.Stage == v1alpha1.StageGuardrail || c.Stage == v1alpha1.StageValidation:
-			c.Violations = s.denials(ctx, cluster)
+			c.Violations = s.denials(ctx, g, cluster)
 		case c.Stage == v1alpha1.StageFilter && slices.ContainsFunc(intent.Placement, func(r *policies.PlacementRule) bool { return r.Name == c.Rule }):
 			for _, rule := range intent.Placement {
 				c.Causes = append(c.Causes, s.leftOut(ctx, rule, cluster)...)
@@ -62,7 +64,7 @@ func (s *subject) changes() map[string][]Change {
 	if s.source == nil {
 		return byCluster
 	}
-	for _, group := range s.decision.Overrides {
+	for _, group := range s.decision.Patches() {
 		// A held member's patch may no longer apply.
 		if rendered, err := s.source.Patched(group.Patch); err == nil {
 			changes := Diff(s.source.Stripped(), rendered.Object)
@@ -86,64 +88,32 @@ func (s *subject) leftOut(ctx context.Context, rule *policies.PlacementRule, clu
 	return causes
 }
 
-// denials runs the gate again, on the object and then on what it needs.
-func (s *subject) denials(ctx context.Context, cluster *engine.Cluster) []Violation {
-	own, err := s.source.Patched(policies.PatchFor(s.decision.Overrides, cluster.Name()))
-	if !s.decision.HandWritten {
-		own, err = render(ctx, s.source, cluster)
-	}
-	if err != nil {
-		return nil
-	}
-	ruling, spec := own.Screen(ctx, cluster), &s.decision.Placement.Spec
-	judged := spec.Refused
+// denials runs the gate again, with the share that it refused if there was one.
+func (s *subject) denials(ctx context.Context, g *gate.Gate, cluster *engine.Cluster) (all []Violation) {
+	request, judged := gate.Request{Member: cluster}, s.decision.Placement.Spec.Refused
 	if s.decision.HandWritten {
-		judged = spec.Clusters
+		request.Placement, request.Overrides, judged = s.decision.Placement, s.decision.Overrides, s.decision.Placement.Spec.Clusters
 	}
 	if at := slices.IndexFunc(judged, func(share v1alpha1.ClusterShare) bool { return share.Name == cluster.Name() }); at >= 0 {
-		ruling = own.Gate(ctx, cluster, judged[at], spec.TotalReplicas != nil || s.decision.HandWritten)
+		request.Share = &judged[at]
 	}
-	all := Violations(ctx, s.Input, s.document, denying(ruling))
-
-	needs := s.needs(ctx, own)
-	if namespace := s.decision.Key.Namespace; namespace != "" {
-		needs = append(needs, scheduler.Key{Kind: "Namespace", Name: namespace})
-	}
-	for i := 0; i < len(needs); i++ {
-		d := s.Input.Lookup(needs[i])
-		source := s.Input.Source(ctx, d, s.now)
-		if source == nil || slices.Index(needs, needs[i]) < i || needs[i] == s.decision.Key {
+	for _, f := range g.Judge(ctx, request).Findings {
+		if f.Err != nil || !f.Denies() {
 			continue
 		}
-		if needed, err := render(ctx, source, cluster); err == nil {
-			for _, violation := range Violations(ctx, s.Input, d, denying(needed.Screen(ctx, cluster))) {
-				violation.Needs = d.Subject()
-				all = append(all, violation)
+		document := s.document
+		if f.Relation > gate.ScaledBy {
+			document = s.Input.Lookup(f.Object)
+		}
+		if f.Relation != gate.Needs {
+			f.Message = f.Reason()
+		}
+		for _, violation := range Violations(ctx, s.Input, document, []policies.Violation{f.Violation}) {
+			if f.Relation == gate.Needs {
+				violation.Needs = document.Subject()
 			}
-			needs = append(needs, s.needs(ctx, needed)...)
+			all = append(all, violation)
 		}
 	}
 	return all
-}
-
-func (s *subject) needs(ctx context.Context, rendered *policies.Copy) []scheduler.Key {
-	targets, _ := rendered.Dependencies(ctx) // an error rejects at the Render stage
-	var keys []scheduler.Key
-	for _, target := range targets {
-		kind := schema.FromAPIVersionAndKind(target.APIVersion, target.Kind)
-		keys = append(keys, scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: s.decision.Key.Namespace, Name: target.Name})
-	}
-	return keys
-}
-
-func render(ctx context.Context, source *policies.Source, cluster *engine.Cluster) (*policies.Copy, error) {
-	intent, err := source.Intent(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return source.Render(ctx, intent.Overrides, cluster)
-}
-
-func denying(ruling policies.Ruling) []policies.Violation {
-	return slices.DeleteFunc(slices.Clone(ruling.Violations), func(v policies.Violation) bool { return !v.Denies() })
 }

@@ -28,14 +28,21 @@ func (h *hub) setupAudit(ctx context.Context) error {
 	copies := h.options.runs(Scheduler) || h.options.runs(Propagation)
 	var scope atomic.Pointer[audit.Scope]
 	h.policies.Subscribe(func() { scope.Store(h.policies.published.Load().auditScope(copies)) })
-	return audit.Setup(h.manager, h.live, audit.Options{
+	options := audit.Options{
 		Scope:            scope.Load,
 		Objects:          h.informers,
 		HubID:            h.options.HubID,
-		Copies:           copies,
 		ObjectsPerSecond: h.options.Audit.ObjectsPerSecond,
 		WritesPerSecond:  h.options.Audit.WritesPerSecond,
-	})
+	}
+	if copies {
+		autoscalers := newObjectCache(h.policies, h.informers, func(t *policies.Type) bool { return t.Kind.GroupKind() == policies.AutoscalerKind })
+		if err := h.manager.Add(autoscalers); err != nil {
+			return err
+		}
+		options.Autoscalers = autoscalers
+	}
+	return audit.Setup(h.manager, h.live, options)
 }
 
 // auditScope finds the kinds that a policy may judge as a CREATE, or a Guardrail as a copy.
@@ -85,7 +92,7 @@ func namesOrAll[T ~string](list []T, name T) bool {
 // auditRevision digests all that a verdict depends on. Tenants' policies act through Placements and
 // Overrides, and CRDs through the resources.
 func (s *snapshot) auditRevision(scope *audit.Scope) string {
-	irrelevant := []string{"PlacementPolicy", "ClusterPlacementPolicy", "ReplicaSchedulingPreference", "OverridePolicy", "ClusterOverridePolicy", crdInput}
+	irrelevant := []string{"PlacementPolicy", "ClusterPlacementPolicy", "ReplicaSchedulingPreference", "OverridePolicy", crdInput}
 	inputs := maps.Clone(s.inputs)
 	maps.DeleteFunc(inputs, func(key inputKey, _ string) bool { return slices.Contains(irrelevant, key.kind) })
 	digest := fnv.New128a()

@@ -11,6 +11,7 @@ import (
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/propagation"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -24,7 +25,7 @@ type delivery struct {
 }
 
 func (h *hub) setupDelivery(d delivery) error {
-	sources := newObjectCache(h.policies, d.informers)
+	sources := newObjectCache(h.policies, d.informers, func(*policies.Type) bool { return true })
 	if h.options.runs(Scheduler) {
 		err := scheduling.Setup(d.manager, scheduling.Options{
 			HubID:              h.options.HubID,

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -12,11 +13,13 @@ import (
 
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 var namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
 
-// objectCache holds a shard's objects of every enabled type, and its Namespaces in any case. It
+// objectCache holds the objects of some enabled types, and the Namespaces in any case. It
 // follows the policy set, and is safe to share. Its objects are read-only.
 type objectCache struct {
 	policies *policyStore
@@ -24,12 +27,26 @@ type objectCache struct {
 	// kinds names the kind of each watched resource.
 	kinds atomic.Pointer[map[schema.GroupVersionResource]schema.GroupKind]
 
-	mu          sync.Mutex
-	subscribers []func(kind schema.GroupKind, namespace, name string)
+	// wanted picks the types to hold.
+	wanted func(*policies.Type) bool
+	// followed is the snapshot whose types are watched and indexed.
+	followed atomic.Pointer[followedSnapshot]
+
+	indexing sync.Mutex
+	index    gate.Index
+
+	mu               sync.Mutex
+	subscribers      []func(kind schema.GroupKind, namespace, name string)
+	referrersChanged []func(policies.Key)
 }
 
-func newObjectCache(store *policyStore, pool *informers.Pool) *objectCache {
-	c := &objectCache{policies: store}
+type followedSnapshot struct {
+	*snapshot
+	referring []*policies.Type
+}
+
+func newObjectCache(store *policyStore, pool *informers.Pool, wanted func(*policies.Type) bool) *objectCache {
+	c := &objectCache{policies: store, wanted: wanted}
 	c.watched = pool.NewSet(c.notify)
 	return c
 }
@@ -59,11 +76,18 @@ func (c *objectCache) follow(ctx context.Context, current *snapshot) {
 		}
 	}
 	add(namespaceKind)
-	for _, t := range current.set.Types() {
-		add(t.Kind)
+	next := &followedSnapshot{snapshot: current}
+	for _, t := range slices.DeleteFunc(current.set.Types(), func(t *policies.Type) bool { return !c.wanted(t) }) {
+		if add(t.Kind); gate.Refers(t) {
+			next.referring = append(next.referring, t)
+		}
 	}
 	c.kinds.Store(&kinds)
 	c.watched.Watch(ctx, resources)
+	if last := c.followed.Load(); last != nil && last.schemas != current.schemas {
+		c.reindexAll(ctx, next)
+	}
+	c.followed.Store(next)
 }
 
 // Get returns an object, or nil. known is false while its absence would prove nothing: the kind is
@@ -120,6 +144,7 @@ func (c *objectCache) notify(resource schema.GroupVersionResource, name toolscac
 	if !watched {
 		return
 	}
+	c.reindex(context.Background(), resource, policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: name.Namespace, Name: name.Name})
 	c.mu.Lock()
 	subscribers := c.subscribers
 	c.mu.Unlock()

@@ -24,6 +24,7 @@ type storedObjects struct {
 	unreadable []schema.GroupVersionResource // parameters that cannot be listed
 	crds       []*apiextensionsv1.CustomResourceDefinition
 	discovered []schema.GroupVersionKind
+	hashKey    []byte
 }
 
 // snapshot is the store at one moment. It is never changed once published.
@@ -105,6 +106,7 @@ func (s *snapshot) advance(stored storedObjects, now time.Time) *snapshot {
 		Params:     stored.params,
 		ParamScope: stored.paramScope,
 		Discovered: stored.discovered,
+		HashKey:    stored.hashKey,
 	})
 	if expiry, ok := next.set.NextExpiry(now); ok {
 		next.expiry = expiry

@@ -38,6 +38,7 @@ type policyStore struct {
 	discovery discovery.ServerResourcesInterface
 	watched   *informers.Set
 	allTypes  AllTypesOptions
+	hashKey   []byte
 
 	stale     wakeup.Signal
 	backlog   backlog
@@ -78,6 +79,11 @@ func (h *hub) setupPolicyStore(ctx context.Context) error {
 		return err
 	}
 	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: h.options.AllTypes, stale: wakeup.New()}
+	if h.options.runs(Scheduler) || h.options.runs(Propagation) {
+		if s.hashKey, err = h.hashKey(ctx); err != nil {
+			return err
+		}
+	}
 	s.watched = h.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { s.markStale() })
 
 	crds, err := h.manager.GetCache().GetInformer(ctx, &apiextensionsv1.CustomResourceDefinition{})
@@ -200,7 +206,7 @@ func (s *policyStore) refresh(ctx context.Context, builtIn served.Kinds) time.Du
 	if !complete {
 		return listingPoll
 	}
-	stored.crds, stored.discovered = crds, s.allTypes.choose(stored.kinds)
+	stored.crds, stored.discovered, stored.hashKey = crds, s.allTypes.choose(stored.kinds), s.hashKey
 
 	previous := s.published.Load()
 	next := previous.advance(stored, time.Now())

@@ -2,6 +2,7 @@ package impact
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -23,7 +24,7 @@ func diffs(was, is *side) []Diff {
 	}
 	var all []Diff
 	before, after := was.patches(), is.patches()
-	sameSource := was.source.Hash() == is.source.Hash()
+	sameSource := reflect.DeepEqual(was.source.Stripped(), is.source.Stripped())
 	const none = -1
 	byPairing, byChanges := map[pairing]int{}, map[string]int{fmt.Sprint([]explain.Change(nil)): none}
 	for _, share := range is.sorted() {
@@ -49,7 +50,7 @@ func diffs(was, is *side) []Diff {
 // patches tells for each member which entries of the Override name it.
 func (s *side) patches() map[string]string {
 	byCluster := map[string]string{}
-	for i, group := range s.decision.Overrides {
+	for i, group := range s.decision.Patches() {
 		for _, name := range group.Clusters {
 			byCluster[name] += strconv.Itoa(i) + " "
 		}
@@ -58,8 +59,8 @@ func (s *side) patches() map[string]string {
 }
 
 func changesOn(share v1alpha1.ClusterShare, was, is *side) []explain.Change {
-	old, errOld := was.source.Patched(policies.PatchFor(was.decision.Overrides, share.Name))
-	next, errNext := is.source.Patched(policies.PatchFor(is.decision.Overrides, share.Name))
+	old, errOld := was.source.Patched(policies.PatchFor(was.decision.Patches(), share.Name))
+	next, errNext := is.source.Patched(policies.PatchFor(is.decision.Patches(), share.Name))
 	if errOld != nil || errNext != nil {
 		return nil // the gate holds such a copy
 	}

@@ -160,7 +160,7 @@ func (in *Input) same(ctx context.Context, old, next *manifest.Document) bool {
 		return false
 	}
 	if a, b := in.Source(ctx, old, time.Time{}), in.Source(ctx, next, time.Time{}); a != nil && b != nil {
-		return a.Hash() == b.Hash()
+		return reflect.DeepEqual(a.Stripped(), b.Stripped())
 	}
 	return reflect.DeepEqual(authored(old), authored(next))
 }

@@ -113,7 +113,7 @@ func TestPage(t *testing.T) {
 
 	t.Run("plan", func(t *testing.T) {
 		p := open(t, browser, "", "plan", "radio", "sniffer.yaml")
-		p.shows("#summary", "8 objects on 3 clusters, 1 denied")
+		p.shows("#summary", "9 objects on 3 clusters, 1 denied")
 		p.press(kb.ArrowDown)
 		p.shows("#panel", "sniffer", "spec.template.spec.hostNetwork = true", "sniffer.yaml:10")
 		p.do(chromedp.Click(chromedp.CSS(".cell .forbidden")))
@@ -130,7 +130,7 @@ func TestPage(t *testing.T) {
 		p.press(kb.Escape)
 		p.search("")
 		p.do(chromedp.Click(chromedp.CSS("button.bad")))
-		p.shows("#count", "1 of 8 objects")
+		p.shows("#count", "1 of 9 objects")
 	})
 
 	t.Run("impact", func(t *testing.T) {

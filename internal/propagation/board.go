@@ -110,6 +110,11 @@ func (b *board) changed(key applier.Key) {
 	b.wakeLocked(key)
 }
 
+// replan is changed for an object that is itself as it was, so that nothing which waits for it is woken.
+func (b *board) replan(key applier.Key) {
+	b.with(key, func(*note) { b.queue.Add(key) })
+}
+
 func (b *board) wakeLocked(key applier.Key) {
 	for waiter := range b.waiters[key] {
 		b.queue.Add(waiter)

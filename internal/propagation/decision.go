@@ -15,8 +15,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -51,11 +53,15 @@ type decision struct {
 	object    *unstructured.Unstructured // read-only; nil if gone
 
 	// The rest is set only if placed.
-	namespace  *corev1.Namespace
-	source     *policies.Source
-	overrides  []v1alpha1.ClusterPatch
-	overridden bool                      // it has an Override, even an empty one
-	patched    map[string]*policies.Copy // by patch
+	namespace      *corev1.Namespace
+	source         *policies.Source
+	overrides      []v1alpha1.ClusterPatch
+	overridden     bool  // it has an Override, even an empty one
+	brokenOverride error // why a hand-written one cannot be read
+	gate           *gate.Gate
+	hub            *surroundings
+	budget         int64
+	meter          *engine.Meter
 }
 
 // inputs identifies the versions of the Placement and the source that a round read.
@@ -84,7 +90,7 @@ func (d *decision) basis() string {
 		parts = append(parts, string(in.placement), strconv.FormatInt(in.generation, 10))
 	}
 	if d.standing == placed {
-		parts = append(parts, string(d.object.GetUID()), d.source.Hash(), policies.HashOverrides(d.overrides))
+		parts = append(parts, string(d.object.GetUID()), d.source.Hash(), d.set.HashOverrides(d.source.Key(), d.overrides))
 	}
 	return applier.Digest(parts...)
 }
@@ -155,12 +161,17 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 		return err
 	}
 	d.overridden = override != nil
-	if d.overrides, err = c.patchesOf(d.key, override); err != nil {
+	d.hub = &surroundings{controller: c, key: d.key}
+	d.gate, d.budget = gate.New(d.source, d.hub), gateBudgets*scheduler.Budget(c.members.count())
+	d.overrides, err = c.patchesOf(d.key, override)
+	spec, key := d.placement.Spec, d.source.Key()
+	switch {
+	case d.placement.IsHandWritten():
+		d.brokenOverride = err
+	case err != nil:
 		d.stall(reasonAwaitingDecision, err.Error())
 		return nil //nolint:nilerr // likewise
-	}
-	spec := d.placement.Spec
-	if !isHandWritten(d.placement) && (spec.SourceHash != d.source.Hash() || spec.OverrideHash != policies.HashOverrides(d.overrides)) {
+	case d.set.Keyed(key, spec.SourceHash) != d.source.Hash() || d.set.Keyed(key, spec.OverrideHash) != d.set.HashOverrides(key, d.overrides):
 		d.stall(reasonAwaitingDecision, "the source or its Override has changed since this decision")
 		return nil
 	}

@@ -68,7 +68,7 @@ func TestAGeneratedPlacementWaitsForItsHashes(t *testing.T) {
 	const patches = `[{clusters: [east], patch: [{op: replace, path: /data/size, value: small}]}]`
 	var overrides []v1alpha1.ClusterPatch
 	s.must(yaml.Unmarshal([]byte(patches), &overrides))
-	decide(policies.HashOverrides(overrides))
+	decide(inForce.Current().HashOverrides(policies.Key{}, overrides))
 	s.awaitCondition(config, v1alpha1.ConditionDelivered, "AwaitingDecision")
 	s.expect(east, config, "data.colour", "blue")
 

@@ -199,6 +199,7 @@ func (p *policySet) put(text string) error {
 	for _, policy := range p.byName {
 		inputs.Policies = append(inputs.Policies, policy)
 	}
+	inputs.HashKey = []byte("key")
 	p.current.Store(policies.NewSet(inputs))
 	for _, changed := range p.subscribers {
 		changed()
@@ -215,6 +216,10 @@ type sources struct {
 }
 
 func (s *sources) Subscribe(changed func(schema.GroupKind, string, string)) { s.changed = changed }
+
+// Referrers has none: the tests that turn on them run the whole hub.
+func (s *sources) Referrers(policies.Key) ([]policies.Key, bool) { return nil, true }
+func (s *sources) SubscribeReferrers(func(policies.Key))         {}
 
 func (s *sources) Get(kind schema.GroupKind, namespace, name string) (*unstructured.Unstructured, bool) {
 	obj := &unstructured.Unstructured{}

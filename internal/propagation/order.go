@@ -8,13 +8,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -40,6 +40,7 @@ func (c *controller) blocker(ctx context.Context, r *round, at *site) (string, e
 				return "waits for " + need.String(), err
 			}
 		}
+		return c.awaitedLimit(ctx, r, at.name)
 	}
 	return "", nil
 }
@@ -104,6 +105,46 @@ func (c *controller) prerequisites(d *decision, member string) []applier.Key {
 	return append(needs, d.dependenciesOn(member)...)
 }
 
+// awaitedLimit names a quota or a limit range that a workload waits for. Those bound only the Pods that come after them.
+func (c *controller) awaitedLimit(ctx context.Context, r *round, member string) (string, error) {
+	if r.key.Namespace == "" || !r.typ.IsWorkload() && !r.typ.IsCustom() && !r.holdsData() {
+		return "", nil
+	}
+	limits, known := c.Sources.Referrers(policies.NamespaceKey(r.key.Namespace))
+	if !known {
+		return "", errNotYet
+	}
+	for _, limit := range limits {
+		if coming, err := c.isLimitOnItsWay(ctx, r, applier.Key(limit), member); coming || err != nil {
+			return "waits for " + applier.Key(limit).String(), err
+		}
+	}
+	return "", nil
+}
+
+// isLimitOnItsWay does not wait for one that a cluster-wide policy or a Guardrail keeps from the member.
+func (c *controller) isLimitOnItsWay(ctx context.Context, r *round, limit applier.Key, member string) (bool, error) {
+	n, err := c.neighbour(ctx, r.key, limit)
+	if err != nil || n.object == nil {
+		return false, err
+	}
+	if share, listed := shareOf(n.placement, member); listed {
+		if share.Hold != "" {
+			return false, nil
+		}
+		return c.isOnItsWay(ctx, r, limit, member)
+	}
+	source, err := r.set.Source(ctx, n.object, r.namespace, r.now)
+	cluster := r.stops[member].cluster
+	if err != nil || cluster == nil {
+		return false, nil //nolint:nilerr // its Placement has the error
+	}
+	if intent, err := source.WithoutTenants().Intent(ctx); err != nil || intent.Escort == policies.NoEscort {
+		return n.placement == nil, nil //nolint:nilerr // likewise
+	}
+	return gate.New(source, r.hub).Judge(r.metered(ctx), gate.Request{Member: cluster}).Refusal() == nil, nil
+}
+
 // neighbour is another object, as far as a waiting one needs to know it.
 type neighbour struct {
 	object    *unstructured.Unstructured
@@ -161,7 +202,7 @@ func (c *controller) followsDependants(ctx context.Context, d *decision, n neigh
 		return false
 	}
 	intent, err := c.intentOf(ctx, d, n.object)
-	return err != nil || len(intent.Placement) == 0 || ptr.Deref(intent.Placement[0].Spec.Propagate, true)
+	return err != nil || intent.FollowsDependants()
 }
 
 func (c *controller) intentOf(ctx context.Context, d *decision, object *unstructured.Unstructured) (policies.Intent, error) {

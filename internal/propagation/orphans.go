@@ -33,7 +33,7 @@ func (c *controller) isOrphaned(ctx context.Context, d *decision, members ...str
 	}
 	c.board.await(d.key, applier.NamespaceKey(d.key.Namespace)) // its labels decide what selects the source
 	intent, err := c.intentOf(ctx, d, d.object)
-	return err == nil && len(intent.Placement) == 0 && len(intent.Missing) == 0
+	return err == nil && len(intent.Placement) == 0 && len(intent.Missing) == 0 && intent.Overruled == ""
 }
 
 // staysOrphaned reports whether an object has been orphaned for the whole grace period.

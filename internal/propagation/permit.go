@@ -3,6 +3,7 @@ package propagation
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -38,18 +39,26 @@ func (c *controller) permit(ctx context.Context, name string, key applier.Key, o
 		return false
 	case placed:
 	}
+	return c.gateAllows(ctx, d, to, order) && d.unread() == nil
+}
+
+func (c *controller) gateAllows(ctx context.Context, d *decision, to member, order applier.Desired) bool {
+	name := to.cluster.Name()
 	share, listed := shareOf(d.placement, name)
 	if order.Action.Withdraws() {
-		return !listed || slices.Contains(d.placement.Spec.Evicted, name) || d.gate(ctx, to.cluster, share).evicts
+		return !listed || slices.Contains(d.placement.Spec.Evicted, name) || d.evicts(ctx, to.cluster, to.Observe(ctx, d.key).Copy)
 	}
 	if !listed || share.Hold != "" || c.missesOverride(ctx, d) {
 		return false
 	}
 	sent := withReplicas(share, order.Record.Replicas)
 	if order.Action == applier.Amend {
-		return d.gate(ctx, to.cluster, share).message == "" && d.gateAmended(ctx, order.Object, to.cluster, sent).message == ""
+		_, objection := d.judge(ctx, to.cluster, share)
+		return objection.message == "" && d.judgeExisting(ctx, order.Object, to.cluster, sent).message == ""
 	}
-	return d.gate(ctx, to.cluster, sent).message == ""
+	rendered, objection := d.judge(ctx, to.cluster, sent)
+	// No hash ties a hand-written Placement to the cluster-wide overrides, which may have changed since the order.
+	return objection.message == "" && (!d.placement.IsHandWritten() || reflect.DeepEqual(rendered.View(sent), order.Object))
 }
 
 // missesOverride reports whether an Override that was written before its hand-written Placement has

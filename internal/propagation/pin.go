@@ -84,7 +84,7 @@ func pinnedSpec(generated v1alpha1.PlacementSpec) v1alpha1.PlacementSpec {
 	}
 	for _, share := range generated.Clusters {
 		spec.Clusters = append(spec.Clusters, v1alpha1.ClusterShare{
-			Name: share.Name, Replicas: share.Replicas, Completions: share.Completions, MaxReplicas: share.MaxReplicas,
+			Name: share.Name, Replicas: share.Replicas, Completions: share.Completions, MinReplicas: share.MinReplicas, MaxReplicas: share.MaxReplicas,
 		})
 	}
 	return spec
@@ -101,20 +101,21 @@ func pinnedOverride(ctx context.Context, hub client.Reader, generated *v1alpha1.
 		return nil, cmp.Or(err, changing)
 	}
 	override := &v1alpha1.Override{TypeMeta: typeOf("Override"), ObjectMeta: identity, Spec: stored.Spec}
-	objects, patches := []client.Object{override}, stored.Spec.Overrides
-	if ref := stored.Spec.SecretRef; ref != nil {
-		var holder corev1.Secret
-		if err := hub.Get(ctx, client.ObjectKey{Namespace: stored.Namespace, Name: ref.Name}, &holder); err != nil {
-			return nil, err
+	ref := stored.Spec.SecretRef
+	if ref == nil {
+		if policies.NewSet(policies.Inputs{}).HashOverrides(scheduler.TargetKey(generated), stored.Spec.Overrides) != generated.Spec.OverrideHash {
+			return nil, changing
 		}
-		if patches, err = scheduler.OverridesIn(&holder); err != nil {
-			return nil, err
-		}
-		override.Spec.SecretRef = &v1alpha1.SecretReference{Name: identity.Name}
-		objects = []client.Object{&corev1.Secret{ObjectMeta: identity, Type: v1alpha1.OverridesSecretType, Data: holder.Data}, override}
+		return []client.Object{override}, nil
 	}
-	if policies.HashOverrides(patches) != generated.Spec.OverrideHash {
+	var holder corev1.Secret
+	if err := hub.Get(ctx, client.ObjectKey{Namespace: stored.Namespace, Name: ref.Name}, &holder); err != nil {
+		return nil, err
+	}
+	if string(holder.Data[v1alpha1.OverrideHashKey]) != generated.Spec.OverrideHash { // only the hub can compute it
 		return nil, changing
 	}
-	return objects, nil
+	delete(holder.Data, v1alpha1.OverrideHashKey)
+	override.Spec.SecretRef = &v1alpha1.SecretReference{Name: identity.Name}
+	return []client.Object{&corev1.Secret{ObjectMeta: identity, Type: v1alpha1.OverridesSecretType, Data: holder.Data}, override}, nil
 }

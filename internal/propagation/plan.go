@@ -25,6 +25,7 @@ type situation struct {
 	divided         bool
 	holdsData       bool // the type's default is to keep copies
 	runsToEnd       bool
+	isLimit         bool
 
 	// unsure says that the plan rests on something that has not had its first answer yet.
 	unsure bool

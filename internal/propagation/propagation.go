@@ -83,6 +83,10 @@ type Sources interface {
 	Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool)
 	// Subscribe has a function called after each change.
 	Subscribe(func(kind schema.GroupKind, namespace, name string))
+	// Referrers returns the objects that refer to one, as the gate counts them. known is false while that cannot be told.
+	Referrers(policies.Key) (keys []policies.Key, known bool)
+	// SubscribeReferrers has a function called for each object that gains or loses one.
+	SubscribeReferrers(func(policies.Key))
 }
 
 // controller is safe for concurrent use. Its queues hand each key to one worker at a time.

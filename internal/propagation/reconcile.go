@@ -54,7 +54,7 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 		order.Basis = basis
 		to.Set(key, order)
 		// What came of an earlier order says nothing about a new one.
-		if again := to.Observe(ctx, key); again.Contact == at.seen.Contact {
+		if again := r.observe(ctx, to); again.Contact == at.seen.Contact {
 			at.seen = again
 		}
 	}
@@ -115,8 +115,8 @@ func (r *round) order(ctx context.Context, at *site, to *stop) applier.Desired {
 	share := withReplicas(to.share, order.Record.Replicas)
 
 	if order.Action == applier.Amend {
-		order.Object, order.Record.Revision = at.seen.Copy.Object, at.seen.Copy.Revision
-		if objection := r.gateAmended(ctx, order.Object, to.cluster, share); objection.message != "" {
+		order.Object, order.Record.Revision = at.seen.Copy.Object, to.revision
+		if objection := r.judgeExisting(ctx, order.Object, to.cluster, share); objection.message != "" {
 			at.step.action, at.step.waits = applier.Leave, at.step.waits+"; the old revision keeps its count: "+objection.message
 			return applier.Desired{}
 		}
@@ -125,7 +125,7 @@ func (r *round) order(ctx context.Context, at *site, to *stop) applier.Desired {
 
 	order.Object = to.copy
 	if !ptr.Equal(order.Record.Replicas, at.want.Replicas) {
-		if patched, err := r.copyFor(at.name); err == nil && r.gate(ctx, to.cluster, share).message == "" {
+		if patched, objection := r.judge(ctx, to.cluster, share); objection.message == "" {
 			order.Object = patched.View(share)
 		} else {
 			order.Record.Replicas, at.step.waits = at.want.Replicas, "" // it may not keep its old count for the handover
@@ -133,6 +133,9 @@ func (r *round) order(ctx context.Context, at *site, to *stop) applier.Desired {
 	}
 	spec := r.placement.Spec
 	order.ReportDrift = spec.OnDrift == v1alpha1.DriftReport
+	if order.ReportDrift && at.hasRevision() {
+		order.Record.Revision = to.revision // a write that only keyed it would undo the drift
+	}
 	order.Adopt = spec.OnConflict == v1alpha1.ConflictAdopt
 	order.Recreate = spec.OnImmutableChange == v1alpha1.ImmutableChangeRecreate && (!r.holdsData() || spec.OnRemoval == v1alpha1.RemovalDelete)
 	order.Past = at.past()
@@ -190,6 +193,8 @@ func (s *situation) isUsable(at *site) bool {
 		return true // the member has its own
 	case s.key.IsNamespace() && (outcome == applier.Refused || at.seen.Contact == applier.Forbidden):
 		return true // it may have its own, and will say if not
+	case s.isLimit && (has != nil || at.seen.Contact == applier.Forbidden):
+		return true // any revision bounds the namespace, and a limited role leaves that to the member
 	case has == nil || has.Terminating:
 		return false
 	case s.key.IsCRD() && !s.serves(at), at.step.staged && !s.key.IsNamespace():

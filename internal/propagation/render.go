@@ -9,39 +9,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
 )
 
-// copyFor returns a member's copy, with the source's counts. Members with equal patches share one.
-func (d *decision) copyFor(member string) (*policies.Copy, error) {
-	patch := policies.PatchFor(d.overrides, member)
-	text, err := json.Marshal(patch)
-	if err != nil {
-		return nil, err
-	}
-	if known := d.patched[string(text)]; known != nil {
-		return known, nil
-	}
-	patched, err := d.source.Patched(patch)
-	if err != nil {
-		return nil, err
-	}
-	if d.patched == nil {
-		d.patched = map[string]*policies.Copy{}
-	}
-	d.patched[string(text)] = patched
-	return patched, nil
-}
-
 // render returns a member's copy with its share, which is read-only, and the Record that identifies it.
-func (d *decision) render(ctx context.Context, share v1alpha1.ClusterShare) (*unstructured.Unstructured, applier.Record, error) {
+func (d *decision) render(ctx context.Context, patched *policies.Copy, share v1alpha1.ClusterShare) (*unstructured.Unstructured, applier.Record, error) {
 	var record applier.Record
-	patched, err := d.copyFor(share.Name)
-	if err != nil {
-		return nil, record, err
-	}
 	needs, err := patched.Dependencies(ctx)
 	if err != nil {
 		return nil, record, err
@@ -50,6 +24,7 @@ func (d *decision) render(ctx context.Context, share v1alpha1.ClusterShare) (*un
 	if record.Revision, err = revisionOf(obj, d.typ.ReplicasPath()); err != nil {
 		return nil, record, err
 	}
+	record.Revision = d.keyed(record.Revision)
 	if count, divisible := d.typ.Replicas(obj); divisible {
 		record.Replicas, record.Autoscaled = &count, d.placement.Spec.Autoscaled
 	}
@@ -76,6 +51,10 @@ func revisionOf(obj *unstructured.Unstructured, replicasPath []string) (string, 
 	text, err := json.Marshal(without(obj.Object, replicasPath))
 	return applier.Digest(string(text)), err
 }
+
+// keyed gives a revision the form in which it may be shown. Copies and statuses may have one from before
+// Secrets' were keyed.
+func (d *decision) keyed(revision string) string { return d.set.Keyed(policies.Key(d.key), revision) }
 
 // without returns fields without one of them, sharing all that it can.
 func without(fields map[string]any, path []string) map[string]any {
@@ -125,48 +104,9 @@ func dependenciesOf(placement *v1alpha1.Placement, member string) []applier.Key 
 	target := targetOf(placement)
 	for _, need := range placement.Spec.Dependencies {
 		key := keyIn(target.Namespace, need.Target)
-		if key != target && !need.Retiring && (len(need.Clusters) == 0 || slices.Contains(need.Clusters, member)) {
+		if key != target && need.IsNeededOn(member) {
 			keys = append(keys, key)
 		}
 	}
 	return keys
-}
-
-// objection is why the gate does not let a copy through. The zero value lets it through.
-type objection struct {
-	message string
-	evicts  bool
-}
-
-// gate judges the current revision, with a share, as a member would receive it.
-func (d *decision) gate(ctx context.Context, cluster *engine.Cluster, share v1alpha1.ClusterShare) objection {
-	patched, err := d.copyFor(share.Name)
-	if err != nil {
-		return objection{message: policies.Redact("the Override does not apply: "+err.Error(), d.object)}
-	}
-	return d.judge(ctx, patched, cluster, share)
-}
-
-// gateAmended judges the revision that a member already has, with a new share.
-func (d *decision) gateAmended(ctx context.Context, live *unstructured.Unstructured, cluster *engine.Cluster, share v1alpha1.ClusterShare) objection {
-	old, err := d.set.Source(ctx, live, d.namespace, d.now)
-	if err != nil {
-		return objection{message: err.Error()}
-	}
-	plain, err := old.Patched(nil)
-	if err != nil {
-		return objection{message: err.Error()}
-	}
-	return d.judge(ctx, plain, cluster, share)
-}
-
-func (d *decision) judge(ctx context.Context, rendered *policies.Copy, cluster *engine.Cluster, share v1alpha1.ClusterShare) objection {
-	// Admission has judged neither a total nor a count that was written by hand.
-	resized := d.placement.Spec.TotalReplicas != nil || isHandWritten(d.placement) && share.Replicas != nil
-	ruling := rendered.Gate(ctx, cluster, share, resized)
-	denial, denied := ruling.Denial()
-	if !denied {
-		return objection{}
-	}
-	return objection{message: denial.String(), evicts: ruling.Evict}
 }

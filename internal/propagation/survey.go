@@ -1,6 +1,7 @@
 package propagation
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/internal/propagation/applier"
 )
 
 // round is one pass over one object: its situation, and what is needed to act on the plan.
@@ -24,6 +25,8 @@ type stop struct {
 	share  v1alpha1.ClusterShare
 	listed bool
 	copy   *unstructured.Unstructured // as rendered for the share
+	// revision is that of the member's copy, as its record has it.
+	revision string
 }
 
 // survey puts a decision beside what is seen on each member that it concerns.
@@ -31,6 +34,9 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 	r := &round{decision: d, situation: c.situationOf(d), stops: map[string]*stop{}}
 	entries := map[string]v1alpha1.CopyStatus{}
 	for _, entry := range before {
+		if entry.Revision = d.keyed(entry.Revision); entry.Awaits != nil {
+			entry.Awaits = &v1alpha1.AwaitedStage{Stage: entry.Awaits.Stage, Revision: d.keyed(entry.Awaits.Revision)}
+		}
 		entries[entry.Name] = entry
 		members.Insert(entry.Name)
 	}
@@ -55,11 +61,14 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 		if to.member = c.members.get(name); to.cluster == nil && !to.listed {
 			continue // it has left the fleet, with whatever it runs
 		}
-		at := &site{name: name, paused: to.isPaused(), seen: to.Observe(ctx, d.key), before: entries[name]}
+		at := &site{name: name, paused: to.isPaused(), seen: r.observe(ctx, to), before: entries[name]}
 		at.former = slices.Contains(former, name)
 		at.evicted = d.placement != nil && slices.Contains(d.placement.Spec.Evicted, name)
 		if to.listed && !at.evicted {
 			r.demand(ctx, at, to)
+		}
+		if (at.hold != "" || at.want == nil) && d.evicts(ctx, to.cluster, at.seen.Copy) {
+			at.want, at.evicted = nil, true
 		}
 		var err error
 		if at.blocked, err = c.blocker(ctx, r, at); err != nil {
@@ -67,13 +76,23 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 		}
 		r.situation.sites = append(r.situation.sites, at)
 	}
-	return r, nil
+	return r, d.unread()
+}
+
+// observe returns what is seen on a member, with its revisions keyed.
+func (r *round) observe(ctx context.Context, to *stop) applier.Observation {
+	seen := to.Observe(ctx, r.key)
+	if seen.Ordered = r.keyed(seen.Ordered); seen.Copy != nil {
+		seen.Copy = new(*seen.Copy)
+		to.revision, seen.Copy.Revision = seen.Copy.Revision, r.keyed(seen.Copy.Revision)
+	}
+	return seen
 }
 
 func (c *controller) situationOf(d *decision) *situation {
 	s := &situation{
 		key: d.key, now: d.now, handoverTimeout: c.HandoverTimeout,
-		retired: d.standing != placed, holdsData: d.holdsData(), runsToEnd: d.typ.Finishes(),
+		retired: d.standing != placed, holdsData: d.holdsData(), runsToEnd: d.typ.Finishes(), isLimit: d.typ.IsLimit(),
 	}
 	if d.placement == nil {
 		return s
@@ -89,18 +108,18 @@ func (c *controller) situationOf(d *decision) *situation {
 
 // demand renders and gates the copy for a member that the Placement lists.
 func (r *round) demand(ctx context.Context, at *site, to *stop) {
-	obj, record, err := r.render(ctx, to.share)
-	to.copy, at.want, at.hold = obj, &record, to.share.Hold
-	switch {
-	case at.hold != "":
-	case err != nil:
-		at.hold = policies.Redact("the copy cannot be rendered: "+err.Error(), r.object)
-	case to.cluster != nil:
-		objection := r.gate(ctx, to.cluster, to.share)
-		at.hold = objection.message
-		// The scheduler evicts from its own Placements, and finds the replicas another home.
-		if objection.evicts && isHandWritten(r.placement) {
-			at.want, at.evicted = nil, true
-		}
+	at.want, at.hold = &applier.Record{}, to.share.Hold
+	rendered := r.source.Plain() // for a member that the fleet does not have, and that gets no write
+	if to.cluster != nil {
+		var objection objection
+		rendered, objection = r.judge(ctx, to.cluster, to.share)
+		at.hold = cmp.Or(at.hold, objection.message)
+	}
+	if rendered == nil {
+		return
+	}
+	var err error
+	if to.copy, *at.want, err = r.render(ctx, rendered, to.share); err != nil {
+		at.hold = cmp.Or(at.hold, "the copy cannot be rendered: "+err.Error())
 	}
 }

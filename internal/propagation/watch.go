@@ -2,6 +2,7 @@ package propagation
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -14,10 +15,14 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
-const targetIndex = "propagation.target"
+const (
+	targetIndex     = "propagation.target"
+	dependencyIndex = "propagation.dependency"
+)
 
 func targetOf(placement *v1alpha1.Placement) applier.Key {
 	return applier.Key(scheduler.TargetKey(placement))
@@ -33,12 +38,17 @@ func indexValue(key applier.Key) string {
 
 // watchHub turns the hub's changes into work. It returns when all that is stored has been seen.
 func (c *controller) watchHub(ctx context.Context) error {
-	err := c.cache.IndexField(ctx, &v1alpha1.Placement{}, targetIndex, func(obj client.Object) []string {
-		if placement, ok := obj.(*v1alpha1.Placement); ok {
-			return []string{indexValue(targetOf(placement))}
-		}
-		return nil
-	})
+	err := errors.Join(
+		c.cache.IndexField(ctx, &v1alpha1.Placement{}, targetIndex, func(obj client.Object) []string {
+			return []string{indexValue(targetOf(obj.(*v1alpha1.Placement)))}
+		}),
+		c.cache.IndexField(ctx, &v1alpha1.Placement{}, dependencyIndex, func(obj client.Object) (values []string) {
+			for _, need := range obj.(*v1alpha1.Placement).Spec.Dependencies {
+				values = append(values, indexValue(keyIn(obj.GetNamespace(), need.Target)))
+			}
+			return values
+		}),
+	)
 	if err != nil {
 		return fmt.Errorf("indexing Placements: %w", err)
 	}
@@ -49,6 +59,7 @@ func (c *controller) watchHub(ctx context.Context) error {
 			c.members.secretChanged(name)
 		}
 	})
+	c.Sources.SubscribeReferrers(func(key policies.Key) { c.board.replan(applier.Key(key)) })
 	c.Policies.Subscribe(func() {
 		c.members.followTypes()
 		c.board.sweep("")

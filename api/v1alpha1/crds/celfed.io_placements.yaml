@@ -155,9 +155,8 @@ spec:
                         as it is.
                       type: string
                     maxReplicas:
-                      description: |-
-                        MaxReplicas is the most that the member's autoscaler may run, which is
-                        the count that Guardrails judge.
+                      description: MaxReplicas is the most that the member's autoscaler
+                        may run.
                       format: int32
                       minimum: 0
                       type: integer
@@ -357,6 +356,11 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              protected:
+                description: |-
+                  Protected says that the source is the platform's: a tenant's policy can
+                  carry it along, and neither withhold nor alter it.
+                type: boolean
               publish:
                 description: |-
                   Publish writes each decision as SIG-Multicluster PlacementDecisions. With
@@ -391,9 +395,8 @@ spec:
                         as it is.
                       type: string
                     maxReplicas:
-                      description: |-
-                        MaxReplicas is the most that the member's autoscaler may run, which is
-                        the count that Guardrails judge.
+                      description: MaxReplicas is the most that the member's autoscaler
+                        may run.
                       format: int32
                       minimum: 0
                       type: integer
@@ -469,7 +472,7 @@ spec:
               sourceHash:
                 description: |-
                   SourceHash identifies the stripped source that was decided on.
-                  Propagation waits until the source matches it.
+                  Propagation waits until the source matches it. A Secret's is keyed.
                 type: string
               target:
                 description: Target is the source object.

@@ -24,6 +24,7 @@ import (
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/fleet/mirror"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 )
 
 // revisionAnnotation tells whether a field was taken away, which comparing with the stored object cannot.
@@ -96,9 +97,10 @@ func (r *round) deliver(ctx context.Context, m mirror.Member) (obstacle string, 
 		if contents[i], err = contentOf(object); err != nil {
 			return "", err
 		}
-		ruling := r.policies.Generated(contents[i], r.namespace, time.Now()).Gate(ctx, cluster, v1alpha1.ClusterShare{Name: m.Name}, false)
-		if violation, denied := ruling.Denial(); denied {
-			obstacle, evicted = m.Name+": "+violation.String(), evicted || ruling.Evict
+		source := r.policies.Generated(contents[i], r.namespace, time.Now())
+		ruling := gate.New(source, gate.Bare{Namespace: r.namespace}).Judge(ctx, gate.Request{Share: &v1alpha1.ClusterShare{Name: m.Name}, Member: cluster})
+		if refusal := ruling.Refusal(); refusal != nil {
+			obstacle, evicted = m.Name+": "+refusal.String(), evicted || refusal.Evicts()
 		} else if have := stored(m, object); have != nil && have.GetLabels()[ImportedByLabel] != r.HubID {
 			obstacle = fmt.Sprintf("%s: %s %s is not this hub's", m.Name, contents[i].GetKind(), object.GetName())
 		}

@@ -8,6 +8,7 @@ package audit
 import (
 	"context"
 	"embed"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -48,15 +49,15 @@ type Scope struct {
 	Revision string
 }
 
-// Options configures the audit. All are required.
+// Options configures the audit.
 type Options struct {
 	// Scope returns nil until the stored policies are compiled.
 	Scope func() *Scope
 	// Objects lends the informers, which the scheduler mostly runs already.
 	Objects *informers.Pool
 	HubID   string
-	// Copies also audits what members receive.
-	Copies           bool
+	// Autoscalers, unless it is nil, has the audit cover what members receive too.
+	Autoscalers      Autoscalers
 	ObjectsPerSecond int
 	WritesPerSecond  int
 }
@@ -191,7 +192,9 @@ func (a *auditor) work(ctx context.Context) {
 			return
 		}
 		if err := a.audit(ctx, key); err != nil && ctx.Err() == nil {
-			logr.FromContextOrDiscard(ctx).Error(err, "Cannot audit an object", "object", key.String())
+			if !errors.Is(err, errNotListed) {
+				logr.FromContextOrDiscard(ctx).Error(err, "Cannot audit an object", "object", key.String())
+			}
 			a.queue.AddRateLimited(key)
 		} else {
 			a.queue.Forget(key)

@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -13,10 +12,13 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/authentication/user"
+	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
+	"github.com/celfed/celfed/scheduler"
 )
 
 // exhibit is an object and all that its verdicts depend on.
@@ -24,6 +26,8 @@ type exhibit struct {
 	object    *unstructured.Unstructured
 	resource  schema.GroupVersionResource
 	namespace *corev1.Namespace
+	placement *v1alpha1.Placement // nil if it has none
+	hub       gate.Hub
 	copies    []placedCopy
 	patches   []v1alpha1.ClusterPatch
 	now       time.Time
@@ -81,7 +85,11 @@ func judge(ctx context.Context, set *policies.Set, e exhibit) *findings {
 		outcomes: map[*policies.Policy]outcome{},
 		failures: map[failure][]string{},
 	}
-	ctx = policies.WithObserver(ctx, func(check policies.Check) { found.note(check.Policy, passed) })
+	ctx = policies.WithObserver(ctx, func(check policies.Check) {
+		if check.Object == policies.KeyOf(obj) {
+			found.note(check.Policy, passed)
+		}
+	})
 	validate := func(obj *unstructured.Unstructured) []policies.Violation {
 		return set.Validate(ctx, &policies.Request{
 			Operation: v1alpha1.OperationCreate,
@@ -103,20 +111,24 @@ func judge(ctx context.Context, set *policies.Set, e exhibit) *findings {
 	if err != nil {
 		return found // no member gets a copy, and the Placement says why
 	}
-	verdicts := map[string][]policies.Violation{} // members mostly get the same copy
+	verdicts := map[copyID][]policies.Violation{} // members mostly get the same copy
+	g := gate.New(source, e.hub)
 	for _, c := range e.copies {
-		patch := policies.PatchFor(e.patches, c.share.Name)
-		rendered, err := source.Patched(patch)
-		if err != nil {
+		ruling := g.Judge(engine.NewMeter(ctx, scheduler.Budget(1)), gate.Request{Placement: e.placement, Overrides: e.patches, Share: &c.share, Member: c.cluster})
+		if ruling.Copy == nil {
 			continue
 		}
-		violations := slices.DeleteFunc(rendered.Gate(ctx, c.cluster, c.share, false).Violations, func(v policies.Violation) bool {
-			return v.Policy.Kind != "Guardrail" // the gate gives the others only where they deny
-		})
-		if len(patch) > 0 || c.share.Replicas != nil {
-			id := copyID(patch, c.share)
+		var violations []policies.Violation
+		for _, f := range ruling.Findings {
+			if f.Err == nil && f.IsGuardrail() { // the gate gives the others only where they deny
+				f.Message = f.Reason()
+				violations = append(violations, f.Violation)
+			}
+		}
+		if ruling.Copy.Patch != nil || c.share.Replicas != nil {
+			id := idOf(ruling.Copy, c.share)
 			if _, done := verdicts[id]; !done {
-				verdicts[id] = validate(rendered.For(c.share))
+				verdicts[id] = validate(ruling.Copy.For(c.share))
 			}
 			violations = append(violations, verdicts[id]...)
 		}
@@ -127,9 +139,13 @@ func judge(ctx context.Context, set *policies.Set, e exhibit) *findings {
 	return found
 }
 
-func copyID(patch []v1alpha1.PatchOperation, share v1alpha1.ClusterShare) string {
-	count := func(n *int32) int32 { return *cmp.Or(n, new(int32(-1))) }
-	return fmt.Sprint(policies.HashOverrides([]v1alpha1.ClusterPatch{{Patch: patch}}), " ", count(share.Replicas), count(share.Completions))
+type copyID struct {
+	rendered              *policies.Copy
+	replicas, completions int32
+}
+
+func idOf(rendered *policies.Copy, share v1alpha1.ClusterShare) copyID {
+	return copyID{rendered, ptr.Deref(share.Replicas, -1), ptr.Deref(share.Completions, -1)}
 }
 
 func (found *findings) note(policy *policies.Policy, result outcome) {
@@ -139,9 +155,6 @@ func (found *findings) note(policy *policies.Policy, result outcome) {
 // add records a violation on a member, or on the hub. What the hub's object fails is not repeated for its copies.
 func (found *findings) add(v policies.Violation, member string) {
 	f := failure{policy: v.Policy, binding: v.Binding, index: v.Index, action: v.Action, message: v.Message, errored: v.Errored, exception: v.Exception}
-	if found.subject.APIVersion == "v1" && found.subject.Kind == "Secret" {
-		f.message = fixedMessage(v)
-	}
 	found.note(v.Policy, f.outcome())
 	switch members, known := found.failures[f]; {
 	case member == "":
@@ -149,19 +162,6 @@ func (found *findings) add(v policies.Violation, member string) {
 	case !known || len(members) > 0 && !slices.Contains(members, member):
 		found.failures[f] = append(members, member)
 	}
-}
-
-// fixedMessage takes nothing from the object. Whoever reads reports may not be allowed to read Secrets,
-// and a computed message can hold a part of a value that no redaction would recognise.
-func fixedMessage(v policies.Violation) string {
-	validations := v.Policy.Validations()
-	switch {
-	case v.Errored:
-		return "an expression could not be evaluated"
-	case v.Index < 0 || v.Index >= len(validations):
-		return "a validation failed"
-	}
-	return cmp.Or(validations[v.Index].Message, "failed expression: "+validations[v.Index].Expression)
 }
 
 func (found *findings) sortedFailures() []failure {

@@ -9,12 +9,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -25,9 +28,13 @@ func indexValue(key scheduler.Key) string { return key.Group + "/" + key.String(
 // followSurroundings has an object judged again when something else that its verdicts read changes.
 func (a *auditor) followSurroundings(ctx context.Context) error {
 	err := onChange(ctx, a, &corev1.Namespace{}, sameMarks, func(namespace *corev1.Namespace) { a.enqueueNamespace(namespace.Name) })
-	if err != nil || !a.Copies {
+	if err != nil || a.Autoscalers == nil {
 		return err
 	}
+	a.Autoscalers.SubscribeReferrers(a.enqueue)
+	a.Autoscalers.Subscribe(func(kind schema.GroupKind, namespace, name string) {
+		a.enqueueScaleTarget(scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name})
+	})
 	return errors.Join(
 		a.cache.IndexField(ctx, &v1alpha1.Placement{}, targetIndex, func(obj client.Object) []string {
 			return []string{indexValue(scheduler.TargetKey(obj.(*v1alpha1.Placement)))}
@@ -89,6 +96,18 @@ func (a *auditor) enqueue(key scheduler.Key) {
 	if scope := a.currentScope(); scope != nil && !scope.Resources[key.GroupKind()].Empty() {
 		a.queue.Add(key)
 	}
+	a.enqueueScaleTarget(key)
+}
+
+func (a *auditor) enqueueScaleTarget(key scheduler.Key) {
+	if !key.IsAutoscaler() {
+		return
+	}
+	if autoscaler, _ := a.Autoscalers.Get(key.GroupKind(), key.Namespace, key.Name); autoscaler != nil {
+		if target := policies.KeyIn(key.Namespace, gate.ScaleTarget(autoscaler)); !target.IsAutoscaler() {
+			a.enqueue(target)
+		}
+	}
 }
 
 func (a *auditor) enqueueNamespace(name string) {
@@ -140,26 +159,21 @@ func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) 
 			return nil, true, nil // it takes no new report
 		}
 	}
-	if a.Copies {
+	hub := &autoscalersOnly{auditor: a}
+	if e.hub = hub; a.Autoscalers != nil {
 		if err := a.addCopies(ctx, key, &e); err != nil {
 			return nil, false, err
 		}
 	}
-	return judge(ctx, scope.Policies, e), true, nil
+	found = judge(ctx, scope.Policies, e)
+	return found, hub.err == nil, hub.err
 }
 
-func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *exhibit) error {
-	var placements v1alpha1.PlacementList
-	if err := a.cache.List(ctx, &placements, client.MatchingFields{targetIndex: indexValue(key)}); err != nil || len(placements.Items) == 0 {
+func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *exhibit) (err error) {
+	if e.placement, e.patches, err = a.decisionOn(ctx, key); e.placement == nil || err != nil {
 		return err
 	}
-	placement := &placements.Items[0]
-	for i := range placements.Items {
-		if scheduler.Supersedes(&placements.Items[i], placement) {
-			placement = &placements.Items[i]
-		}
-	}
-	for _, share := range placement.Spec.Clusters {
+	for _, share := range e.placement.Spec.Clusters {
 		member := &v1alpha1.MemberCluster{}
 		if err := a.cache.Get(ctx, client.ObjectKey{Name: share.Name}, member, client.UnsafeDisableDeepCopy); err == nil {
 			e.copies = append(e.copies, placedCopy{share, engine.NewCluster(member)})
@@ -167,19 +181,32 @@ func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *exhibit) 
 			return err
 		}
 	}
+	return nil
+}
 
+// decisionOn returns the Placement that governs an object, or nil, and its Override's patches.
+func (a *auditor) decisionOn(ctx context.Context, key scheduler.Key) (*v1alpha1.Placement, []v1alpha1.ClusterPatch, error) {
+	var placements v1alpha1.PlacementList
+	if err := a.cache.List(ctx, &placements, client.MatchingFields{targetIndex: indexValue(key)}); err != nil || len(placements.Items) == 0 {
+		return nil, nil, err
+	}
+	placement := &placements.Items[0]
+	for i := range placements.Items {
+		if scheduler.Supersedes(&placements.Items[i], placement) {
+			placement = &placements.Items[i]
+		}
+	}
 	var override v1alpha1.Override
 	if err := a.cache.Get(ctx, client.ObjectKeyFromObject(placement), &override); err != nil || targetOf(&override) != key {
-		return client.IgnoreNotFound(err)
+		return placement, nil, client.IgnoreNotFound(err)
 	}
-	if e.patches = override.Spec.Overrides; override.Spec.SecretRef == nil {
-		return nil
+	if override.Spec.SecretRef == nil {
+		return placement, override.Spec.Overrides, nil
 	}
 	var secret corev1.Secret
 	if err := a.live.Get(ctx, client.ObjectKey{Namespace: override.Namespace, Name: override.Spec.SecretRef.Name}, &secret); err != nil {
-		return err
+		return nil, nil, err
 	}
 	patches, err := scheduler.OverridesIn(&secret)
-	e.patches = patches
-	return err
+	return placement, patches, err
 }

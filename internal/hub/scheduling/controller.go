@@ -62,6 +62,10 @@ type Sources interface {
 	List(kind schema.GroupKind) []*unstructured.Unstructured
 	// Subscribe has a function called after each change.
 	Subscribe(func(kind schema.GroupKind, namespace, name string))
+	// Referrers returns the objects that refer to one, as the gate counts them. known is false while that cannot be told.
+	Referrers(policies.Key) (keys []policies.Key, known bool)
+	// SubscribeReferrers has a function called for each object that gains or loses one.
+	SubscribeReferrers(func(policies.Key))
 }
 
 type controller struct {

@@ -1,6 +1,7 @@
 package scheduling
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -13,7 +14,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -42,10 +42,16 @@ func (s storedOverride) patches() []v1alpha1.ClusterPatch {
 func (c *controller) overridesOf(ctx context.Context, placement *v1alpha1.Placement) ([]v1alpha1.ClusterPatch, error) {
 	name := client.ObjectKeyFromObject(placement)
 	stored, err := c.cachedOverride(ctx, name)
-	if err != nil || scheduler.IsHandWritten(placement) || policies.HashOverrides(stored.patches()) == placement.Spec.OverrideHash {
+	set, key := c.Policies.Current(), scheduler.TargetKey(placement)
+	current := set.HashOverrides(key, stored.patches()) == set.Keyed(key, placement.Spec.OverrideHash)
+	if placement.IsHandWritten() {
+		_, current = c.Sources.Get(secretKind, name.Namespace, stored.secretName(name))
+		current = current || !key.IsSecret()
+	}
+	if err != nil || current {
 		return stored.patches(), err
 	}
-	// Held members keep their patches, so those must be the latest.
+	// Held members keep their patches, and the gate reads those of pinned objects, so they must be the latest.
 	stored, err = c.liveOverride(ctx, name)
 	return stored.patches(), err
 }
@@ -93,7 +99,8 @@ func (c *controller) writeOverride(ctx context.Context, decision scheduler.Decis
 		return c.deleteOverride(ctx, stored)
 	}
 	if stored.override != nil && stored.override.Labels[v1alpha1.ManagedByLabel] == c.HubID && stored.override.Spec.Target == override.Spec.Target &&
-		policies.HashOverrides(stored.patches()) == policies.HashOverrides(decision.Overrides) {
+		c.Policies.Current().HashOverrides(decision.Key, stored.patches()) == c.Policies.Current().HashOverrides(decision.Key, decision.Overrides) &&
+		(secret == nil || stored.secret != nil && bytes.Equal(stored.secret.Data[v1alpha1.OverrideHashKey], secret.Data[v1alpha1.OverrideHashKey])) {
 		return nil
 	}
 	if secret != nil {

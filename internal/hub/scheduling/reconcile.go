@@ -129,6 +129,10 @@ type sourceLookup struct {
 	decided scheduler.Key
 }
 
+func (l sourceLookup) Referrers(key scheduler.Key) ([]scheduler.Key, bool) {
+	return l.sources.Referrers(key)
+}
+
 func (l sourceLookup) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
 	object, known := l.sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	// A source proves that its Namespace exists. Without that one's labels, Guardrails would miss it.

@@ -37,12 +37,20 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 		return err
 	}
 	for _, placement := range c.placements.all() {
-		c.ledger.Restore(placement, time.Now())
+		stored := scheduler.Stored{Placement: placement}
+		if placement.IsHandWritten() {
+			var err error
+			if stored.Overrides, err = c.overridesOf(ctx, placement); err != nil {
+				return err
+			}
+		}
+		c.ledger.Restore(stored, time.Now())
 	}
 
 	membersChanged, policiesChanged := wakeup.New(), wakeup.New()
 	c.Policies.Subscribe(policiesChanged.Raise)
 	c.Sources.Subscribe(c.sourceChanged)
+	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
 	err := errors.Join(
 		onChange(ctx, c.cache, func(*v1alpha1.MemberCluster, bool) { membersChanged.Raise() }),
 		onChange(ctx, c.cache, c.overrideChanged),

@@ -25,23 +25,25 @@ func (c *controller) write(ctx context.Context, decision scheduler.Decision, cur
 		return err
 	}
 	generated := generatedAmong(current, decision.Key)
-	if decision.Placement != nil && !decision.HandWritten {
-		stored, err := c.writeSpec(ctx, decision.Placement, generated)
-		if err != nil {
-			return err
-		}
-		return c.writeStatus(ctx, decision.Placement.Status, stored)
+	judged := slices.Clip(decision.Superseded)
+	if decision.HandWritten {
+		judged = append(judged, decision.Placement)
 	}
-	for _, judged := range append(slices.Clip(decision.Superseded), decision.Placement) {
-		i := slices.IndexFunc(current, func(p *v1alpha1.Placement) bool { return judged != nil && p.Name == judged.Name })
-		if i < 0 {
-			continue
-		}
-		if err := c.writeStatus(ctx, judged.Status, current[i]); err != nil {
-			return err
+	for _, written := range judged {
+		if i := slices.IndexFunc(current, func(p *v1alpha1.Placement) bool { return p.Name == written.Name }); i >= 0 {
+			if err := c.writeStatus(ctx, written.Status, current[i]); err != nil {
+				return err
+			}
 		}
 	}
-	return c.deletePlacement(ctx, generated)
+	if decision.Placement == nil || decision.HandWritten {
+		return c.deletePlacement(ctx, generated)
+	}
+	stored, err := c.writeSpec(ctx, decision.Placement, generated)
+	if err != nil {
+		return err
+	}
+	return c.writeStatus(ctx, decision.Placement.Status, stored)
 }
 
 // writeSpec returns the Placement as the API server has it afterwards.

@@ -1,14 +1,16 @@
 package policies_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
-func TestGate(t *testing.T) {
+func TestJudge(t *testing.T) {
 	const (
 		euOnly   = `validations: [{expression: "cluster.labels.region == 'eu'", message: EU only}]`
 		relabel  = `OverridePolicy shop/o {rules: [{merge: {metadata: {labels: {app: other}}}}]}`
@@ -47,18 +49,8 @@ func TestGate(t *testing.T) {
 			policies: []string{`Guardrail g {evict: true, ` + euOnly + `}`, relabel, `PolicyException e {policies: [g], resources: [{names: [web]}]}`},
 			want:     []string{"g Deny: EU only (excused by e)"},
 		},
-		"screening puts off the count": {policies: []string{`Guardrail g {` + ceiling + `}`}, screen: true},
-		"the share is what is judged":  {policies: []string{`Guardrail g {` + ceiling + `}`}, share: v1alpha1.ClusterShare{Replicas: new(int32(3))}},
-		"an autoscaled share counts at its maximum": {
-			policies: []string{`Guardrail g {` + ceiling + `}`},
-			share:    v1alpha1.ClusterShare{Replicas: new(int32(1)), MaxReplicas: new(int32(4))},
-			want:     []string{"g Deny: at most 3"},
-		},
-		"and never below what it starts with": {
-			policies: []string{`Guardrail g {` + ceiling + `}`},
-			share:    v1alpha1.ClusterShare{Replicas: new(int32(50)), MaxReplicas: new(int32(1))},
-			want:     []string{"g Deny: at most 3"},
-		},
+		"screening puts off the count":            {policies: []string{`Guardrail g {` + ceiling + `}`}, screen: true},
+		"the share is what is judged":             {policies: []string{`Guardrail g {` + ceiling + `}`}, share: v1alpha1.ClusterShare{Replicas: new(int32(3))}},
 		"an unchanged object is not judged again": {policies: []string{internal}},
 		"an inherited failure is excused":         {policies: []string{internal, relabel}},
 		"unless what it reads was changed":        {policies: []string{internal, mirror}, want: []string{"v Deny: internal only"}},
@@ -72,8 +64,8 @@ func TestGate(t *testing.T) {
 			share:    v1alpha1.ClusterShare{Replicas: new(int32(1))}, resized: true,
 			want: []string{"v Deny: at least 2"},
 		},
-		"the override's author has no permissions": {
-			policies: []string{relabel, `ValidationPolicy v {validations: [{message: admins only, expression: "object.metadata.labels.app == 'web' || authorizer.group('').resource('nodes').check('get').allowed()"}]}`},
+		"a copy is judged as nobody's": {
+			policies: []string{relabel, `ValidationPolicy v {operations: [CREATE], validations: [{message: admins only, expression: "object.metadata.labels.app == 'web' || authorizer.group('').resource('nodes').check('get').allowed()"}]}`},
 			want:     []string{"v Deny: admins only"},
 		},
 	} {
@@ -83,12 +75,13 @@ func TestGate(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			ruling := rendered.Gate(t.Context(), cluster, tc.share, tc.resized)
+			violations := rendered.Judge(t.Context(), cluster, tc.share, tc.resized)
 			if tc.screen {
-				ruling = rendered.Screen(t.Context(), cluster)
+				violations = rendered.Screen(t.Context(), cluster)
 			}
-			if diff := cmp.Diff(tc.want, summarise(ruling.Violations)); diff != "" || ruling.Evict != tc.evict {
-				t.Errorf("evict %t, -want +got:\n%s", ruling.Evict, diff)
+			evict := slices.ContainsFunc(violations, policies.Violation.Evicts)
+			if diff := cmp.Diff(tc.want, summarise(violations)); diff != "" || evict != tc.evict {
+				t.Errorf("evict %t, -want +got:\n%s", evict, diff)
 			}
 		})
 	}

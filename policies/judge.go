@@ -1,7 +1,6 @@
 package policies
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -13,23 +12,6 @@ import (
 	"github.com/celfed/celfed/engine"
 )
 
-// Ruling is the gate's answer for one copy on one cluster.
-type Ruling struct {
-	// Violations holds Guardrails' failures first, also those that only warn or
-	// are excused, and then the denials of validation policies.
-	Violations []Violation
-	// Evict says that a copy which is already there must go, not just be held.
-	Evict bool
-}
-
-// Denial returns the first violation that keeps the copy from the cluster.
-func (r Ruling) Denial() (Violation, bool) {
-	if i := slices.IndexFunc(r.Violations, Violation.Denies); i >= 0 {
-		return r.Violations[i], true
-	}
-	return Violation{}, false
-}
-
 // sizedCopy is a copy with its counts: exactly what a member would receive.
 type sizedCopy struct {
 	object  *unstructured.Unstructured
@@ -39,23 +21,17 @@ type sizedCopy struct {
 	denials     []Violation
 }
 
-// Gate judges the copy as the cluster would receive it with this share; an
-// autoscaled share counts at its maximum. resized says that the total which was
-// divided is not the source's own.
-func (c *Copy) Gate(ctx context.Context, cluster *engine.Cluster, share v1alpha1.ClusterShare, resized bool) Ruling {
+// Judge runs the policies on the copy alone, with a share's counts. It is one step of package gate, which
+// everything else calls. resized says that admission has not seen the total that the counts are part of.
+// Guardrails' failures come first, also those that only warn or are excused, and then other policies' denials.
+func (c *Copy) Judge(ctx context.Context, cluster *engine.Cluster, share v1alpha1.ClusterShare, resized bool) []Violation {
 	n := countsOf(share.Replicas, share.Completions)
-	if share.MaxReplicas != nil {
-		// The maximum must not hide what the copy starts with.
-		initial, _ := c.source.Type.Replicas(c.Object)
-		n.replicas = int64(max(*share.MaxReplicas, *cmp.Or(share.Replicas, &initial)))
-	}
-	changed := c.Patch != nil || resized || c.source.exceededBy(n)
-	return c.judge(ctx, cluster, n, changed, nil)
+	return c.judge(ctx, cluster, n, c.Patch != nil || resized || c.source.exceededBy(n), nil)
 }
 
-// Screen is Gate before the replicas are divided: it puts off the validations
+// Screen is Judge before the replicas are divided: it puts off the validations
 // that depend on the counts.
-func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) Ruling {
+func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) []Violation {
 	return c.judge(ctx, cluster, counts{undivided, undivided}, c.Patch != nil, c.source.Type.readsCounts)
 }
 
@@ -82,11 +58,11 @@ func (c *Copy) GateReads(ctx context.Context) engine.Reads {
 	return reads
 }
 
-func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, changed bool, putOff func(*engine.Program) bool) Ruling {
+func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, changed bool, putOff func(*engine.Program) bool) []Violation {
 	src := c.source
 	guardrails := src.guardrails
 	if len(guardrails) == 0 && !changed {
-		return Ruling{}
+		return nil
 	}
 	sized := c.sized(n)
 
@@ -111,7 +87,7 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 	}
 	// Both must be excused, or an override could borrow another object's exception.
 	src.set.excuse(ctx, violations, src.now, src.subject, sized.subject)
-	return Ruling{violations, slices.ContainsFunc(violations, func(v Violation) bool { return v.evicts && v.Denies() })}
+	return violations
 }
 
 func (c *Copy) sized(n counts) *sizedCopy {

@@ -1,0 +1,70 @@
+package hub
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	toolscache "k8s.io/client-go/tools/cache"
+
+	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
+)
+
+// Referrers is [gate.Index.Referrers]. known is false until every kind that can refer to the key is listed.
+func (c *objectCache) Referrers(key policies.Key) (keys []policies.Key, known bool) {
+	current, followed := c.policies.published.Load(), c.followed.Load()
+	if followed == nil || followed.schemas != current.schemas {
+		return nil, false
+	}
+	for _, t := range followed.referring {
+		resource, served := followed.kinds.Resource(t.Kind)
+		// A kind that cannot be listed delivers nothing, and must not hold up all others.
+		if state := c.watched.State(resource); served && gate.MayRefer(t, key) && state != informers.Synced && state != informers.Failing {
+			return nil, false
+		}
+	}
+	c.indexing.Lock()
+	defer c.indexing.Unlock()
+	return c.index.Referrers(key), true
+}
+
+// SubscribeReferrers has changed called for each key that gains or loses a referrer from now on.
+func (c *objectCache) SubscribeReferrers(changed func(policies.Key)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.referrersChanged = append(c.referrersChanged, changed)
+}
+
+// reindex brings the index up to date with one object.
+func (c *objectCache) reindex(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) {
+	c.indexing.Lock()
+	var references []policies.Key
+	if object := c.watched.Get(resource, toolscache.NewObjectName(key.Namespace, key.Name)); object != nil && object.GetDeletionTimestamp() == nil {
+		references = gate.References(ctx, c.policies.Current(), object)
+	}
+	changed := c.index.Set(key, references)
+	c.indexing.Unlock()
+
+	c.mu.Lock()
+	subscribers := c.referrersChanged
+	c.mu.Unlock()
+	for _, key := range changed {
+		for _, notify := range subscribers {
+			notify(key)
+		}
+	}
+}
+
+// reindexAll follows a change to the types, which say what their objects refer to.
+func (c *objectCache) reindexAll(ctx context.Context, next *followedSnapshot) {
+	c.indexing.Lock()
+	c.index = gate.Index{}
+	c.indexing.Unlock()
+	for _, t := range next.referring {
+		resource, _ := next.kinds.Resource(t.Kind)
+		for _, object := range c.watched.List(resource) {
+			c.reindex(ctx, resource, policies.KeyOf(object))
+		}
+	}
+}

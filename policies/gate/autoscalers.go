@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
+)
+
+// ErrNoTarget is the error of an autoscaler whose range Guardrails cannot judge yet.
+var ErrNoTarget = errors.New("the hub does not have it, so its Guardrails cannot judge that")
+
+// Range is the counts between which an autoscaler scales.
+type Range struct{ Min, Max int32 }
+
+// RangeOf returns a HorizontalPodAutoscaler's range.
+func RangeOf(autoscaler *unstructured.Unstructured) Range {
+	count := func(field string) int32 {
+		n, found, _ := unstructured.NestedInt64(autoscaler.Object, "spec", field)
+		if !found {
+			return 1
+		}
+		return int32(min(max(n, 0), math.MaxInt32))
+	}
+	most := max(count("maxReplicas"), 1)
+	return Range{min(count("minReplicas"), most), most}
+}
+
+// On returns the part of the range that an autoscaler gets from its target's share. narrowed says that this
+// replaces the one in its copy, whatever overrides did. It has no copy there unless ok is true.
+func (r Range) On(share v1alpha1.ClusterShare) (part Range, narrowed, ok bool) {
+	if share.MaxReplicas == nil || *share.MaxReplicas == 0 {
+		return r, false, share.Replicas == nil
+	}
+	part = Range{min(*cmp.Or(share.MinReplicas, new(int32(1))), *share.MaxReplicas), *share.MaxReplicas}
+	return part, share.Replicas != nil || part != r, true
+}
+
+// ScaleTarget returns what a HorizontalPodAutoscaler scales.
+func ScaleTarget(autoscaler *unstructured.Unstructured) v1alpha1.Target {
+	field := func(name string) string {
+		value, _, _ := unstructured.NestedString(autoscaler.Object, "spec", "scaleTargetRef", name)
+		return value
+	}
+	return v1alpha1.Target{APIVersion: field("apiVersion"), Kind: field("kind"), Name: field("name")}
+}
+
+// judgeCounts judges the copy at the count that it starts with, and at both ends of each range that it can run in.
+func (g *Gate) judgeCounts(ctx context.Context, request Request, ruling *Ruling) {
+	itself := Finding{Object: g.own.Key}
+	if request.Share == nil {
+		ruling.add(itself, ruling.Copy.Screen(ctx, request.Member))
+		return
+	}
+	resized := g.resized(ctx, request)
+	ends := g.ends(ctx, request, ruling.Copy)
+	if len(ends) == 0 {
+		ruling.add(itself, ruling.Copy.Judge(ctx, request.Member, *request.Share, resized))
+	}
+	judgeEnds(ctx, request, ruling.Copy, ends, resized, ruling)
+}
+
+// judgeEnds judges a copy at each finding's count. Admission has let the hub's own object be scaled
+// down, so below the highest count only Guardrails have a say, unless the total was changed.
+func judgeEnds(ctx context.Context, request Request, rendered *policies.Copy, ends []Finding, resized bool, ruling *Ruling) {
+	slices.SortStableFunc(ends, func(a, b Finding) int { return cmp.Compare(b.Replicas, a.Replicas) })
+	for i, end := range slices.CompactFunc(ends, func(a, b Finding) bool { return a.Replicas == b.Replicas }) {
+		violations := rendered.Judge(ctx, request.Member, v1alpha1.ClusterShare{Replicas: &end.Replicas}, resized)
+		if i > 0 && !resized {
+			violations = guardrails(violations)
+		}
+		ruling.add(end, violations)
+	}
+}
+
+// ends lists the counts that bound what an autoscaled copy runs, each as the finding that it would be.
+// It is empty for a copy that keeps its count.
+func (g *Gate) ends(ctx context.Context, request Request, rendered *policies.Copy) (ends []Finding) {
+	share := *request.Share
+	start, scalable := g.own.Source.Type.Replicas(rendered.Object)
+	if !scalable || g.own.Source.Type.RunsToEnd() || !g.set.Judges(g.own.Key.GroupKind()) {
+		return nil
+	}
+	at := func(n int32) Finding { return Finding{Object: g.own.Key, Replicas: n} }
+	start = *cmp.Or(share.Replicas, &start)
+	for _, key := range g.referringObjects(ctx) {
+		if !key.IsAutoscaler() || start == 0 { // which suspends autoscalers
+			continue
+		}
+		if scaled, ok := g.rangeOf(ctx, key, request); ok {
+			for _, n := range []int32{scaled.Min, scaled.Max} {
+				if stated := share.MinReplicas != nil && n == *share.MinReplicas || share.MaxReplicas != nil && n == *share.MaxReplicas; stated {
+					ends = append(ends, at(n))
+				} else {
+					ends = append(ends, Finding{Object: key, Relation: ScaledBy, Replicas: n})
+				}
+			}
+		}
+	}
+	if len(ends) == 0 { // the share's own word is all there is
+		for _, n := range []*int32{share.MinReplicas, share.MaxReplicas} {
+			if n != nil {
+				ends = append(ends, at(*n))
+			}
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	return append([]Finding{at(start)}, ends...)
+}
+
+// rangeOf returns the range that one of the source's autoscalers would have on the member, if it goes there.
+func (g *Gate) rangeOf(ctx context.Context, key policies.Key, request Request) (Range, bool) {
+	o, _ := g.other(ctx, key)
+	if o == nil || o.Source == nil {
+		return Range{}, false
+	}
+	rendered, err := g.copyOf(ctx, o, request.Member)
+	if err != nil {
+		rendered = o.Source.Plain()
+	}
+	if o.handWritten != nil {
+		_, listed := shareOf(o.handWritten, request.Member)
+		return RangeOf(rendered.Object), listed
+	}
+	if intent, _ := o.Source.Intent(ctx); intent.GoesNowhere() {
+		return Range{}, false
+	}
+	part, narrowed, ok := RangeOf(o.Source.Object).On(*request.Share)
+	if narrowed {
+		return part, true
+	}
+	return RangeOf(rendered.Object), ok
+}
+
+// judgeScaleTarget refuses an autoscaler that could give its target a count which the member may not run.
+// Refusing the target is not enough: one that is held goes on running, and being scaled.
+func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, ruling *Ruling) {
+	if !g.own.Key.IsAutoscaler() || request.Share == nil {
+		return
+	}
+	key := policies.KeyIn(g.own.Key.Namespace, ScaleTarget(ruling.Copy.Object))
+	if !g.set.Judges(key.GroupKind()) {
+		return
+	}
+	scaled := RangeOf(ruling.Copy.Object)
+	least, most := Finding{Object: key, Relation: Scales, Replicas: scaled.Min}, Finding{Object: key, Relation: Scales, Replicas: scaled.Max}
+	var rendered *policies.Copy
+	switch target, exists := g.other(ctx, key); {
+	case !exists:
+		most.Err = ErrNoTarget
+	case target != nil:
+		rendered, most.Err = g.copyOf(ctx, target, request.Member)
+	}
+	if most.Err != nil && g.set.Guards(key.GroupKind()) {
+		ruling.Findings = append(ruling.Findings, most)
+	} else if rendered != nil {
+		judgeEnds(ctx, request, rendered, []Finding{most, least}, false, ruling)
+	}
+}

@@ -1,0 +1,167 @@
+package policies
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+)
+
+// Escort says where one of the platform's objects goes besides the clusters that a policy chooses.
+type Escort uint8
+
+const (
+	// NoEscort adds none.
+	NoEscort Escort = iota
+	// EscortsContents adds those that have other objects of its namespace.
+	EscortsContents
+	// EscortsNamespace adds those that have its Namespace.
+	EscortsNamespace
+)
+
+const unnamedKind = "the edit role does not cover this kind, and the policy does not name it in spec.resources"
+
+// ownership is the platform's claim on an object in a tenant's namespace. The zero value is none.
+type ownership struct {
+	// reason says why the object is the platform's.
+	reason string
+	// final says that no tenant has a say in where it goes. Otherwise one may carry it along.
+	final bool
+	// byKind says that the claim gives way to a tenant who names the kind, since admission then
+	// checks the author's own rights.
+	byKind bool
+	escort Escort
+	// rules is what the cluster-wide policies say.
+	rules []*PlacementRule
+}
+
+// ownership runs no tenant's expression.
+func (src *Source) ownership(ctx context.Context) (ownership, error) {
+	if src.owned == nil {
+		owned, err := src.resolveOwnership(ctx)
+		if err != nil {
+			return ownership{}, err
+		}
+		src.owned = &owned
+	}
+	return *src.owned, nil
+}
+
+func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
+	if src.subject.namespace == "" {
+		return ownership{}, nil
+	}
+	denial, undeletable := src.deletionDenial(ctx)
+	reserved, custom := src.Type.IsReserved(), src.Type.IsCustom() && !src.Type.runsPods()
+	if !undeletable && !reserved && !custom {
+		return ownership{}, nil
+	}
+	rules, err := src.placementRules(ctx, src.set.placements[""])
+	if err != nil {
+		return ownership{}, err
+	}
+	// A policy that takes the object in with everything else is only a default.
+	singledOut := len(rules) > 0 && rules[0].selector.matchesBy(ctx, src.subject, func(e *entry) bool {
+		return e.Kinds != nil || e.APIGroups != nil || e.Names != nil
+	})
+	placed := singledOut || len(rules) > 0 && rules[0].Propagates()
+
+	o := ownership{rules: rules}
+	if placed && !singledOut && !src.Type.runsPods() {
+		o.escort = EscortsContents
+	}
+	switch {
+	case src.bindsOutsiders():
+		o.reason = "it binds more than this namespace's ServiceAccounts, so only a ClusterPlacementPolicy places it"
+		o.final, o.escort = true, NoEscort
+	case src.Type.IsLimit() && !singledOut:
+		o.reason, o.escort = "a "+src.subject.kind.Kind+" goes wherever its Namespace does", EscortsNamespace
+	case src.Type.IsLimit():
+		o.reason, o.final = rules[0].String()+" places it", true
+	case undeletable && placed:
+		o.reason, o.final = fmt.Sprintf("%s places it, and a tenant may not delete it (%s)", rules[0], denial), true
+	case reserved || custom && placed:
+		o.reason, o.final, o.byKind = unnamedKind, singledOut, true
+	default:
+		return ownership{}, nil
+	}
+	return o, nil
+}
+
+// yieldsTo reports whether the object is the tenant's as far as one of their policies goes.
+func (o ownership) yieldsTo(ctx context.Context, src *Source, p *Policy) bool {
+	return o.reason == "" || o.byKind && p.namesKindOf(ctx, src)
+}
+
+func (p *Policy) namesKindOf(ctx context.Context, src *Source) bool {
+	return p.selector.matchesBy(ctx, src.subject, func(e *entry) bool { return e.Kinds != nil })
+}
+
+// ErrOverruled matches the error of a hand-written Placement whose target is the platform's.
+var ErrOverruled = errors.New("the object is the platform's")
+
+// Pinnable returns an error if a hand-written Placement may not govern the source.
+func (src *Source) Pinnable(ctx context.Context) error {
+	o, err := src.ownership(ctx)
+	if err != nil || o.reason == "" || o.byKind { // a Placement names its target's kind
+		return err
+	}
+	return fmt.Errorf("%w: %s", ErrOverruled, o.reason)
+}
+
+// IsPlatforms reports whether a tenant's mistake must not keep the source's edits from its copies.
+func (src *Source) IsPlatforms(ctx context.Context) bool {
+	o, _ := src.ownership(ctx) // an error is the platform's own
+	if o.byKind {
+		named := func(r *PlacementRule) bool { return r.selector.namesKind(src.subject.kind) }
+		return !slices.ContainsFunc(src.set.placements[src.subject.namespace], named)
+	}
+	return o.reason != ""
+}
+
+// resolvePlacement finds the governing policies: the tenant's for the tenant's objects, and for the
+// platform's objects the platform's.
+func (src *Source) resolvePlacement(ctx context.Context, o ownership, intent *Intent) (err error) {
+	if !src.withoutTenants || o.reason == "" {
+		if intent.Placement, err = src.placementRules(ctx, inScope(src, src.set.placements)...); err != nil {
+			return err
+		}
+	}
+	var tenants *PlacementRule
+	if len(intent.Placement) > 0 && intent.Placement[0].Namespace != "" {
+		tenants = intent.Placement[0]
+	}
+	if o.reason == "" || tenants != nil && o.yieldsTo(ctx, src, tenants.Policy) {
+		return nil
+	}
+	intent.Protected, intent.platformsAlone = true, src.bindsOutsiders()
+	if tenants != nil && (!o.final || tenants.Propagates()) || o.escort == EscortsNamespace || src.withoutTenants {
+		intent.Escort = o.escort
+	}
+	switch {
+	case o.final:
+		if intent.Placement = o.rules; tenants != nil {
+			intent.Overruled = fmt.Sprintf("%s has no say: %s", tenants, o.reason)
+		}
+	case tenants == nil:
+	case tenants.Spec.Publish == v1alpha1.PublishOnly && o.escort != NoEscort:
+		intent.Placement = nil // other objects of the namespace may be celfed's to deliver
+	default:
+		intent.Placement[0] = tenants.carrying(src.Type)
+	}
+	return nil
+}
+
+// carrying returns the rule without the settings that would keep the platform's edits from the copies.
+func (r *PlacementRule) carrying(t *Type) *PlacementRule {
+	rule, spec := *r, *r.Spec
+	rule.Spec, rule.Stages, spec.Rollout, spec.OnDrift = &spec, nil, nil, ""
+	if t.Kind.Group == rbacv1.GroupName {
+		spec.OnRemoval = "" // or a right that was withdrawn would last
+	}
+	return &rule
+}

@@ -1,0 +1,52 @@
+package policies
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/jsontree"
+)
+
+// Pinned returns what a cluster receives under a hand-written Placement: the source with the patch of
+// its Override, which is the tenant's edit, and then with the cluster-wide overrides.
+func (src *Source) Pinned(ctx context.Context, patch []v1alpha1.PatchOperation, share v1alpha1.ClusterShare, cluster *engine.Cluster) (*Copy, error) {
+	plain := src.plain.Object.Object
+	if denial, denied := src.updateDenial(ctx, plain, src.plain.View(share).Object); denied {
+		return nil, fmt.Errorf("a tenant may not change its count (%s)", denial)
+	}
+	overrides, err := src.ClusterOverrides(ctx)
+	if err != nil {
+		return nil, err
+	}
+	edits, key, err := src.edits(ctx, overrides, cluster)
+	if err != nil {
+		return nil, err
+	}
+	counted := share.Replicas != nil || share.Completions != nil
+	return src.remember(fmt.Sprintf("pinned %t %s %s", counted, key, encode(patch)), func() (*Copy, error) {
+		written, err := src.Patched(patch)
+		if err != nil {
+			return nil, err
+		}
+		doc := written.Object.Object
+		// A patch that `celfed pin` wrote has the cluster-wide overrides in it, and they must apply once.
+		if platforms, err := src.applyEdits(plain, edits, counted); err == nil {
+			doc = jsontree.Revert(doc, plain, platforms)
+		}
+		var ignored []string
+		if denial, denied := src.updateDenial(ctx, plain, doc); denied {
+			doc, ignored = plain, []string{leftOut("its Override", denial)}
+		}
+		if doc, err = src.applyEdits(doc, edits, counted); err != nil {
+			return nil, err
+		}
+		return src.copyOf(doc, ignored)
+	})
+}
+
+// ClusterOverrides returns the ClusterOverridePolicies that select the source, in their order.
+func (src *Source) ClusterOverrides(ctx context.Context) ([]*OverrideRules, error) {
+	return src.selecting(ctx, src.set.overrides[""])
+}
