@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,6 +43,23 @@ var checks = []struct {
 		f.expectStates(t, "Deployment shop/legacy", "pulled=Held pushed=Held")
 		f.expectStates(t, "Job shop/migrate", "pulled=Completed pushed=Completed")
 		f.expectStates(t, "Job shop/report", "pulled=Completed pushed=Completed")
+	}},
+	{"a person's binding stays, and is listed", func(t *testing.T, f *fleet) {
+		f.expectStates(t, "RoleBinding shop/alice", "pulled=Held pushed=Held")
+		if output, _ := f.try(t, "celfed status"); !strings.Contains(output, "only a ClusterPlacementPolicy places it") {
+			t.Errorf("celfed status does not list it:\n%s", output)
+		}
+	}},
+	{"no hash on a Placement confirms a Secret", func(t *testing.T, f *fleet) {
+		for target, p := range f.placements(t) {
+			hashes := []string{p.Spec.SourceHash, p.Spec.OverrideHash}
+			for _, entry := range p.Status.Clusters {
+				hashes = append(hashes, entry.Revision, cmp.Or(entry.Awaits, &v1alpha1.AwaitedStage{}).Revision)
+			}
+			if p.Spec.Target.Kind == "Secret" && slices.ContainsFunc(hashes, func(hash string) bool { return hash != "" && hash[0] != 'k' }) {
+				t.Errorf("%s has hashes that are not keyed: %q", target, hashes)
+			}
+		}
 	}},
 }
 
