@@ -77,7 +77,7 @@ func Require(pods bool) error {
 	return controlplane.Require("etcd", "kube-apiserver")
 }
 
-// Start returns once the webhook is in force and every member is Ready. The context bounds only the start.
+// Start returns once the webhook and the tenant roles are in force and every member is Ready. The context bounds only the start.
 func Start(ctx context.Context, opts Options) (*Sandbox, error) {
 	if err := Require(opts.Pods); err != nil {
 		return nil, err
@@ -171,6 +171,7 @@ func (s *Sandbox) standInForControllerManager(ctx context.Context, server *contr
 func (s *Sandbox) startFleet(ctx context.Context) error {
 	group, starting := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.StartControllers(starting) })
+	group.Go(func() error { return installTenantRoles(starting, s.Hub) })
 	if s.opts.Pods {
 		for _, member := range s.Members {
 			group.Go(func() error { return runPods(starting, s.plane, member) })

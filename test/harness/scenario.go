@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,11 +14,13 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -29,6 +32,8 @@ import (
 type Scenario struct {
 	// Namespace exists on the hub, and is the default of every method. $NS in a manifest stands for it.
 	Namespace string
+	// User is who kubectl runs as. It is empty for the administrator. See As.
+	User string
 
 	t     *testing.T
 	fleet *Fleet
@@ -53,6 +58,21 @@ func (s *Scenario) In(namespace string) *Scenario {
 	other := *s
 	other.Namespace = namespace
 	return &other
+}
+
+// As returns the same scenario for a user who has a stock role (view, edit or admin) in its namespace on the hub.
+// Whatever runs kubectl does so as that user, on any cluster. Views stay the administrator's.
+func (s *Scenario) As(role string) *Scenario {
+	s.t.Helper()
+	tenant := *s
+	tenant.User = s.Namespace + "-" + role
+	s.Must(client.IgnoreAlreadyExists(s.fleet.Hub.Client.Create(s.ctx, &rbacv1.RoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: role},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: tenant.User}},
+	})))
+	s.Eventually(func() (string, error) { return tenant.TryKubectl("auth", "can-i", "list", "placements.celfed.io") }, "yes")
+	return &tenant
 }
 
 // Must ends the test on an error.
@@ -128,7 +148,7 @@ func (s *Scenario) TryKubectl(args ...string) (string, error) { return s.kubectl
 
 func (s *Scenario) kubectl(stdin string, args []string) (string, error) {
 	// The namespace is the context's rather than a flag, which kubectl would hold every manifest to.
-	defaults := filepath.Join(s.fleet.dir, "kubeconfig-"+s.Namespace)
+	defaults := filepath.Join(s.fleet.dir, "kubeconfig-"+s.Namespace+"-"+s.User)
 	if err := s.writeKubeconfig(defaults); err != nil {
 		return "", err
 	}
@@ -151,8 +171,17 @@ func (s *Scenario) writeKubeconfig(path string) error {
 	if err != nil {
 		return err
 	}
-	for _, context := range config.Contexts {
+	for name, context := range config.Contexts {
 		context.Namespace = s.Namespace
+		if s.User == "" {
+			continue
+		}
+		// A certificate, since the fleet API knows no impersonation. That API takes the hub's users.
+		user, err := cmp.Or(s.fleet.Server(name), s.fleet.Hub).User(s.User)
+		if err != nil {
+			return err
+		}
+		config.AuthInfos[context.AuthInfo] = &clientcmdapi.AuthInfo{ClientCertificateData: user.CertData, ClientKeyData: user.KeyData}
 	}
 	return clientcmd.WriteToFile(*config, path)
 }
