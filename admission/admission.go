@@ -5,6 +5,7 @@
 package admission
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -136,7 +137,10 @@ func (h *Handler) serve(w http.ResponseWriter, req *http.Request, check Check) O
 		return Outcome{Result: Errored}
 	}
 	if !r.onlyRemovesFinalizers() {
-		if err := h.checks[check](req.Context(), r); err != nil {
+		ctx, cancel := beforeCallerGivesUp(req)
+		defer cancel()
+		// What a check makes of being cut short is no verdict: a policy may ignore its own errors.
+		if err := cmp.Or(h.checks[check](ctx, r), ctx.Err()); err != nil {
 			writeError(w, http.StatusInternalServerError, "celfed cannot judge the request: "+err.Error())
 			return Outcome{Result: Errored}
 		}

@@ -2,11 +2,13 @@ package admission
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
+	"time"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -85,6 +87,16 @@ func readRequest(w http.ResponseWriter, req *http.Request) (*request, *refusal) 
 		return nil, &refusal{http.StatusBadRequest, "malformed AdmissionReview: " + err.Error()}
 	}
 	return decoded, nil
+}
+
+// beforeCallerGivesUp leaves a tenth of the API server's timeout for the answer. Of a call that times out
+// it shows the author the URL, which may be secret; of an error, only the text.
+func beforeCallerGivesUp(req *http.Request) (context.Context, context.CancelFunc) {
+	timeout, err := time.ParseDuration(req.URL.Query().Get("timeout"))
+	if err != nil {
+		return req.Context(), func() {}
+	}
+	return context.WithTimeout(req.Context(), timeout-timeout/10)
 }
 
 func decodeRequest(data []byte) (*request, error) {

@@ -89,6 +89,7 @@ func startWebhook(b *testing.B, book rulebook, controllers string) *servedWebhoo
 	}
 
 	command := exec.CommandContext(b.Context(), program, "hub", "--kubeconfig", kubeconfig, "--dedicated", "--single-replica",
+		"--webhook-path-overlap=24h", // the path that connect finds must last
 		"--controllers", controllers, "--profile-address", *profileAddress)
 	command.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(b, command.Start())

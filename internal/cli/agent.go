@@ -15,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/fleet/membership"
 	"github.com/celfed/celfed/internal/propagation/pull"
 )
@@ -66,6 +67,7 @@ leaves what runs as it is.`,
 		} else if err != nil {
 			return err
 		}
+		config.Wrap(fleet.HideWebhookPaths)
 		stop, err := serveAgentHealth(cmd.Context(), *healthAddress, opts.Connected)
 		if err != nil {
 			return fmt.Errorf("--health-address: %w", err)

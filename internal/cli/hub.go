@@ -93,6 +93,7 @@ func bindHubFlags(flags *pflag.FlagSet, o *hub.Options) {
 	flags.StringVar(&o.Webhook.Address, "webhook-address", "", "where the webhook listens (default: :9443 behind a Service, else the URL's port, else a free port on loopback)")
 	flags.DurationVar(&o.Webhook.Timeout.Duration, "webhook-timeout", 0, "how long the API server waits for a verdict (default 10s)")
 	flags.DurationVar(&o.Webhook.ShutdownDelay.Duration, "webhook-shutdown-delay", 0, "how long to go on serving when told to stop (default: 5s behind a Service)")
+	flags.DurationVar(&o.Webhook.PathOverlap.Duration, "webhook-path-overlap", 0, "how long the webhook's secret paths are answered after new ones were drawn (default 1m)")
 	flags.StringSliceVar(&o.Webhook.ExcludeNamespaces, "webhook-exclude-namespaces", nil, "namespaces that validation policies never see, besides kube-system and celfed-system")
 	flags.DurationVar(&o.Probe.Interval.Duration, "probe-interval", 0, "pause between two probes of a member (default 10s)")
 	flags.IntVar(&o.Audit.ObjectsPerSecond, "audit-objects-per-second", 0, "most objects that the audit judges in a second (default 200)")

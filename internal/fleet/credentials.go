@@ -66,6 +66,7 @@ func Credentials(secret *corev1.Secret) (*rest.Config, error) {
 	}
 	config.QPS = -1
 	config.UserAgent = "celfed"
+	config.Wrap(HideWebhookPaths)
 	return config, nil
 }
 

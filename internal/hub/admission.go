@@ -113,9 +113,11 @@ func (h *hub) serveWebhook(ctx context.Context, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	// Started with the manager, so that the first review does not wait for it.
-	if _, err := h.manager.GetCache().GetInformer(ctx, &corev1.Namespace{}); err != nil {
-		return err
+	// Started with the manager, so that the first review does not wait for them.
+	for _, kind := range []client.Object{&corev1.Namespace{}, &registrationv1.ValidatingWebhookConfiguration{}} {
+		if _, err := h.manager.GetCache().GetInformer(ctx, kind); err != nil {
+			return err
+		}
 	}
 	handler := admission.NewHandler(admission.Options{
 		Policies:   h.admission.replica.policies,
@@ -126,6 +128,7 @@ func (h *hub) serveWebhook(ctx context.Context, listener net.Listener) error {
 		Authorizer: authorizer,
 		Observe:    h.admissionMetrics().observe,
 	})
+	guard := &webhook.Guard{Next: handler, Cache: h.manager.GetCache(), Live: h.live, Failed: func() { h.admission.replica.failures.Add(1) }}
 	return h.manager.Add(&manager.Server{
 		Name: "webhook",
 		Listener: tls.NewListener(listener, &tls.Config{
@@ -134,7 +137,7 @@ func (h *hub) serveWebhook(ctx context.Context, listener net.Listener) error {
 			NextProtos:     []string{"h2", "http/1.1"},
 		}),
 		Server: &http.Server{
-			Handler:           handler,
+			Handler:           guard,
 			ReadHeaderTimeout: 10 * time.Second,
 			ReadTimeout:       30 * time.Second, // the longest that an API server waits
 			IdleTimeout:       2 * time.Minute,

@@ -21,13 +21,19 @@ import (
 	"github.com/celfed/celfed/internal/hub/webhook"
 )
 
+// roundsPerOverlap makes a round every 10 s by default.
+const roundsPerOverlap = 6
+
 // configurationKeeper keeps the webhook configuration in step with the policies, on the leader.
 type configurationKeeper struct {
 	client       client.Client
 	store        *policyStore
 	settings     webhook.Settings
 	certificates *webhook.Certificates
+	rotation     pathRotation
 
+	// nextRound is when the replicas are looked at, and the webhook probed, although nothing has changed.
+	nextRound time.Time
 	// confirmed is the revision that the API server was last seen to use.
 	confirmed string
 	// rules is how far the rules that the API server uses have come.
@@ -36,6 +42,7 @@ type configurationKeeper struct {
 
 func (h *hub) setupConfiguration(settings webhook.Settings, certificates *webhook.Certificates) (*configurationKeeper, error) {
 	k := &configurationKeeper{client: h.manager.GetClient(), store: h.policies, settings: settings, certificates: certificates}
+	k.rotation.overlap = h.options.Webhook.PathOverlap.Duration
 	k.rules.Store(&follower{awaiting: webhook.ErrNotLoaded.Error()})
 	ours := func(_ context.Context, obj client.Object) []reconcile.Request {
 		if obj.GetName() != webhook.ConfigurationName {
@@ -63,20 +70,42 @@ func (k *configurationKeeper) Reconcile(ctx context.Context, _ reconcile.Request
 	if current == nil {
 		return reconcile.Result{}, nil
 	}
-	revision, err := k.write(ctx, current)
-	if err == nil && revision != k.confirmed {
-		err = webhook.Probe(ctx, k.client, revision)
-	}
-	switch {
+	switch err := k.keep(ctx, current); {
 	case err == nil:
-		k.confirmed = revision
 		k.rules.Store(&follower{progress: current.progress, awaiting: webhook.ErrNotLoaded.Error()})
-		return reconcile.Result{}, nil
+		return reconcile.Result{RequeueAfter: max(time.Until(k.nextRound), time.Millisecond)}, nil
 	case errors.Is(err, webhook.ErrNotLoaded), apierrors.IsConflict(err), apierrors.IsAlreadyExists(err):
 		return reconcile.Result{RequeueAfter: 50 * time.Millisecond}, nil
+	default:
+		k.rules.Store(&follower{progress: k.rules.Load().progress, awaiting: "the webhook is not in place: " + err.Error()})
+		return reconcile.Result{}, err
 	}
-	k.rules.Store(&follower{progress: k.rules.Load().progress, awaiting: "the webhook is not in place: " + err.Error()})
-	return reconcile.Result{}, err
+}
+
+// keep returns nil when the API server calls the webhook by the configuration that these policies need.
+func (k *configurationKeeper) keep(ctx context.Context, current *snapshot) error {
+	if !time.Now().Before(k.nextRound) {
+		replicas, err := liveReplicas(ctx, k.client)
+		if err != nil {
+			return err
+		}
+		k.rotation.observe(replicas)
+		k.confirmed, k.nextRound = "", time.Now().Add(k.rotation.overlap/roundsPerOverlap)
+	}
+	revision, err := k.write(ctx, current)
+	if err != nil || revision == k.confirmed {
+		return err
+	}
+	switch err = webhook.Probe(ctx, k.client, revision); {
+	case err == nil:
+		if !k.rotation.reachable {
+			k.nextRound = time.Time{} // the paths of the outage need not wait
+		}
+		k.confirmed, k.rotation.reachable = revision, true
+	case !errors.Is(err, webhook.ErrNotLoaded):
+		k.rotation.reachable, k.rotation.secret = false, ""
+	}
+	return err
 }
 
 func (k *configurationKeeper) write(ctx context.Context, current *snapshot) (revision string, err error) {
@@ -91,11 +120,15 @@ func (k *configurationKeeper) write(ctx context.Context, current *snapshot) (rev
 	if len(bundle) == 0 {
 		return "", webhook.ErrNotLoaded
 	}
-	entries := k.settings.Entries(current.set, current.kinds, bundle)
+	before, settings := webhook.PathsOf(stored), k.settings
+	paths := k.rotation.next(before, time.Now())
+	settings.Key = paths.Key
+	entries := settings.Entries(current.set, current.kinds, bundle)
 	if equality.Semantic.DeepEqual(stored.Webhooks, entries) {
 		return webhook.Revision(entries), nil
 	}
 	k.confirmed, stored.Webhooks = "", entries
+	paths.Store(stored)
 	if stored.ResourceVersion == "" {
 		err = k.client.Create(ctx, stored)
 	} else {
@@ -103,6 +136,9 @@ func (k *configurationKeeper) write(ctx context.Context, current *snapshot) (rev
 	}
 	if err != nil {
 		return "", fmt.Errorf("writing the webhook configuration: %w", err)
+	}
+	if paths.Key != before.Key {
+		k.rotation.secret = paths.Key
 	}
 	return webhook.Revision(entries), nil
 }

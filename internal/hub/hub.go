@@ -30,6 +30,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/shard"
 )
@@ -118,6 +119,7 @@ func (h *hub) connect(base *rest.Config) error {
 	// The API server's priority and fairness paces celfed; a client-side limit would add its wait to admission.
 	connection.QPS, connection.RateLimiter = -1, nil
 	connection.UserAgent = "celfed-hub"
+	connection.Wrap(fleet.HideWebhookPaths)
 	connection.WarningHandlerWithContext = log.NewKubeAPIWarningLogger(log.KubeAPIWarningLoggerOptions{Deduplicate: true})
 
 	scheme := runtime.NewScheme()

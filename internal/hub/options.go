@@ -95,6 +95,10 @@ type WebhookOptions struct {
 	// drops it. The default is 5s behind a Service, and otherwise none.
 	ShutdownDelay metav1.Duration `json:"shutdownDelay,omitzero"`
 
+	// PathOverlap is how long the webhook's secret paths are answered after new ones were drawn, and the
+	// least time between two draws. It must outlast the lag of every API server. The default is 1m.
+	PathOverlap metav1.Duration `json:"pathOverlap,omitzero"`
+
 	// ExcludeNamespaces are never sent to validation policies, besides kube-system and celfed-system.
 	ExcludeNamespaces []string `json:"excludeNamespaces,omitempty"`
 }
@@ -203,6 +207,7 @@ func (o *Options) Validate() error {
 
 	w := o.Webhook
 	check(w.ShutdownDelay.Duration >= 0, "webhook.shutdownDelay", "must not be negative")
+	check(w.PathOverlap.Duration == 0 || w.PathOverlap.Duration >= time.Second, "webhook.pathOverlap", "must be at least 1s")
 	check(w.Timeout.Duration == 0 || w.Timeout.Duration >= time.Second && w.Timeout.Duration <= 30*time.Second, "webhook.timeout", "must be from 1s to 30s")
 	check(w.URL == "" || w.Service == "", "webhook", "give url or service, not both")
 	check(w.Service == "" || len(validation.IsDNS1035Label(w.Service)) == 0, "webhook.service", "%q is not a Service name", w.Service)
@@ -236,6 +241,7 @@ func (o *Options) applyDefaults() {
 
 	w := &o.Webhook
 	w.Timeout.Duration = cmp.Or(w.Timeout.Duration, 10*time.Second)
+	w.PathOverlap.Duration = cmp.Or(w.PathOverlap.Duration, time.Minute)
 	w.Address = cmp.Or(w.Address, w.defaultAddress())
 	if w.Service != "" {
 		w.ShutdownDelay.Duration = cmp.Or(w.ShutdownDelay.Duration, 5*time.Second)

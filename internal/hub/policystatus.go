@@ -107,11 +107,15 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 // followers returns a function that looks them up once, if a policy is waiting for them at all.
 func (w *statusWriter) followers(ctx context.Context) func() ([]follower, error) {
 	return sync.OnceValues(func() ([]follower, error) {
-		replicas, err := liveReplicas(ctx, w.live)
-		if w.admission == nil {
-			return replicas, err
+		var all []follower
+		if w.admission != nil {
+			all = append(all, *w.admission.configuration.rules.Load())
 		}
-		return append([]follower{*w.admission.configuration.rules.Load()}, replicas...), err
+		replicas, err := liveReplicas(ctx, w.live)
+		for _, lease := range replicas {
+			all = append(all, followerOf(lease))
+		}
+		return all, err
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -23,6 +24,8 @@ import (
 const (
 	replicaLabel       = v1alpha1.KeyPrefix + "replica"
 	progressAnnotation = v1alpha1.KeyPrefix + "policies"
+	// failuresAnnotation counts the calls that got no answer. A replica without it has no webhook.Guard.
+	failuresAnnotation = v1alpha1.KeyPrefix + "failed-calls"
 
 	// replicaLease is how long the leader waits for a silent replica.
 	replicaLease = 30 * time.Second
@@ -41,6 +44,7 @@ type replica struct {
 	live  client.Client
 
 	trustedUntil atomic.Pointer[time.Time]
+	failures     atomic.Int64
 }
 
 func (h *hub) setupReplica() (*replica, error) {
@@ -90,7 +94,7 @@ func (r *replica) renew(ctx context.Context) error {
 	now := time.Now()
 	lease := applycoordinationv1.Lease(r.name, v1alpha1.SystemNamespace).
 		WithLabels(map[string]string{replicaLabel: "true"}).
-		WithAnnotations(map[string]string{progressAnnotation: string(announced)}).
+		WithAnnotations(map[string]string{progressAnnotation: string(announced), failuresAnnotation: fmt.Sprint(r.failures.Load())}).
 		WithSpec(applycoordinationv1.LeaseSpec().
 			WithHolderIdentity(host).
 			WithLeaseDurationSeconds(int32(replicaLease / time.Second)).
@@ -133,23 +137,22 @@ func (r *replica) resign() {
 	_ = r.live.Delete(ctx, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.SystemNamespace, Name: r.name}})
 }
 
-// liveReplicas returns how far each replica that may be judging has come, and removes expired Leases.
-func liveReplicas(ctx context.Context, live client.Client) ([]follower, error) {
+// liveReplicas returns the Lease of each replica that may be judging, and removes the expired ones.
+func liveReplicas(ctx context.Context, live client.Client) ([]coordinationv1.Lease, error) {
 	var leases coordinationv1.LeaseList
 	if err := live.List(ctx, &leases, client.InNamespace(v1alpha1.SystemNamespace), client.HasLabels{replicaLabel}); err != nil {
 		return nil, fmt.Errorf("listing the replicas: %w", err)
 	}
-	var replicas []follower
-	for _, lease := range leases.Items {
-		if lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > replicaLease {
-			// If this fails, it was renewed after all, or is removed the next time.
-			if live.Delete(ctx, &lease, client.Preconditions{ResourceVersion: &lease.ResourceVersion}) == nil {
-				continue
-			}
-		}
-		replica := follower{awaiting: "the replica that holds Lease " + lease.Name + " does not have it yet"}
-		_ = json.Unmarshal([]byte(lease.Annotations[progressAnnotation]), &replica.progress) // unreadable is no progress
-		replicas = append(replicas, replica)
-	}
-	return replicas, nil
+	return slices.DeleteFunc(leases.Items, func(lease coordinationv1.Lease) bool {
+		expired := lease.Spec.RenewTime == nil || time.Since(lease.Spec.RenewTime.Time) > replicaLease
+		// If the deletion fails, it was renewed after all, or is removed the next time.
+		return expired && live.Delete(ctx, &lease, client.Preconditions{ResourceVersion: &lease.ResourceVersion}) == nil
+	}), nil
+}
+
+// followerOf says how far a replica has come.
+func followerOf(lease coordinationv1.Lease) follower {
+	replica := follower{awaiting: "the replica that holds Lease " + lease.Name + " does not have it yet"}
+	_ = json.Unmarshal([]byte(lease.Annotations[progressAnnotation]), &replica.progress) // unreadable is no progress
+	return replica
 }

@@ -88,10 +88,15 @@ func (d *deployment) review(ctx context.Context, r *replica, body io.Reader) (*x
 			return err
 		},
 	}}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "https://"+r.webhookAddress+"/object", body)
+	var stored registrationv1.ValidatingWebhookConfiguration
+	if err := d.hub.Client.Get(ctx, client.ObjectKey{Name: webhook.ConfigurationName}, &stored); err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, *stored.Webhooks[0].ClientConfig.URL, body) // objects.celfed.io
 	if err != nil {
 		return nil, err
 	}
+	request.URL.Host = r.webhookAddress
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Expect": {"100-continue"}}
 	answer, err := transport.RoundTrip(request)
 	if err != nil {
@@ -194,7 +199,8 @@ func (d *deployment) celfedsWrites(t *testing.T) map[string][]string {
 		for _, write := range writes {
 			// The audit goes at a pace of its own, and writes only reports and the policies' counts.
 			audit := strings.HasSuffix(write.Resource, "reports") || write.Resource == "guardrails/status" || write.Resource == "validationpolicies/status"
-			rotation := write.Name == webhook.SecretName // the replica that lost the race to renew it can be late
+			// The replica that lost the race to renew the certificate can be late, and a new leader draws new paths.
+			rotation := write.Name == webhook.SecretName || write.Resource == "validatingwebhookconfigurations"
 			if write.User == sandbox.CelfedUserOn(server.Name) && write.Resource != "leases" && write.Resource != "events" && !audit && !rotation {
 				all[server.Name] = append(all[server.Name], fmt.Sprint(write.Verb, " ", write.Resource, " ", write.Namespace, "/", write.Name))
 			}

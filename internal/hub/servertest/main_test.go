@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -85,8 +86,11 @@ func startReplica(config *rest.Config, adjust func(*hub.Options)) (*replica, err
 		Controllers:    []string{hub.Admission, hub.Audit, hub.Scheduler},
 		HealthAddress:  freeAddress(),
 		MetricsAddress: freeAddress(),
-		Webhook:        hub.WebhookOptions{URL: service.url(), Address: freeAddress(), Timeout: metav1.Duration{Duration: 30 * time.Second}},
-		Ready:          func() { close(ready) },
+		Webhook: hub.WebhookOptions{
+			URL: service.url(), Address: freeAddress(),
+			Timeout: metav1.Duration{Duration: 30 * time.Second}, PathOverlap: metav1.Duration{Duration: 5 * time.Second},
+		},
+		Ready: func() { close(ready) },
 	}}
 	if adjust != nil {
 		adjust(&r.options)
@@ -149,13 +153,22 @@ type balancer struct {
 	listener net.Listener
 	mu       sync.Mutex
 	backends []string
+	// broken ends each connection in place of its next answer.
+	broken atomic.Bool
 }
 
 func newBalancer() (*balancer, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	b := &balancer{listener: listener}
 	if err == nil {
-		go forward(listener, b.pick, func(to io.Writer, from io.Reader) { _, _ = io.Copy(to, from) })
+		go forward(listener, b.pick, func(to io.Writer, from io.Reader) {
+			_, _ = io.Copy(writerFunc(func(data []byte) (int, error) {
+				if b.broken.Load() {
+					return 0, io.ErrClosedPipe
+				}
+				return to.Write(data)
+			}), from)
+		})
 	}
 	return b, err
 }

@@ -73,6 +73,7 @@ func TestRestartWritesNothing(t *testing.T) {
 
 	var seen int
 	restart(t, asCelfed, nil, func() {
+		prolongOverlap(t) // or the next leader would draw new paths
 		writes, err := server.Writes()
 		must(t, err)
 		seen = len(writes)

@@ -54,6 +54,8 @@ type Settings struct {
 	Dedicated bool
 	// Advise asks for the scheduler's warnings.
 	Advise bool
+	// Key gives the entries their paths.
+	Key Key
 }
 
 // DNSName is the name that the API server expects in the certificate.
@@ -177,7 +179,7 @@ func (s Settings) entry(name string, check admission.Check, onOutage registratio
 		TimeoutSeconds:          new(int32(s.Timeout / time.Second)),
 		AdmissionReviewVersions: []string{"v1"},
 	}
-	path := "/" + string(check)
+	path := s.Key.path(check)
 	if s.URL != "" {
 		entry.ClientConfig.URL = new(strings.TrimSuffix(s.URL, "/") + path)
 	} else {
