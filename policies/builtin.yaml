@@ -320,12 +320,20 @@ kind: FederatedType
 metadata: {name: roles.rbac.authorization.k8s.io}
 spec:
   target: {group: rbac.authorization.k8s.io, version: v1, kind: Role}
+  exclude: object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
 metadata: {name: rolebindings.rbac.authorization.k8s.io}
 spec:
   target: {group: rbac.authorization.k8s.io, version: v1, kind: RoleBinding}
+  # Here and for ClusterRoleBindings: what gives celfed's powers to anyone, or any power to celfed.
+  exclude: >-
+    object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
+    || object.roleRef.kind == 'ClusterRole' && object.roleRef.name.matches('^celfed-(hub$|admission$|member-)')
+    || object.subjects.exists(s, s.kind == 'User' && s.name == 'celfed'
+      || s.kind == 'ServiceAccount' && s.namespace.matches('^celfed-(system$|member-)')
+      || s.name.matches('^system:serviceaccounts?:celfed-(system$|system:|member-)'))
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -336,6 +344,7 @@ spec:
     object.metadata.name.startsWith('system:') || object.metadata.name.startsWith('kubeadm:')
     || 'kubernetes.io/bootstrapping' in object.metadata.labels
     || object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
+    || object.metadata.name.matches('^celfed-((hub|admission|tenant|viewer|explain)$|member-)')
   strip:
   - {path: /rules, when: has(object.aggregationRule)}
 ---
@@ -348,6 +357,10 @@ spec:
     object.metadata.name.startsWith('system:') || object.metadata.name.startsWith('kubeadm:')
     || 'kubernetes.io/bootstrapping' in object.metadata.labels
     || object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
+    || object.roleRef.kind == 'ClusterRole' && object.roleRef.name.matches('^celfed-(hub$|admission$|member-)')
+    || object.subjects.exists(s, s.kind == 'User' && s.name == 'celfed'
+      || s.kind == 'ServiceAccount' && s.namespace.matches('^celfed-(system$|member-)')
+      || s.name.matches('^system:serviceaccounts?:celfed-(system$|system:|member-)'))
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType

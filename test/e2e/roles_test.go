@@ -2,9 +2,13 @@ package e2e
 
 import (
 	"encoding/base64"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/celfed/celfed/internal/sandbox"
+	"github.com/celfed/celfed/test/harness"
 )
 
 func TestTheStockRolesCoverTenantsPolicies(t *testing.T) {
@@ -62,5 +66,45 @@ func TestViewReadsNoSecretValue(t *testing.T) {
 	}
 	if read := readBy("view"); len(read) > 0 {
 		t.Errorf("view reads %q", read)
+	}
+}
+
+func TestCelfedsOwnRolesAreNeverPlaced(t *testing.T) {
+	s := fleet.Scenario(t) // not parallel: its policy selects every cluster-wide role
+	binding := func(kind, name, role, subjects string) string {
+		return `{apiVersion: rbac.authorization.k8s.io/v1, kind: ` + kind + `, metadata: {name: ` + name + `},
+          roleRef: {kind: ClusterRole, name: ` + role + `}, subjects: [` + subjects + `]}`
+	}
+	const ann, celfed = `{kind: User, name: ann}`, `{kind: User, name: ` + sandbox.CelfedUser + `}`
+	manifests := []string{
+		// A hub that is another hub's member has what the join made there.
+		binding("RoleBinding", "celfed-member-member-1", "celfed-member-member-1", `{kind: ServiceAccount, namespace: celfed-member-member-1, name: celfed}`),
+		binding("ClusterRoleBinding", "$NS-celfed", "view", celfed),
+		`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS}}`,
+		binding("ClusterRoleBinding", "$NS", "$NS", ann),
+		binding("RoleBinding", "$NS", "$NS", ann),
+		`{apiVersion: celfed.io/v1alpha1, kind: ClusterPlacementPolicy, metadata: {name: $NS}, spec: {clusters: {names: [member-2]},
+          resources: [{kinds: [ClusterRole, ClusterRoleBinding]}, {kinds: [RoleBinding], namespaces: [$NS]}]}}`,
+	}
+	for joined := range strings.FieldsSeq(s.Kubectl("--context=member-1", "get", "clusterroles,clusterrolebindings", "-l", "celfed.io/member", "-o", "name")) {
+		manifests = append(manifests, regexp.MustCompile(`(?m)^  (uid|resourceVersion): .*`).ReplaceAllString(s.Kubectl("--context=member-1", "get", joined, "-o", "yaml"), ""))
+	}
+	s.Apply(manifests...)
+	s.InForce("clusterplacementpolicy/$NS")
+	for _, kind := range []string{"clusterrole", "clusterrolebinding", "rolebinding"} {
+		s.Eventually(s.Copies(kind+"/$NS", ""), "member-2")
+	}
+
+	// A binding that comes to name celfed is withdrawn, as are those that an earlier version placed.
+	s.Apply(binding("ClusterRoleBinding", "$NS", "$NS", ann+", "+celfed))
+	s.Eventually(s.Copies("clusterrolebinding/$NS", ""), "")
+
+	all := strings.Fields(s.Kubectl("get", "clusterroles,clusterrolebindings,rolebindings", "-o", "name"))
+	own := slices.DeleteFunc(all, func(object string) bool { return !strings.Contains(object, "celfed") })
+	if len(own) < 10 {
+		t.Fatalf("the hub has only %q", own)
+	}
+	for _, object := range own {
+		s.Eventually(s.Placement(object, "{.status.summary}"), harness.Absent)
 	}
 }
