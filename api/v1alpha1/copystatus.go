@@ -83,7 +83,8 @@ const (
 	CopyHeld CopyState = "Held"
 	// CopyDrifted was changed on the member, and the policy says only to report it.
 	CopyDrifted CopyState = "Drifted"
-	// CopyConflict cannot be written, because a foreign object has its name.
+	// CopyConflict cannot be written, because a foreign object has its name, or
+	// because its namespace is the member's own.
 	CopyConflict CopyState = "Conflict"
 	// CopyRefused was refused by the member.
 	CopyRefused CopyState = "Refused"

@@ -15,6 +15,10 @@ const (
 	// RequiresAnnotation on a source lists the policies that must select it
 	// before it is placed, as comma-separated Kind/name or name.
 	RequiresAnnotation = KeyPrefix + "requires"
+
+	// ImportedByLabel marks what a hub wrote for a ServiceImport, with that
+	// hub's ID. They are not copies, which would be withdrawn for having no source.
+	ImportedByLabel = KeyPrefix + "imported-by"
 )
 
 // Condition types.

@@ -67,9 +67,14 @@ type WorkSpec struct {
 	// +optional
 	ReportDrift bool `json:"reportDrift,omitempty"`
 
-	// Adopt takes over a foreign object of the same name.
+	// Adopt takes over a foreign object of the same name, unless it is a Namespace.
 	// +optional
 	Adopt bool `json:"adopt,omitempty"`
+
+	// TakeOver says that an administrator lets celfed into the member's own
+	// Namespace that the copy is, or is in.
+	// +optional
+	TakeOver bool `json:"takeOver,omitempty"`
 
 	// Recreate deletes a copy that cannot be updated.
 	// +optional

@@ -40,11 +40,12 @@ func newImportCommand() *cobra.Command {
 		Use:   "import [MEMBER=]CONTEXT... (-n NAMESPACE | -A)",
 		Short: "Describe what already runs on members, so that a hub can adopt it",
 		Long: `Import reads members through their kubeconfig contexts, and writes to none. It prints a source for each
-object, overrides for what differs, preferences that give each member the replicas it has, and placement
-policies that adopt. Applying that to the hub restarts no Pod and moves no replica.
+object, overrides for what differs, preferences that give each member the replicas it has, placement
+policies that adopt, and each Namespace with the permission to take over the members' own. Applying that to
+the hub restarts no Pod and moves no replica.
 
 The output is planned first, and an object that a hub would change is left out and named. Pass the hub's
-policies, MemberClusters, FederatedTypes and CRDs with -f to have them count.
+policies, Namespaces, MemberClusters, FederatedTypes and CRDs with -f to have them count.
 
 Exit status: 0 when everything was imported; 1 when something was left out or a member cannot be read;
 2 for bad usage.`,
@@ -66,7 +67,7 @@ Exit status: 0 when everything was imported; 1 when something was left out or a 
 	flags.BoolVarP(&o.allNamespaces, "all-namespaces", "A", false, "import every namespace but kube-* and celfed's own")
 	flags.StringVarP(&o.selector, "selector", "l", "", "import only the objects that match a label selector")
 	flags.BoolVar(&o.scope.Secrets, "secrets", false, "import Secrets too, which prints their values")
-	flags.StringArrayVarP(&o.paths, "filename", "f", nil, "what the hub has: policies, MemberClusters, FederatedTypes and CRDs (repeatable)")
+	flags.StringArrayVarP(&o.paths, "filename", "f", nil, "what the hub has: policies, Namespaces, MemberClusters, FederatedTypes and CRDs (repeatable)")
 	flags.StringVar(&o.placements, "placements", "", "write where everything runs to `FILE` (- for stdout), as previous state for plan and impact")
 	cmd.MarkFlagsOneRequired("namespace", "all-namespaces")
 	cmd.MarkFlagsMutuallyExclusive("namespace", "all-namespaces")

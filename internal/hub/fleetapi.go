@@ -50,7 +50,9 @@ func (h *hub) serveFleetAPI(ctx context.Context) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.Address)
 	if err == nil {
 		h.cleanups = append(h.cleanups, func() { listener.Close() })
-		err = view.Setup(ctx, h.manager, view.Serving{Listener: listener, CertFile: o.CertFile, KeyFile: o.KeyFile, Secrets: o.Secrets, Timeout: o.Timeout.Duration})
+		err = view.Setup(ctx, h.manager, view.Serving{
+			Listener: listener, CertFile: o.CertFile, KeyFile: o.KeyFile, HubID: h.options.HubID, Secrets: o.Secrets, Timeout: o.Timeout.Duration,
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("setting up the fleet API: %w", err)

@@ -6,18 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -138,10 +137,16 @@ func encode(value any) []byte {
 func manifests(hub *input.Input, all map[scheduler.Key]*running, objects []*running) []any {
 	var shared, own []any
 	written := map[scheduler.Key]bool{}
+	entered := map[string]sets.Set[string]{}
+	for _, r := range objects {
+		entered[r.key.Namespace] = entered[r.key.Namespace].Union(sets.KeySet(r.copies))
+	}
 	for _, r := range objects {
 		namespace := scheduler.Key{Kind: namespaceKind.Kind, Name: r.key.Namespace}
-		if !written[namespace] && hub.Find(input.Key{GroupKind: namespaceKind, Name: namespace.Name}) == nil {
-			shared = append(shared, commonNamespace(namespace.Name, all[namespace]))
+		if !written[namespace] {
+			if source, changed := describeNamespace(hub, namespace.Name, all[namespace], entered[namespace.Name]); changed {
+				shared = append(shared, source.Object)
+			}
 		}
 		policy := r.placementPolicy()
 		key := scheduler.Key{Namespace: policy.Namespace, Name: policy.Name}
@@ -152,27 +157,6 @@ func manifests(hub *input.Input, all map[scheduler.Key]*running, objects []*runn
 		own = append(own, r.withPolicies(policy.Name)...)
 	}
 	return append(shared, own...)
-}
-
-// commonNamespace has the labels that the Namespace has on every member.
-func commonNamespace(name string, found *running) map[string]any {
-	namespace := &unstructured.Unstructured{}
-	namespace.SetGroupVersionKind(namespaceKind.WithVersion("v1"))
-	namespace.SetName(name)
-	if found == nil {
-		return namespace.Object
-	}
-	common := found.copies[found.members()[0]].GetLabels()
-	for _, other := range found.copies {
-		maps.DeleteFunc(common, func(key, value string) bool {
-			theirs, has := other.GetLabels()[key]
-			return !has || theirs != value || key == corev1.LabelMetadataName
-		})
-	}
-	if len(common) > 0 {
-		namespace.SetLabels(common)
-	}
-	return namespace.Object
 }
 
 func typeMeta(kind string) metav1.TypeMeta {

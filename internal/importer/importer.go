@@ -122,6 +122,11 @@ func gather(ctx context.Context, set *policies.Set, members map[string][]*unstru
 	for member, objects := range members {
 		madeByStatefulSet := templatedClaims(objects)
 		for _, object := range objects {
+			if object.GroupVersionKind().GroupKind() == namespaceKind {
+				// An earlier import has had it taken over, and a later one must still repeat its labels.
+				object = object.DeepCopy()
+				unstructured.RemoveNestedField(object.Object, "metadata", "labels", v1alpha1.ManagedByLabel)
+			}
 			if !set.Placeable(ctx, object) || object.GetDeletionTimestamp() != nil || madeByStatefulSet(object) {
 				continue
 			}

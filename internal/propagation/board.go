@@ -41,11 +41,12 @@ type note struct {
 // progress is what other objects may need to know of one.
 type progress struct {
 	inputs    inputs
-	present   sets.Set[string] // members where dependants can use it
-	upToDate  sets.Set[string] // members that are due a copy and have its current revision
-	leaving   sets.Set[string] // members that still have a copy and are due none
-	unsure    bool             // a member has yet to answer for the first time
-	undecided bool             // the Placement is behind its source
+	present   sets.Set[string]  // members where dependants can use it
+	upToDate  sets.Set[string]  // members that are due a copy and have its current revision
+	leaving   sets.Set[string]  // members that still have a copy and are due none
+	closed    map[string]string // members whose own Namespace may not be entered, and why
+	unsure    bool              // a member has yet to answer for the first time
+	undecided bool              // the Placement is behind its source
 }
 
 func newBoard(queue *fairqueue.Queue[applier.Key]) *board {

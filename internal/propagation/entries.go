@@ -121,6 +121,8 @@ func (s *situation) arriving(at *site) (v1alpha1.CopyState, string) {
 		return v1alpha1.CopyPending, at.blocked
 	case contact != applier.Watching:
 		return v1alpha1.CopyRefused, at.seen.Message
+	case at.closed != "" && absent:
+		return v1alpha1.CopyConflict, at.closed
 	case at.step.action == applier.Leave:
 		return s.resting(at)
 	default:

@@ -201,9 +201,10 @@ func (m *members) start(ctx context.Context, member *v1alpha1.MemberCluster, con
 	c, name := m.controller, member.Name
 	ctx, stop := context.WithCancel(ctx)
 	started, err := applier.StartWithin(ctx, config, member.Spec.Limits.Namespaces, applier.Options{
-		HubID: c.HubID,
-		QPS:   c.MemberQPS,
-		Owns:  c.Owns,
+		HubID:  c.HubID,
+		Member: name,
+		QPS:    c.MemberQPS,
+		Owns:   c.Owns,
 		Permit: func(ctx context.Context, key applier.Key, order applier.Desired) bool {
 			return c.permit(ctx, name, key, order)
 		},

@@ -37,6 +37,7 @@ func (c *controller) blocker(ctx context.Context, r *round, at *site) (string, e
 	case at.want != nil && !at.hasRevision():
 		for _, need := range c.prerequisites(r.decision, at.name) {
 			if coming, err := c.isOnItsWay(ctx, r, need, at.name); coming || err != nil {
+				at.closed = c.whyClosed(r.key, need, at.name)
 				return "waits for " + need.String(), err
 			}
 		}

@@ -18,8 +18,9 @@ import (
 func TestASettledFleetIsNotWrittenToAfterARestart(t *testing.T) {
 	s := emptyScene(t)
 	s.create(west, `{apiVersion: v1, kind: Namespace, metadata: {name: `+s.ns+`}}`)
-	s.place(s.namespace, onBoth)
 	s.create(west, widget)
+	s.allow(west, "true")
+	s.place(s.namespace, onBoth)
 
 	config := s.deliver(settings, onBoth)
 	web := s.deliver(deployment, `clusters: [{name: east, replicas: 3}, {name: west, replicas: 1}], `+needsSettings)

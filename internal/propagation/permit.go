@@ -48,7 +48,7 @@ func (c *controller) gateAllows(ctx context.Context, d *decision, to member, ord
 	if order.Action.Withdraws() {
 		return !listed || slices.Contains(d.placement.Spec.Evicted, name) || d.evicts(ctx, to.cluster, to.Observe(ctx, d.key).Copy)
 	}
-	if !listed || share.Hold != "" || c.missesOverride(ctx, d) {
+	if !listed || share.Hold != "" || order.TakeOver && !d.allowsTakeOver(name) || c.missesOverride(ctx, d) {
 		return false
 	}
 	sent := withReplicas(share, order.Record.Replicas)

@@ -41,6 +41,8 @@ type site struct {
 	former  bool // it was due a copy when the source was last selected
 	// blocked names a dependency that a new revision waits for, or a user that a withdrawal does.
 	blocked string
+	// closed says why the namespace may not be entered, if that is what it is blocked by.
+	closed string
 
 	seen   applier.Observation
 	before v1alpha1.CopyStatus // its last entry in the status, or zero

@@ -137,6 +137,7 @@ func (r *round) order(ctx context.Context, at *site, to *stop) applier.Desired {
 		order.Record.Revision = to.revision // a write that only keyed it would undo the drift
 	}
 	order.Adopt = spec.OnConflict == v1alpha1.ConflictAdopt
+	order.TakeOver = r.allowsTakeOver(at.name)
 	order.Recreate = spec.OnImmutableChange == v1alpha1.ImmutableChangeRecreate && (!r.holdsData() || spec.OnRemoval == v1alpha1.RemovalDelete)
 	order.Past = at.past()
 	return order
@@ -164,6 +165,9 @@ func (at *site) past() applier.Past {
 func (c *controller) conclude(ctx context.Context, r *round) {
 	s := r.situation
 	made := &progress{inputs: inputsOf(r.placement, r.object), present: sets.New[string](), upToDate: sets.New[string](), leaving: sets.New[string](), unsure: s.unsure}
+	if r.key.IsNamespace() {
+		made.closed = map[string]string{}
+	}
 	var members []string
 	for _, at := range s.sites {
 		if at.want == nil && at.seen.Copy == nil && at.seen.Contact == applier.Watching && at.hold == "" || r.placement == nil && at.seen.Copy == nil {
@@ -173,6 +177,9 @@ func (c *controller) conclude(ctx context.Context, r *round) {
 		members = append(members, at.name)
 		if at.want != nil && s.isUsable(at) {
 			made.present.Insert(at.name)
+		}
+		if at.want != nil && r.key.IsNamespace() && at.seen.Outcome == applier.Conflict {
+			made.closed[at.name] = at.seen.Message
 		}
 		if at.want != nil && at.hasRevision() {
 			made.upToDate.Insert(at.name)
@@ -189,10 +196,12 @@ func (c *controller) conclude(ctx context.Context, r *round) {
 func (s *situation) isUsable(at *site) bool {
 	has, outcome := at.seen.Copy, at.seen.Outcome
 	switch {
+	case outcome == applier.Conflict && s.key.IsNamespace():
+		return false
 	case outcome == applier.Shared || outcome == applier.Conflict:
 		return true // the member has its own
 	case s.key.IsNamespace() && (outcome == applier.Refused || at.seen.Contact == applier.Forbidden):
-		return true // it may have its own, and will say if not
+		return true // it may have its own, which the applier enters only if it may
 	case s.isLimit && (has != nil || at.seen.Contact == applier.Forbidden):
 		return true // any revision bounds the namespace, and a limited role leaves that to the member
 	case has == nil || has.Terminating:

@@ -112,7 +112,8 @@ func (s *situation) waves() []wave {
 func (s *situation) candidates(w wave) []*site {
 	var underway, others []*site
 	for _, at := range w.sites {
-		harmless := at.seen.Copy == nil && s.key.IsNamespace() // and its contents have rollouts of their own
+		// A Namespace's first revision replaces none, and its contents have rollouts of their own.
+		harmless := s.key.IsNamespace() && (at.seen.Copy == nil || at.seen.Copy.Revision == "")
 		switch {
 		case at.step.action != applier.Apply || at.hadRevision() || harmless:
 		case at.seen.Ordered == at.want.Revision:

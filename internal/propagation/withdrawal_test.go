@@ -142,20 +142,6 @@ func TestANamespaceThatHoldsAnythingIsKept(t *testing.T) {
 	s.awaitReleased(west, s.namespace)
 }
 
-func TestAMembersOwnNamespaceIsUsed(t *testing.T) {
-	t.Parallel()
-	s := emptyScene(t)
-	theirs := s.create(east, `{apiVersion: v1, kind: Namespace, metadata: {name: `+s.ns+`}}`)
-	s.place(s.namespace, onEast+", onConflict: Adopt")
-	config := s.deliver(settings, onEast)
-	s.awaitCondition(s.namespace, v1alpha1.ConditionHealthy, "Healthy")
-	s.place(config, nowhere)
-	s.place(s.namespace, nowhere)
-	s.awaitGone(east, config)
-	s.flush()
-	s.expect(east, theirs, "metadata.resourceVersion", theirs.GetResourceVersion())
-}
-
 const finished = `startTime: "2030-01-01T00:00:00Z", completionTime: "2030-01-01T00:01:00Z", succeeded: 1,
 	conditions: [{type: SuccessCriteriaMet, status: "True"}, {type: Complete, status: "True"}]`
 

@@ -74,6 +74,7 @@ func TestImportAdoptsWithoutChangingWhatRuns(t *testing.T) {
 		"member-2": fmt.Sprintf(unmanaged, 2, "mirror.example.com/web:1", 5),
 	} {
 		s.Kubectl("--context="+member, "create", "namespace", s.Namespace)
+		s.Kubectl("--context="+member, "label", "namespace", s.Namespace, "team=shop")
 		s.Kubectl("--context="+member, "apply", "-f", file(objects))
 	}
 	s.Kubectl("--context=member-2", "rollout", "restart", "deployment/web") // which leaves a mark in the template
@@ -130,6 +131,8 @@ func TestImportAdoptsWithoutChangingWhatRuns(t *testing.T) {
 	adopted(append(imported, "secret/key")...)
 	unchanged()
 	adopt(1, "--secrets")
+	s.Eventually(s.Hub("namespace/$NS", "{.metadata.labels.team} {.metadata.annotations}"),
+		`shop {"celfed.io/take-over.member-1":"true","celfed.io/take-over.member-2":"true"}`)
 
 	// The hub is in charge now.
 	s.Kubectl("scale", "deployment/web", "--replicas=18")

@@ -61,6 +61,7 @@ func (r record) judge(f *findings, tampered func(types.UID) bool) {
 		for i, now := range all {
 			before := all[:i].last()
 			switch {
+			case name.resource == "namespaces" && now.exists() && now.GetDeletionTimestamp() == nil: // the hub lets celfed take it over
 			case name.cluster != hubName && before.exists() && isForeign(before):
 				f.breaks(preserved, "revision %d changed the foreign %s", now.revision, name)
 			case !name.isSourceOrCopy() || now.exists() && isForeign(now):

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -109,6 +110,10 @@ func (e edit) object(now int64) (*unstructured.Unstructured, error) {
 	}
 	if e.cluster != hubName {
 		obj.SetAnnotations(map[string]string{foreignMark: "true"})
+	} else if e.ref == namespaceRef(steady) {
+		for _, member := range members {
+			obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{v1alpha1.TakeOverAnnotation(member): "true"}))
+		}
 	}
 	return obj, nil
 }

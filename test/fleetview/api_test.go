@@ -110,6 +110,7 @@ func TestTenantsSeeOnlyTheirOwn(t *testing.T) {
 	t.Parallel()
 	s, ctx := fleet.Scenario(t), t.Context()
 	s.ApplyOn(two, namespace, pod("mine", ""), `{apiVersion: v1, kind: Secret, metadata: {name: mine}, stringData: {key: value}}`)
+	s.Kubectl("annotate", "namespace", s.Namespace, "celfed.io/take-over."+two+"=true")
 	s.Apply(`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: pods}, rules: [{apiGroups: [""], resources: [pods], verbs: [get, list]},
   {apiGroups: [""], resources: [secrets], resourceNames: [mine], verbs: [get]}]}`, `
 apiVersion: rbac.authorization.k8s.io/v1

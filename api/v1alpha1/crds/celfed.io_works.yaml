@@ -76,7 +76,8 @@ spec:
                 - Release
                 type: string
               adopt:
-                description: Adopt takes over a foreign object of the same name.
+                description: Adopt takes over a foreign object of the same name, unless
+                  it is a Namespace.
                 type: boolean
               delivered:
                 description: |-
@@ -175,6 +176,11 @@ spec:
                 required:
                 - name
                 type: object
+              takeOver:
+                description: |-
+                  TakeOver says that an administrator lets celfed into the member's own
+                  Namespace that the copy is, or is in.
+                type: boolean
               target:
                 description: Target is the copy.
                 properties:

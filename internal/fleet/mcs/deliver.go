@@ -22,6 +22,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/fleet/mirror"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
@@ -38,13 +39,15 @@ type round struct {
 	fleet     []mirror.Member
 	service   *merged // nil if no member in sight exports it
 	namespace *corev1.Namespace
+	// membersOnly says that the hub has no such namespace and wrote none of the exports, so no tenant has a part.
+	membersOnly bool
 }
 
 // importedOn returns what this hub has written to a member's namespace, or with "" to all.
 func (c *controller) importedOn(m mirror.Member, namespace string) []client.Object {
 	all := slices.Concat(objects(mirror.List[discoveryv1.EndpointSlice](m, namespace)),
 		objects(mirror.List[mcsv1.ServiceImport](m, namespace)), objects(mirror.List[corev1.Service](m, namespace)))
-	return slices.DeleteFunc(all, func(o client.Object) bool { return o.GetLabels()[ImportedByLabel] != c.HubID })
+	return slices.DeleteFunc(all, func(o client.Object) bool { return o.GetLabels()[v1alpha1.ImportedByLabel] != c.HubID })
 }
 
 func objects[T client.Object](typed []T) []client.Object {
@@ -87,10 +90,21 @@ func (r *round) wanted(m mirror.Member) []client.Object {
 	return append(wanted, objects(r.service.endpointSlices())...)
 }
 
+// mayEnter keeps a tenant's export out of a member's own namespace, where it would take a name from that
+// namespace's owner. An import that is there already goes on, or it would be left with stale endpoints.
+func (r *round) mayEnter(m mirror.Member) bool {
+	namespace := mirror.Get[corev1.Namespace](m, "", r.key.Namespace)
+	return r.membersOnly || v1alpha1.AllowsTakeOver(r.namespace, m.Name) || namespace != nil && fleet.ManagesNamespace(r.HubID, namespace) ||
+		slices.ContainsFunc(r.importedOn(m, r.key.Namespace), func(o client.Object) bool { return o.GetLabels()[mcsv1.LabelServiceName] == r.key.Name })
+}
+
 // deliver brings a member up to date, or says what keeps the import from it. Like a copy, an import
 // that fails the gate gets no writes, and is removed only by a Guardrail that evicts.
 func (r *round) deliver(ctx context.Context, m mirror.Member) (obstacle string, err error) {
 	wanted := r.wanted(m)
+	if len(wanted) > 0 && !r.mayEnter(m) {
+		return fmt.Sprintf("%s: its Namespace %s is not managed by celfed; %s", m.Name, r.key.Namespace, fleet.HowToAllowTakeOver(r.key.Namespace, m.Name)), nil
+	}
 	contents := make([]*unstructured.Unstructured, len(wanted))
 	cluster, evicted := engine.NewCluster(m.MemberCluster), false
 	for i, object := range wanted {
@@ -101,7 +115,7 @@ func (r *round) deliver(ctx context.Context, m mirror.Member) (obstacle string, 
 		ruling := gate.New(source, gate.Bare{Namespace: r.namespace}).Judge(ctx, gate.Request{Share: &v1alpha1.ClusterShare{Name: m.Name}, Member: cluster})
 		if refusal := ruling.Refusal(); refusal != nil {
 			obstacle, evicted = m.Name+": "+refusal.String(), evicted || refusal.Evicts()
-		} else if have := stored(m, object); have != nil && have.GetLabels()[ImportedByLabel] != r.HubID {
+		} else if have := stored(m, object); have != nil && have.GetLabels()[v1alpha1.ImportedByLabel] != r.HubID {
 			obstacle = fmt.Sprintf("%s: %s %s is not this hub's", m.Name, contents[i].GetKind(), object.GetName())
 		}
 	}

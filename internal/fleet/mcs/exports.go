@@ -33,7 +33,7 @@ func (e export) invalid() mcsv1.ServiceExportConditionReason {
 	switch {
 	case e.service == nil:
 		return mcsv1.ServiceExportReasonNoService
-	case e.service.Spec.Type == corev1.ServiceTypeExternalName, e.service.Labels[ImportedByLabel] != "", v1alpha1.IsReservedNamespace(e.Namespace):
+	case e.service.Spec.Type == corev1.ServiceTypeExternalName, e.service.Labels[v1alpha1.ImportedByLabel] != "", v1alpha1.IsReservedNamespace(e.Namespace):
 		return mcsv1.ServiceExportReasonInvalidServiceType
 	}
 	return ""

@@ -110,7 +110,7 @@ func withoutOwnKeys(exported map[string]string) map[string]string {
 func (m *merged) metadata(name string, more labels.Set) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
 		Namespace: m.Namespace, Name: name,
-		Labels: labels.Merge(more, labels.Set{ImportedByLabel: m.hubID, mcsv1.LabelServiceName: m.Name}),
+		Labels: labels.Merge(more, labels.Set{v1alpha1.ImportedByLabel: m.hubID, mcsv1.LabelServiceName: m.Name}),
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package mcs implements the Multi-Cluster Services API: a ServiceExport on one member gives every
-// member that has its namespace a ServiceImport and EndpointSlices. Only members that serve the
+// member that shares its namespace a ServiceImport and EndpointSlices. Only members that serve the
 // API's two kinds take part, and no other is contacted.
 package mcs
 
@@ -29,10 +29,6 @@ import (
 )
 
 const (
-	// ImportedByLabel marks what a hub wrote for an import, with that hub's ID. They are not copies,
-	// which propagation would withdraw for having no source.
-	ImportedByLabel = v1alpha1.KeyPrefix + "imported-by"
-
 	sliceManager = "mcs." + v1alpha1.Group
 	fieldManager = "celfed-mcs"
 	workers      = 4
@@ -94,7 +90,7 @@ func watches(member *v1alpha1.MemberCluster) []mirror.Watch {
 
 func (c *controller) changed(object client.Object) {
 	name := object.GetName()
-	if imported := object.GetLabels()[mcsv1.LabelServiceName]; imported != "" && object.GetLabels()[ImportedByLabel] == c.HubID {
+	if imported := object.GetLabels()[mcsv1.LabelServiceName]; imported != "" && object.GetLabels()[v1alpha1.ImportedByLabel] == c.HubID {
 		name = imported
 	} else if _, isSlice := object.(*discoveryv1.EndpointSlice); isSlice {
 		name = object.GetLabels()[discoveryv1.LabelServiceName]
@@ -185,6 +181,7 @@ func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) er
 		// Guardrails read the hub's labels, which a member's administrator cannot set.
 		if err := c.hub.Get(ctx, client.ObjectKey{Name: key.Namespace}, round.namespace); apierrors.IsNotFound(err) {
 			round.namespace.Name, round.namespace.Labels = key.Namespace, map[string]string{corev1.LabelMetadataName: key.Namespace}
+			round.membersOnly = !slices.ContainsFunc(exports, func(e export) bool { return e.Annotations[v1alpha1.CopyAnnotation] != "" })
 		} else if err != nil {
 			return err
 		}

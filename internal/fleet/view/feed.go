@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ const (
 	longestPause  = 4 * time.Second
 	// feedPage is smaller than pageSize, since every member's feed may hold one.
 	feedPage = 100
+	// reachLifetime is how long a watch passes events on before it asks again whose the namespace is.
+	reachLifetime = time.Second
 )
 
 // feed follows one member for one watch, through lost connections and restarts.
@@ -88,16 +91,19 @@ func (f *feed) attempt(ctx context.Context) error {
 	err := f.stream(ctx, f.member.Load(), c, func(body io.Reader) error {
 		f.connected = true
 		f.report(nil)
-		return f.read(ctx, json.NewDecoder(body))
+		return f.read(ctx, c, json.NewDecoder(body))
 	})
+	if errors.Is(err, errOutOfReach) { // only a new list can tell the client which objects that takes away
+		return apierrors.NewResourceExpired("celfed no longer manages the namespace on member " + f.member.Load().Name)
+	}
 	if apierrors.HasStatusCause(err, metav1.CauseTypeResourceVersionTooLarge) {
 		return apierrors.NewResourceExpired("member " + f.member.Load().Name + " has gone back to an earlier state")
 	}
 	return err
 }
 
-func (f *feed) read(ctx context.Context, events *json.Decoder) error {
-	for {
+func (f *feed) read(ctx context.Context, c call, events *json.Decoder) error {
+	for checked := time.Now(); ; {
 		var e struct {
 			Type   watch.EventType `json:"type"`
 			Object object          `json:"object"`
@@ -109,6 +115,12 @@ func (f *feed) read(ctx context.Context, events *json.Decoder) error {
 			failure := &apierrors.StatusError{}
 			_ = json.Unmarshal(raw(e.Object), &failure.ErrStatus) // unreadable, it is a failure like any other
 			return failure
+		}
+		if time.Since(checked) > reachLifetime {
+			if err := f.checkReach(ctx, f.member.Load(), c); err != nil {
+				return err
+			}
+			checked = time.Now()
 		}
 		if version := e.Object.version(); version != "" {
 			f.version = version

@@ -99,6 +99,7 @@ type call struct {
 	parameters url.Values
 	accept     string
 	timeout    time.Duration
+	confinedTo string // a namespace that must be the hub's on that member
 }
 
 // send returns a successful response. The error is the server's Status, or an absence.
@@ -126,15 +127,23 @@ func (l *link) send(ctx context.Context, c call) (*http.Response, error) {
 	return nil, &apierrors.StatusError{ErrStatus: status}
 }
 
+// open is the only way by which a call reaches a member.
+func (s *server) open(ctx context.Context, member *v1alpha1.MemberCluster, c call) (*http.Response, error) {
+	l, err := s.link(ctx, member)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkReach(ctx, member, c); err != nil {
+		return nil, err
+	}
+	return l.send(ctx, c)
+}
+
 // fetch decodes a member's whole answer within the call's timeout.
 func (s *server) fetch(ctx context.Context, member *v1alpha1.MemberCluster, c call, into any) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, errSlow)
 	defer cancel()
-	l, err := s.link(ctx, member)
-	if err != nil {
-		return err
-	}
-	response, err := l.send(ctx, c)
+	response, err := s.open(ctx, member, c)
 	if err != nil {
 		return err
 	}
@@ -151,11 +160,7 @@ func (s *server) stream(ctx context.Context, member *v1alpha1.MemberCluster, c c
 	defer cancel(nil)
 	timer := time.AfterFunc(c.timeout, func() { cancel(errSlow) })
 	defer timer.Stop()
-	l, err := s.link(ctx, member)
-	if err != nil {
-		return err
-	}
-	response, err := l.send(ctx, c)
+	response, err := s.open(ctx, member, c)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,8 @@ type query struct {
 	passed url.Values // what every member is sent; the caller's other parameters stop here
 	as     string     // Table, PartialObjectMetadata(List), or empty for the objects themselves
 
+	confinedTo string // the namespace, if the caller's right is only for that one
+
 	clusters  labels.Selector // on ClusterLabel
 	members   []v1alpha1.MemberCluster
 	qualified bool
@@ -64,7 +66,9 @@ func (s *server) newQuery(w http.ResponseWriter, r *http.Request, info *request.
 		return nil, apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource("memberclusters").GroupResource(), chosen.cluster)
 	}
 	q.members = q.choose(chosen.members)
-	return q, nil
+	var err error
+	q.confinedTo, err = s.confinement(r.Context(), *info)
+	return q, err
 }
 
 // readSelectors keeps what is said about ClusterLabel, which the members' objects do not have.
@@ -122,7 +126,7 @@ func (q *query) choose(members []v1alpha1.MemberCluster) []v1alpha1.MemberCluste
 
 // call returns the request for a member, with further parameters as names and values.
 func (q *query) call(as string, pairs ...string) call {
-	c := call{path: q.path, parameters: url.Values{}, accept: runtime.ContentTypeJSON, timeout: q.timeout}
+	c := call{path: q.path, parameters: url.Values{}, accept: runtime.ContentTypeJSON, timeout: q.timeout, confinedTo: q.confinedTo}
 	for name := range q.passed {
 		c.parameters.Set(name, q.passed.Get(name))
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
@@ -32,7 +33,8 @@ type Serving struct {
 	Listener net.Listener
 	// CertFile and KeyFile are read again when they change.
 	CertFile, KeyFile string
-	// Secrets and Timeout are those of Options.
+	// HubID, Secrets and Timeout are those of Options.
+	HubID   string
 	Secrets bool
 	Timeout time.Duration
 }
@@ -52,11 +54,17 @@ func Setup(ctx context.Context, mgr manager.Manager, serving Serving) error {
 	if err != nil {
 		return err
 	}
-	if _, err := mgr.GetCache().GetInformer(ctx, &v1alpha1.MemberCluster{}); err != nil {
-		return err
+	for _, kind := range []client.Object{&v1alpha1.MemberCluster{}, &corev1.Namespace{}} {
+		if _, err := mgr.GetCache().GetInformer(ctx, kind); err != nil {
+			return err
+		}
 	}
 	opts := Options{
-		Hub: mgr.GetConfig(), Secrets: serving.Secrets, Timeout: serving.Timeout,
+		Hub: mgr.GetConfig(), HubID: serving.HubID, Secrets: serving.Secrets, Timeout: serving.Timeout,
+		Namespace: func(ctx context.Context, name string) (*corev1.Namespace, error) {
+			namespace := &corev1.Namespace{}
+			return namespace, mgr.GetCache().Get(ctx, client.ObjectKey{Name: name}, namespace, client.UnsafeDisableDeepCopy)
+		},
 		Members: func(ctx context.Context) ([]v1alpha1.MemberCluster, error) {
 			var list v1alpha1.MemberClusterList
 			err := mgr.GetCache().List(ctx, &list, client.UnsafeDisableDeepCopy)

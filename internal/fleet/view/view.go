@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -45,6 +46,10 @@ const (
 type Options struct {
 	// Hub is asked for the version and the OpenAPI documents.
 	Hub *rest.Config
+	// HubID marks the members' namespaces that celfed manages.
+	HubID string
+	// Namespace returns a Namespace of the hub. It should read a cache.
+	Namespace func(ctx context.Context, name string) (*corev1.Namespace, error)
 	// Members lists the fleet. It is called for every request, so it should read a cache.
 	Members func(context.Context) ([]v1alpha1.MemberCluster, error)
 	// Connect returns a member's credentials.

@@ -30,6 +30,8 @@ const (
 type Options struct {
 	// HubID marks the copies. Objects with another mark, or none, are foreign.
 	HubID string
+	// Member is the cluster's name in the fleet, for messages.
+	Member string
 	// Namespace, if set, is the only one that is watched.
 	Namespace string
 	// Owns, if set, says which copies to keep track of, where several Appliers share a member.

@@ -26,6 +26,9 @@ func (t *task) apply(ctx context.Context) result {
 	if t.live != nil {
 		return t.maintain(ctx, t.live.object, t.live.record)
 	}
+	if r := t.enter(ctx); r != done {
+		return r
+	}
 	// The watch sees only celfed's objects, so the name is free or a foreign object has it.
 	if t.probablyFree() {
 		if err := t.create(ctx); !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
@@ -105,10 +108,10 @@ func (t *task) claim(ctx context.Context, found *unstructured.Unstructured) resu
 		return lingering
 	case ours && t.desired.ReportDrift && t.wasDelivered():
 		return result{Drifted, "the label " + v1alpha1.ManagedByLabel + " or the annotation " + v1alpha1.CopyAnnotation + " was changed on the member"}
+	case t.key.IsNamespace():
+		return t.claimNamespace(ctx, found, record, ours)
 	case ours:
 		return t.overwrite(ctx, found, record, true)
-	case t.key.IsNamespace():
-		return result{Shared, "the member's own Namespace is used"}
 	case t.desired.Adopt && unclaimed:
 		return t.overwrite(ctx, found, Record{History: History{Adopted: true}, Replicas: t.desired.Record.Replicas, Run: t.desired.Record.Run}, true)
 	case unclaimed:
@@ -125,6 +128,8 @@ func (t *task) maintain(ctx context.Context, live *unstructured.Unstructured, re
 	switch {
 	case live.GetDeletionTimestamp() != nil:
 		return lingering
+	case t.keepsItsLabels(live, record):
+		return t.lacksLabels(live)
 	case reflect.DeepEqual(record, want):
 		return t.mend(ctx, live, record)
 	case t.desired.ReportDrift && t.live != nil && record.Revision == want.Revision && record.Run == want.Run:

@@ -46,7 +46,7 @@ func (c *confined) Observe(ctx context.Context, key Key) Observation {
 		return a.Observe(ctx, key)
 	}
 	if key.IsNamespace() && c.appliers[key.Name] != nil {
-		return Observation{Contact: Watching, Outcome: Shared, Checked: true, Message: "the member's own Namespace is used"}
+		return Observation{Contact: Watching, Outcome: Shared, Checked: true, Message: "celfed's role is limited to this Namespace, which keeps the member's labels"}
 	}
 	// Tenants read this, so it does not name the others' namespaces.
 	return Observation{Contact: Forbidden, Message: "celfed's role on the member is limited to other namespaces"}

@@ -20,7 +20,8 @@ type content int
 const (
 	nothing   content = iota
 	copies            // managed copies, which go first
-	strangers         // something foreign, kept, of a disabled type, or that the applier may not list
+	unlisted          // a kind that the applier may not list
+	strangers         // something foreign, kept or of a disabled type
 )
 
 const (
@@ -30,18 +31,25 @@ const (
 
 // contents reads, from the member itself, what deleting the task's Namespace or CRD would delete.
 func (t *task) contents(ctx context.Context) (content, error) {
+	s := &search{applier: t.applier}
+	s.classify = s.beforeDeletion
 	if t.key.IsCRD() {
-		return t.instances(ctx)
+		return s.throughInstances(ctx, t.live.object.Object)
 	}
 	if t.applier.hasCopiesIn(t.key.Name) {
 		return copies, nil
 	}
+	s.namespace = t.key.Name
+	return s.throughNamespace(ctx)
+}
+
+func (s *search) throughNamespace(ctx context.Context) (content, error) {
 	// Incomplete discovery is an error, since what it misses could hold anything.
-	served, err := t.applier.discovery.ServerPreferredNamespacedResourcesWithContext(ctx)
-	if err != nil {
+	served, err := s.applier.discovery.ServerPreferredNamespacedResourcesWithContext(ctx)
+	if err != nil && (!s.partial || !discovery.IsGroupDiscoveryFailedError(err)) {
 		return nothing, err
 	}
-	search := search{applier: t.applier, namespace: t.key.Name, local: sets.New[schema.GroupKind]()}
+	s.local = sets.New[schema.GroupKind]()
 	resources := map[schema.GroupVersionResource]string{}
 	for _, list := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, served) {
 		version, err := schema.ParseGroupVersion(list.GroupVersion)
@@ -49,17 +57,16 @@ func (t *task) contents(ctx context.Context) (content, error) {
 			return nothing, err
 		}
 		for _, resource := range list.APIResources {
-			search.local.Insert(version.WithKind(resource.Kind).GroupKind())
+			s.local.Insert(version.WithKind(resource.Kind).GroupKind())
 			if resource.Kind != "Event" || version.Group != "" && version.Group != "events.k8s.io" {
 				resources[version.WithResource(resource.Name)] = resource.Kind
 			}
 		}
 	}
-	return search.throughAll(ctx, resources)
+	return s.throughAll(ctx, resources)
 }
 
-func (t *task) instances(ctx context.Context) (content, error) {
-	crd := t.live.object.Object
+func (s *search) throughInstances(ctx context.Context, crd map[string]any) (content, error) {
 	group, _, _ := unstructured.NestedString(crd, "spec", "group")
 	plural, _, _ := unstructured.NestedString(crd, "spec", "names", "plural")
 	kind, _, _ := unstructured.NestedString(crd, "spec", "names", "kind")
@@ -67,7 +74,7 @@ func (t *task) instances(ctx context.Context) (content, error) {
 	for _, item := range versions {
 		version, _ := item.(map[string]any)
 		if name, _ := version["name"].(string); version["served"] == true {
-			return search{applier: t.applier}.through(ctx, schema.GroupVersionResource{Group: group, Version: name, Resource: plural}, kind)
+			return s.through(ctx, schema.GroupVersionResource{Group: group, Version: name, Resource: plural}, kind)
 		}
 	}
 	return strangers, nil
@@ -94,11 +101,13 @@ func (a *Applier) manages(name schema.GroupKind) bool {
 type search struct {
 	applier   *Applier
 	namespace string
+	classify  func(*unstructured.Unstructured) content
+	partial   bool                       // what cannot be listed counts as nothing
 	local     sets.Set[schema.GroupKind] // the kinds that the search covers
 }
 
 // throughAll lists several resources at once, since a member can serve many hundreds.
-func (s search) throughAll(ctx context.Context, kinds map[schema.GroupVersionResource]string) (content, error) {
+func (s *search) throughAll(ctx context.Context, kinds map[schema.GroupVersionResource]string) (content, error) {
 	found := make([]content, len(kinds)+1)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelLists)
@@ -112,14 +121,16 @@ func (s search) throughAll(ctx context.Context, kinds map[schema.GroupVersionRes
 	return slices.Max(found), err
 }
 
-func (s search) through(ctx context.Context, resource schema.GroupVersionResource, kind string) (content, error) {
+func (s *search) through(ctx context.Context, resource schema.GroupVersionResource, kind string) (content, error) {
 	held := nothing
 	for opts := (metav1.ListOptions{Limit: pageSize}); ; {
 		page, err := s.applier.metadata.Resource(resource).Namespace(s.namespace).List(ctx, opts)
-		if apierrors.IsForbidden(err) {
-			return strangers, nil
-		}
-		if err != nil {
+		switch {
+		case apierrors.IsForbidden(err) && s.partial:
+			return held, nil
+		case apierrors.IsForbidden(err):
+			return unlisted, nil
+		case err != nil:
 			return nothing, err
 		}
 		for i := range page.Items {
@@ -135,12 +146,11 @@ func (s search) through(ctx context.Context, resource schema.GroupVersionResourc
 	}
 }
 
-func (s search) classify(obj *unstructured.Unstructured) content {
-	key := KeyOf(obj)
+func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 	switch {
-	case s.applier.sight(obj) != nil && s.applier.manages(key.GroupKind()):
+	case s.applier.sight(obj) != nil && s.applier.manages(KeyOf(obj).GroupKind()):
 		return copies
-	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(key, obj):
+	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(obj):
 		return nothing
 	default:
 		return strangers
@@ -148,15 +158,19 @@ func (s search) classify(obj *unstructured.Unstructured) content {
 }
 
 // ownedLocally reports whether an object stands or falls with owners that the search judges too.
-func (s search) ownedLocally(obj *unstructured.Unstructured) bool {
+func (s *search) ownedLocally(obj *unstructured.Unstructured) bool {
 	owners := obj.GetOwnerReferences()
 	return len(owners) > 0 && !slices.ContainsFunc(owners, func(owner metav1.OwnerReference) bool {
 		return !s.local.Has(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind())
 	})
 }
 
-func (s search) madeByCluster(key Key, obj *unstructured.Unstructured) bool {
+func (s *search) madeByCluster(obj *unstructured.Unstructured) bool {
+	key := KeyOf(obj)
+	isAPIServer := key.Namespace == metav1.NamespaceDefault && key.Name == "kubernetes"
 	switch key.GroupKind() {
+	case schema.GroupKind{Kind: "Service"}, schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:
+		return isAPIServer
 	case schema.GroupKind{Kind: "ServiceAccount"}:
 		return key.Name == "default"
 	case schema.GroupKind{Kind: "ConfigMap"}:
@@ -164,7 +178,7 @@ func (s search) madeByCluster(key Key, obj *unstructured.Unstructured) bool {
 	case schema.GroupKind{Kind: "Endpoints"}:
 		// Generated Endpoints have their Service's labels, but neither an owner nor a Record.
 		_, recorded := recordOn(s.applier.opts.HubID, obj)
-		return hubOf(obj) == s.applier.opts.HubID && !recorded
+		return isAPIServer || hubOf(obj) == s.applier.opts.HubID && !recorded
 	default:
 		return false
 	}

@@ -69,7 +69,8 @@ const (
 	Apply Action = "Apply"
 	// Amend changes only an existing copy's replica count and its recorded onRemoval.
 	Amend Action = "Amend"
-	// Delete deletes the copy. A Namespace or CRD that holds anything foreign is released instead.
+	// Delete deletes the copy. A Namespace or CRD that holds anything foreign is released instead, as is
+	// a Namespace that was there before celfed.
 	Delete Action = "Delete"
 	// Release stops managing the copy and leaves it on the member. The same hub may take it back.
 	Release Action = "Release"
@@ -102,6 +103,8 @@ type Desired struct {
 	ReportDrift bool `json:"reportDrift,omitempty"`
 	// Adopt takes over a foreign object of the same name, unless it is a Namespace or another hub's.
 	Adopt bool `json:"adopt,omitempty"`
+	// TakeOver is an administrator's permission to enter the member's own Namespace that the copy is, or is in.
+	TakeOver bool `json:"takeOver,omitempty"`
 	// Recreate deletes a copy that cannot be updated, once the member would accept the new one.
 	Recreate bool `json:"recreate,omitempty"`
 

@@ -27,6 +27,7 @@ type entry struct {
 	// changes counts the changes to live, and checked is the count that result was reached at.
 	changes, checked uint64
 
+	created   time.Time // when live was, or the last copy that there has been
 	last      *sighting // what live was when somebody else removed it
 	witnessed bool      // last is the copy's final state, and not just the last one seen
 	discarded types.UID // the copy that the applier itself deleted or released
@@ -115,7 +116,7 @@ func (a *Applier) put(k *kind, key Key, seen *sighting) {
 	e := k.entry(key)
 	arrived := e.live == nil
 	a.index(key, e.live, seen)
-	e.live, e.last = seen, nil
+	e.live, e.last, e.created = seen, nil, seen.object.GetCreationTimestamp().Time
 	a.touch(key, e)
 	if key.IsNamespace() && arrived {
 		a.retryWithin(key.Name)

@@ -68,9 +68,9 @@ const (
 	Done Outcome = "Done"
 	// Waiting is an order that can be carried out only after something else has happened.
 	Waiting Outcome = "Waiting"
-	// Shared says that the member has a Namespace of its own with the name, which is used as it is.
+	// Shared says that a Namespace is used as it is, since it is another hub's or out of the role's reach.
 	Shared Outcome = "Shared"
-	// Conflict says that a foreign object has the name.
+	// Conflict says that a foreign object has the name, or that the namespace may not be entered.
 	Conflict Outcome = "Conflict"
 	// Drifted says that the copy was edited or deleted, and stays so.
 	Drifted Outcome = "Drifted"

@@ -5,17 +5,20 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet"
 )
 
 // Record is what a copy says about itself, in its annotation. It lets an applier that has just
 // started tell, without writing, whether the copy is current and what to do when its source is gone.
 type Record struct {
-	// Revision identifies the copy's content, apart from its replica count.
+	// Revision identifies the copy's content, apart from its replica count. It is empty on a
+	// Namespace that is marked as entered and is otherwise as the member had it.
 	Revision string `json:"revision"`
 	// PinnedFor identifies the source, if a hand-written Placement ordered the copy. A change to it
 	// alone is not worth a write.
@@ -38,6 +41,10 @@ type Record struct {
 type History struct {
 	// Adopted says that the object was there before celfed.
 	Adopted bool `json:"adopted,omitempty"`
+	// Permitted says that a Namespace was entered by an administrator's permission, which it needs again once released.
+	Permitted bool `json:"permitted,omitempty"`
+	// Released is when a Namespace was left to the member. What is created in it later is the member's.
+	Released time.Time `json:"released,omitzero"`
 	// Replaced says that it is written whole, since server-side apply once could not express it.
 	Replaced bool `json:"replaced,omitempty"`
 	// Tick is that of the order which last changed the copy. See package brake.
@@ -58,7 +65,7 @@ type seal struct {
 }
 
 func sealID(hubID string, key Key) string {
-	return Digest(hubID, key.Group, key.Kind, key.Namespace, key.Name)
+	return fleet.CopyID(hubID, key.GroupKind(), key.Namespace, key.Name)
 }
 
 func sealed(hubID string, key Key, record Record) string {

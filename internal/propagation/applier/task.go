@@ -160,8 +160,7 @@ func (t *task) failed(err error) result {
 	case errors.Is(err, errNotPermitted) || errors.Is(err, context.Canceled):
 		return undecided
 	case lacksNamespace(err) && t.key.Namespace != "":
-		t.applier.queue.Add(NamespaceKey(t.key.Namespace)) // the member's own may have gone, unwatched
-		return result{Waiting, "waits for Namespace " + t.key.Namespace}
+		return t.awaitNamespace()
 	case outdated(err):
 		return undecided
 	case answered(err):
@@ -169,6 +168,11 @@ func (t *task) failed(err error) result {
 	default:
 		return result{Unanswered, t.redact(err.Error())}
 	}
+}
+
+func (t *task) awaitNamespace() result {
+	t.applier.queue.Add(NamespaceKey(t.key.Namespace)) // the member's own may have gone, unwatched
+	return result{Waiting, "waits for Namespace " + t.key.Namespace}
 }
 
 func (t *task) redact(message string) string { return policies.Redact(message, t.desired.Object) }

@@ -3,6 +3,7 @@ package applier
 import (
 	"context"
 	"errors"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,14 +18,15 @@ func (t *task) withdraw(ctx context.Context) result {
 	}
 	// Deleting a Namespace or a CRD deletes all that it holds.
 	held := nothing
-	if t.desired.Action == Delete && (t.key.IsNamespace() || t.key.IsCRD()) {
+	kept := t.desired.Action == Release || t.key.IsNamespace() && t.live.record.Adopted
+	if !kept && (t.key.IsNamespace() || t.key.IsCRD()) {
 		var err error
 		if held, err = t.contents(ctx); err != nil {
 			return t.failed(err)
 		}
 	}
 	switch {
-	case t.desired.Action == Release || held == strangers:
+	case kept || held >= unlisted:
 		return t.concluded(t.release(ctx))
 	case held == copies:
 		return result{Waiting, "waits for the copies in it to go"}
@@ -51,9 +53,12 @@ func (t *task) delete(ctx context.Context, live *unstructured.Unstructured) erro
 
 // release takes the hub's label off a copy. The Record stays, so that the hub can take it back.
 func (t *task) release(ctx context.Context) error {
-	return t.discard(t.live.object, func() error {
-		return t.patch(ctx, "release", map[string]any{"metadata": map[string]any{"labels": map[string]any{v1alpha1.ManagedByLabel: nil}}})
-	})
+	metadata := map[string]any{"labels": map[string]any{v1alpha1.ManagedByLabel: nil}}
+	if record := t.live.record; t.key.IsNamespace() {
+		record.Released = time.Now().UTC().Truncate(time.Second) // as creation times are
+		metadata["annotations"] = map[string]any{v1alpha1.CopyAnnotation: sealed(t.applier.opts.HubID, t.key, record)}
+	}
+	return t.discard(t.live.object, func() error { return t.patch(ctx, "release", map[string]any{"metadata": metadata}) })
 }
 
 // discard runs a removal, which the watch may report before it returns, and which is not drift.

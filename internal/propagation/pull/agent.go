@@ -149,7 +149,7 @@ func (s *session) start(ctx context.Context) (err error) {
 	spec := s.agent.Spec
 	s.ledger = newLedger(ctx, s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
 	s.ledger.applier, err = applier.StartWithin(ctx, s.config, spec.Limits.Namespaces, applier.Options{
-		HubID: spec.HubID, QPS: s.opts.QPS, Permit: s.ledger.permit, Changed: s.ledger.queue.Add,
+		HubID: spec.HubID, Member: s.opts.Member, QPS: s.opts.QPS, Permit: s.ledger.permit, Changed: s.ledger.queue.Add,
 		Wrote: func(string, error) {}, Delivered: func(time.Duration) {},
 	})
 	if err != nil {

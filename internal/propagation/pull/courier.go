@@ -109,7 +109,7 @@ func (c *Courier) Set(key applier.Key, desired applier.Desired) {
 		c.queue.Forget(key)
 	}
 	// A new basis may pass the gate where the last did not.
-	if o.id != id || o.Basis != desired.Basis || remembersDelivery(o.Desired) != remembersDelivery(desired) || c.strays.Has(key) {
+	if o.id != id || o.Basis != desired.Basis || o.TakeOver != desired.TakeOver || remembersDelivery(o.Desired) != remembersDelivery(desired) || c.strays.Has(key) {
 		c.queue.Add(key)
 	}
 	o.Desired, o.id, o.forgotten = desired, id, false

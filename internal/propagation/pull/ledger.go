@@ -113,7 +113,8 @@ func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*policies.Type, erro
 // permit asks the hub itself whether an order still stands, since a watch can hang unnoticed.
 func (l *ledger) permit(ctx context.Context, key applier.Key, order applier.Desired) bool {
 	var work v1alpha1.Work
-	return l.hub.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: workName(key)}, &work) == nil && OrderID(work.Spec) == order.Basis
+	return l.hub.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: workName(key)}, &work) == nil &&
+		OrderID(work.Spec) == order.Basis && work.Spec.TakeOver == order.TakeOver
 }
 
 // settle gives the applier one Work's order, and the Work what the applier sees.

@@ -48,7 +48,7 @@ func targetOf(work *v1alpha1.Work, hubID string) (applier.Key, bool) {
 func terms(key applier.Key, order applier.Desired) v1alpha1.WorkSpec {
 	return v1alpha1.WorkSpec{
 		Target: v1alpha1.CopyReference(key), Action: string(order.Action), Record: encodeRecord(order.Record),
-		ReportDrift: order.ReportDrift, Adopt: order.Adopt, Recreate: order.Recreate, Follows: order.Follows,
+		ReportDrift: order.ReportDrift, Adopt: order.Adopt, TakeOver: order.TakeOver, Recreate: order.Recreate, Follows: order.Follows,
 	}
 }
 
@@ -56,6 +56,7 @@ func terms(key applier.Key, order applier.Desired) v1alpha1.WorkSpec {
 func OrderID(spec v1alpha1.WorkSpec) string {
 	spec.Object, spec.SecretRef, spec.Delivered = nil, nil, false
 	spec.Record.Tick, spec.Follows = "", nil
+	spec.TakeOver = false         // the hub and an agent of another version must arrive at the same ID
 	text, _ := json.Marshal(spec) // API types always encode
 	return applier.Digest(string(text))
 }
@@ -103,7 +104,7 @@ var errOtherRevision = errors.New("the Secret holds another revision than its Wo
 func decodeOrder(spec v1alpha1.WorkSpec, holder *unstructured.Unstructured) (applier.Desired, error) {
 	order := applier.Desired{
 		Action: applier.Action(spec.Action), Record: decodeRecord(spec.Record), Basis: OrderID(spec),
-		ReportDrift: spec.ReportDrift, Adopt: spec.Adopt, Recreate: spec.Recreate, Follows: spec.Follows,
+		ReportDrift: spec.ReportDrift, Adopt: spec.Adopt, TakeOver: spec.TakeOver, Recreate: spec.Recreate, Follows: spec.Follows,
 	}
 	if order.Action != applier.Apply {
 		return order, nil
