@@ -272,7 +272,7 @@ func TestAnAdmissionRefusalDoesNotQuoteASecret(t *testing.T) {
 	s.awaitRefusal(east, login)
 	secret := s.create(hub, login)
 	s.place(secret, onEast)
-	s.awaitState(secret, "east", v1alpha1.CopyRefused, "too weak: [redacted]")
+	s.awaitState(secret, "east", v1alpha1.CopyRefused, "Invalid; the server's words are left out")
 }
 
 func TestASchemaRefusalIsShown(t *testing.T) {

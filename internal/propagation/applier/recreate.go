@@ -28,9 +28,9 @@ func (t *task) wouldCreate(ctx context.Context) bool {
 func (t *task) immutable(ctx context.Context, live *unstructured.Unstructured, refusal error) result {
 	switch {
 	case t.typ.Health(ctx, live).Finished:
-		return result{Refused, "an immutable field changed, and the copy has finished, so it is not run again: " + t.redact(refusal.Error())}
+		return result{Refused, "an immutable field changed, and the copy has finished, so it is not run again: " + Describe(t.key, refusal)}
 	case !t.desired.Recreate || t.key.IsNamespace() || t.key.IsCRD() || t.applier.sight(live) == nil:
-		return result{Refused, "an immutable field changed: " + t.redact(refusal.Error())}
+		return result{Refused, "an immutable field changed: " + Describe(t.key, refusal)}
 	default:
 		return t.recreate(ctx, live)
 	}

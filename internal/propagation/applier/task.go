@@ -164,9 +164,9 @@ func (t *task) failed(err error) result {
 	case outdated(err):
 		return undecided
 	case answered(err):
-		return result{Refused, t.redact(err.Error())}
+		return result{Refused, Describe(t.key, err)}
 	default:
-		return result{Unanswered, t.redact(err.Error())}
+		return result{Unanswered, Describe(t.key, err)}
 	}
 }
 
@@ -174,8 +174,6 @@ func (t *task) awaitNamespace() result {
 	t.applier.queue.Add(NamespaceKey(t.key.Namespace)) // the member's own may have gone, unwatched
 	return result{Waiting, "waits for Namespace " + t.key.Namespace}
 }
-
-func (t *task) redact(message string) string { return policies.Redact(message, t.desired.Object) }
 
 func lacksNamespace(err error) bool {
 	details := detailsOf(err)

@@ -13,7 +13,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
 )
 
 // post makes one Work say what its order does.
@@ -134,7 +133,7 @@ func (c *Courier) noteRefusal(key applier.Key, tried order, err error) {
 	var refusal string
 	var status apierrors.APIStatus
 	if errors.As(err, &status) && !isRace(err) {
-		refusal = "the hub cannot store the Work: " + policies.Redact(err.Error(), tried.Object)
+		refusal = "the hub cannot store the Work: " + applier.Describe(key, err)
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -18,6 +18,10 @@ spec:
     operation: UPDATE
     patch: {metadata: {labels: {tenant: null, data-residency: any}}}
     expect: {violations: [{message: "only an administrator may change the label data-residency, tenant"}]}
+  - name: a member's namespace is claimed
+    operation: UPDATE
+    patch: {metadata: {annotations: {celfed.io/take-over.eu-1: "true"}}}
+    expect: {violations: [{message: only an administrator may set the annotation celfed.io/take-over.eu-1}]}
   - name: by an administrator
     operation: UPDATE
     user: {username: admin, groups: ["system:masters"]}
