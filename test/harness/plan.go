@@ -68,6 +68,10 @@ func (s *Scenario) decisions(objects []unstructured.Unstructured) (map[string]de
 		if object.GetNamespace() != s.Namespace && placement.Spec.Target != (v1alpha1.Target{APIVersion: "v1", Kind: "Namespace", Name: s.Namespace}) {
 			continue
 		}
+		if placement.Spec.Target.Kind == "Secret" { // a plan has no key for these
+			unstructured.RemoveNestedField(object.Object, "spec", "sourceHash")
+			unstructured.RemoveNestedField(object.Object, "spec", "overrideHash")
+		}
 		status := placement.Status
 		d := decided{Spec: object.Object["spec"], Summary: status.Summary, Unplaced: status.Unplaced, Rejected: status.Rejected}
 		if scheduled := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionScheduled); scheduled != nil {
