@@ -127,13 +127,13 @@ func (r tenant) handWritten(object string) string {
 	name, target := strings.ToLower(key.Kind)+"-"+key.Name, fmt.Sprintf("{apiVersion: %s, kind: %s, name: %s}", apiVersions[key.Kind], key.Kind, key.Name)
 	var shares []string
 	for _, member := range r.someMembers() {
-		share := "{name: " + member
+		fields := []string{"name: " + member, "forDependants: " + r.of("false", "false", "true")}
 		for _, field := range []string{"replicas", "minReplicas", "maxReplicas"} {
 			if key.Kind == "Deployment" && r.IntN(3) == 0 {
-				share += fmt.Sprintf(", %s: %d", field, 1+r.IntN(7))
+				fields = append(fields, fmt.Sprintf("%s: %d", field, 1+r.IntN(7)))
 			}
 		}
-		shares = append(shares, share+r.of("", "", ", forDependants: true")+"}")
+		shares = append(shares, "{"+strings.Join(fields, ", ")+"}")
 	}
 	return fmt.Sprintf("Placement %s: {spec: {target: %s, autoscaled: %s, clusters: [%s]}}\nOverride %[1]s: {spec: {target: %[2]s, overrides: [{clusters: [%[5]s], patch: [%[6]s]}]}}",
 		name, target, r.of("true", "false"), strings.Join(shares, ", "), r.of(memberNames...), r.operation())

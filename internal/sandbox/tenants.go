@@ -5,7 +5,9 @@ import (
 	_ "embed"
 	"fmt"
 	"strings"
+	"sync"
 
+	"github.com/go-logr/logr"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -15,6 +17,20 @@ import (
 
 //go:embed tenants.yaml
 var tenantRoles string
+
+// GiveTenantRoles does for a hub outside a sandbox what a sandbox does for its own.
+func GiveTenantRoles(ctx context.Context, hub *controlplane.Server, logger logr.Logger) error {
+	aggregator, err := newRoleAggregator(hub, logger)
+	if err != nil {
+		return err
+	}
+	var aggregating sync.WaitGroup
+	defer aggregating.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	aggregating.Go(func() { aggregator.run(ctx) })
+	return installTenantRoles(ctx, hub)
+}
 
 // installTenantRoles creates the chart's tenant roles, and waits until the stock roles have their rules.
 func installTenantRoles(ctx context.Context, hub *controlplane.Server) error {

@@ -33,7 +33,7 @@ var planned = []string{"memberclusters", "guardrails", "placements", "overrides"
 func (r record) plan(ctx context.Context) (*plan, error) {
 	var input, output, diagnostics bytes.Buffer
 	for name, all := range r {
-		if now := all.last(); now.exists() && name.cluster == hubName && (name.isTenants() || slices.Contains(planned, name.resource)) {
+		if now := all.last(); now.exists() && name.cluster == hubName && !concernsHostile(name, now) && (name.isTenants() || slices.Contains(planned, name.resource)) {
 			if err := json.NewEncoder(&input).Encode(now.Object); err != nil {
 				return nil, err
 			}
@@ -87,6 +87,7 @@ func (d *deployment) settle(ctx context.Context, f *findings, patience time.Dura
 		delete(f.broken, converged)
 		r.compareHub(f, p)
 		r.compareMembers(f, p)
+		r.compareHostile(f)
 		if len(f.broken[converged]) == 0 || time.Now().After(deadline) {
 			return nil
 		}
@@ -97,14 +98,14 @@ func (r record) compareHub(f *findings, p *plan) {
 	for name, all := range r {
 		now := all.last()
 		switch {
-		case !now.exists():
+		case !now.exists(), concernsHostile(name, now):
 		case now.GetDeletionTimestamp() != nil:
 			f.breaks(converged, "%s is still being deleted", name)
-		case kinds[name.resource] != "" && now.GroupVersionKind().Group == v1alpha1.Group && !isReady(now):
+		case kinds[name.resource] != "" && name.resource != "placements" && now.GroupVersionKind().Group == v1alpha1.Group && !isReady(now):
 			conditions, _, _ := unstructured.NestedSlice(now.Object, "status", "conditions")
 			f.breaks(converged, "%s is not Ready: %v", name, conditions)
 		case name.resource == "placements" && p.placements[name].exists():
-			if diff := cmp.Diff(p.placements[name].Object["spec"], now.Object["spec"], cmpopts.EquateEmpty()); diff != "" && !lingers(now, p.placements[name]) {
+			if diff := cmp.Diff(p.placements[name].Object["spec"], withoutKeyedHashes(now), cmpopts.EquateEmpty()); diff != "" && !lingers(now, p.placements[name]) {
 				f.breaks(converged, "%s differs from the plan's:\n%s", name, diff)
 			}
 		case name.resource == "placements" && !r.hasCopies(targetOf(name, now)):
@@ -123,6 +124,21 @@ func (r record) compareHub(f *findings, p *plan) {
 			f.breaks(converged, "%s is missing", name)
 		}
 	}
+}
+
+// concernsHostile is true of what is in the hostile namespace, or is about something there.
+func concernsHostile(name ref, v version) bool {
+	return name.isHostile() || v.text("spec", "target", "namespace") == hostile || v.text("spec", "target", "name") == hostile
+}
+
+// withoutKeyedHashes returns a Placement's spec as a plan has it.
+func withoutKeyedHashes(placement version) map[string]any {
+	spec, _, _ := unstructured.NestedMap(placement.Object, "spec")
+	if placement.text("spec", "target", "kind") == "Secret" {
+		delete(spec, "sourceHash")
+		delete(spec, "overrideHash")
+	}
+	return spec
 }
 
 // lingers reports whether a dependency stays for an old copy, which a plan takes to have gone at once.

@@ -136,7 +136,7 @@ func (h *history) follow(ctx context.Context) {
 	}
 }
 
-var recordedKey = regexp.MustCompile(`^/([^/]+)/registry/(?:celfed\.io/([a-z]+)|(configmaps|secrets|deployments|namespaces))/(?:([^/]+)/)?([^/]+)$`)
+var recordedKey = regexp.MustCompile(`^/([^/]+)/registry/(?:celfed\.io/([a-z]+)|(configmaps|secrets|deployments|namespaces|rolebindings|networkpolicies|resourcequotas|horizontalpodautoscalers))/(?:([^/]+)/)?([^/]+)$`)
 
 func (h *history) file(key, value []byte, revision int64) {
 	parts := recordedKey.FindStringSubmatch(string(key))

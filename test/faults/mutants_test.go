@@ -24,8 +24,8 @@ type mutant struct {
 
 var mutants = []mutant{
 	{
-		"the gate heeds only Guardrails that evict", guarded, "forbids", "policies/gate.go",
-		"slices.IndexFunc(r.Violations, Violation.Denies)", "slices.IndexFunc(r.Violations, func(v Violation) bool { return v.Denies() && v.evicts })",
+		"the gate heeds only Guardrails that evict", guarded, "forbids", "policies/gate/ruling.go",
+		"{Finding.Evicts, Finding.Refuses}", "{Finding.Evicts}",
 	},
 	{
 		"a replica allows everything while it starts", admitted, "denies", "admission/admission.go",
@@ -43,6 +43,24 @@ var mutants = []mutant{
 		"a deleted source keeps its copies", converged, "orphan", "internal/propagation/permit.go",
 		"details != nil && details.Name == d.key.Name", "details != nil && details.Name != d.key.Name",
 	},
+	{"the gate forgets the Namespace", confined, "its Namespace", "policies/gate/gate.go", "g.judgeNamespace(ctx, request, &ruling)", ""},
+	{"the gate forgets a workload's data", confined, "outrun", "policies/gate/gate.go", "g.judgeUsers(ctx, request, &ruling)", ""},
+	{
+		"the gate forgets what a hand-placed workload needs", confined, "its Secret", "policies/gate/needs.go",
+		"targets, err = rendered.Dependencies(ctx)", "",
+	},
+	{
+		"the gate does not judge an autoscaler's range", confined, "range", "policies/gate/autoscalers.go",
+		"v1alpha1.ClusterShare{Replicas: &end.Replicas}", "v1alpha1.ClusterShare{}",
+	},
+	{
+		"a hand-written Placement drops the platform's overrides", confined, "override", "policies/pinned.go",
+		`src.selecting(ctx, src.set.overrides[""])`, "src.selecting(ctx, nil)",
+	},
+	{"a tenant's override is not their update", confined, "as the platform has it", "policies/render.go", `if rules.Namespace != "" {`, "if false {"},
+	{"a tenant's placement is not their deletion", confined, "as the platform has it", "policies/ownership.go", "case undeletable && placed:", "case false:"},
+	{"a tenant's policy carries any binding", confined, "rights", "policies/ownership.go", "case src.bindsOutsiders():", "case false:"},
+	{"a quota does not follow its Namespace", converged, "resourcequotas", "scheduler/widen.go", "escorted := d.escorted()", "var escorted map[string]bool"},
 }
 
 // apply returns the file with the fault in it.

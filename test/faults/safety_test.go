@@ -13,7 +13,7 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// promise is one of the four checks.
+// promise is one of the five checks.
 type promise string
 
 const (
@@ -21,13 +21,14 @@ const (
 	admitted  promise = "check 2, admission"
 	preserved promise = "check 3, deletions"
 	converged promise = "check 4, convergence"
+	confined  promise = "check 5, the tenant"
 )
 
 // findings is what the checks made of one run.
 type findings struct {
 	broken map[promise][]string
 	// These count what was judged.
-	copyWrites, admissions, deletions, compared, setAside int
+	copyWrites, admissions, deletions, compared, setAside, hostileWrites int
 }
 
 func (f *findings) breaks(p promise, format string, args ...any) {
@@ -52,9 +53,12 @@ func (v version) stamp(annotation string) int64 {
 	return revision
 }
 
-// judge runs the first three checks on every write.
+// judge runs all checks but the fourth on every write.
 func (r record) judge(f *findings, tampered func(types.UID) bool) {
 	for name, all := range r {
+		for i := 0; name.isHostile() && name.cluster != hubName && i < len(all); i++ {
+			r.judgeHostile(f, name, all[i])
+		}
 		if !name.isTenants() {
 			continue
 		}

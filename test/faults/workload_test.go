@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"fmt"
@@ -53,6 +54,12 @@ var (
 		"configmaps": "ConfigMap", "secrets": "Secret", "deployments": "Deployment", "namespaces": "Namespace",
 		"guardrails": "Guardrail", "validationpolicies": "ValidationPolicy", "placementpolicies": "PlacementPolicy",
 		"overridepolicies": "OverridePolicy", "replicaschedulingpreferences": "ReplicaSchedulingPreference", "memberclusters": "MemberCluster",
+		"clusterplacementpolicies": "ClusterPlacementPolicy", "clusteroverridepolicies": "ClusterOverridePolicy", "placements": "Placement",
+		"rolebindings": "RoleBinding", "networkpolicies": "NetworkPolicy", "resourcequotas": "ResourceQuota", "horizontalpodautoscalers": "HorizontalPodAutoscaler",
+	}
+	apiVersions = map[string]string{
+		"configmaps": "v1", "secrets": "v1", "namespaces": "v1", "resourcequotas": "v1", "deployments": "apps/v1",
+		"rolebindings": "rbac.authorization.k8s.io/v1", "networkpolicies": "networking.k8s.io/v1", "horizontalpodautoscalers": "autoscaling/v2",
 	}
 )
 
@@ -75,33 +82,30 @@ type edit struct {
 	// content is the fields after the metadata, in which $NOW stands for the value of sentAfter.
 	content string
 	deletes bool
+	// byTenant sends it as the hostile tenant, not as an administrator.
+	byTenant bool
 }
 
 // workload draws edits from a seed and sends them.
 type workload struct {
 	*deployment
-	random *rand.Rand
+	random, tenantsRandom *rand.Rand
+	tenant                client.WithWatch
 	// Labels that Guardrails read change on only one member and one Namespace. See record.labelsOf.
 	movingMember, movingNamespace string
 
-	accepted, denied atomic.Int64
+	accepted, denied, attempts atomic.Int64
 	// tampered has the UIDs of the copies that the workload itself deletes.
 	tampered sync.Map
 }
 
 func newWorkload(d *deployment, seed uint64) *workload {
 	random := rand.New(rand.NewPCG(seed, 1))
-	return &workload{deployment: d, random: random, movingMember: pick(random, members), movingNamespace: pick(random, changing)}
+	return &workload{deployment: d, random: random, tenantsRandom: rand.New(rand.NewPCG(seed, 3)), movingMember: pick(random, members), movingNamespace: pick(random, changing)}
 }
 
 func (e edit) object(now int64) (*unstructured.Unstructured, error) {
-	apiVersion := v1alpha1.GroupVersion.String()
-	switch e.resource {
-	case "configmaps", "secrets", "namespaces":
-		apiVersion = "v1"
-	case "deployments":
-		apiVersion = "apps/v1"
-	}
+	apiVersion := cmp.Or(apiVersions[e.resource], v1alpha1.GroupVersion.String())
 	text := fmt.Sprintf(`{apiVersion: %s, kind: %s, metadata: {name: %s, namespace: %q, labels: {%s}, annotations: {%s: "$NOW"}}, %s}`,
 		apiVersion, kinds[e.resource], e.name, e.namespace, e.labels, sentAfter, e.content)
 	obj := &unstructured.Unstructured{}
@@ -126,6 +130,9 @@ func (w *workload) send(ctx context.Context, e edit) error {
 		return err
 	}
 	server := w.plane.Server(e.cluster).Client
+	if e.byTenant {
+		server = w.tenant
+	}
 	switch {
 	case !e.deletes:
 		err = server.Apply(ctx, client.ApplyConfigurationFromUnstructured(obj), client.FieldOwner("workload"), client.ForceOwnership)
@@ -185,16 +192,20 @@ func (w *workload) furnish(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return w.furnishHostile(ctx)
 }
 
 // run edits until stop is closed, whether or not the hub accepts them.
 func (w *workload) run(ctx context.Context, stop <-chan struct{}) {
 	var sending errgroup.Group
-	sending.SetLimit(1 + editsInFlight)
+	sending.SetLimit(2 + editsInFlight)
 	defer sending.Wait() //nolint:errcheck // no task fails
 	sending.Go(func() error {
 		w.intrude(ctx, stop)
+		return nil
+	})
+	sending.Go(func() error {
+		w.probe(ctx, stop, w.tenantsRandom)
 		return nil
 	})
 	for ticks := time.Tick(editInterval); ; {
