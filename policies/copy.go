@@ -15,6 +15,8 @@ type Copy struct {
 	Object *unstructured.Unstructured
 	// Patch turns the stripped source into Object. It is nil if they are equal.
 	Patch []v1alpha1.PatchOperation
+	// OwnPatch is Patch without the cluster-wide overrides, where any select the source.
+	OwnPatch []v1alpha1.PatchOperation
 	// Ignored says which of the tenant's edits are left out, and why.
 	Ignored []string
 

@@ -85,7 +85,7 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 		return intent, err
 	}
 	intent.Overrides = slices.DeleteFunc(intent.Overrides, func(rules *OverrideRules) bool {
-		ignored := rules.Namespace != "" && (src.Type.IsReserved() || owned.byKind) && !rules.namesKindOf(ctx, src)
+		ignored := rules.Namespace != "" && (src.Type.IsReserved() || owned.byKind && !owned.weak) && !rules.namesKindOf(ctx, src)
 		if ignored {
 			intent.Ignored = append(intent.Ignored, fmt.Sprintf("%s is left out: %s", rules, unnamedKind))
 		}

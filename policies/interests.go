@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -34,5 +35,22 @@ func (s *Set) Interests() []Interest {
 			}
 		}
 	}
+	for _, kind := range kinds {
+		if s.mayLock(s.types[kind]) {
+			interests = append(interests, Interest{[]string{kind.Group}, []string{kind.Kind}, []v1alpha1.Operation{v1alpha1.OperationUpdate}})
+		}
+	}
 	return interests
+}
+
+// mayLock reports whether the platform may place objects of a type and forbid their deletion, as which
+// [Set.withholds] judges some updates.
+func (s *Set) mayLock(t *Type) bool {
+	if !t.Enabled || !slices.ContainsFunc(s.placements[""], func(r *PlacementRule) bool { return r.MaySelect(t) }) {
+		return false
+	}
+	deletion := requestClass{resource: t.Resource, operation: admissionregistrationv1.Delete, namespaced: true}
+	return s.forKind(t.Kind.GroupKind()).operations[v1alpha1.OperationDelete] || slices.ContainsFunc(s.native.bound, func(b boundPolicy) bool {
+		return len(deletion.targets(b.policy.constraints.rules, s.native.versions[t.Resource.GroupResource()])) > 0
+	})
 }

@@ -34,6 +34,8 @@ type ownership struct {
 	// byKind says that the claim gives way to a tenant who names the kind, since admission then
 	// checks the author's own rights.
 	byKind bool
+	// weak says that the claim is only that the object goes somewhere, which any policy that propagates meets.
+	weak   bool
 	escort Escort
 	// rules is what the cluster-wide policies say.
 	rules []*PlacementRule
@@ -55,9 +57,9 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 	if src.subject.namespace == "" {
 		return ownership{}, nil
 	}
-	denial, undeletable := src.deletionDenial(ctx)
+	denials := src.deletionDenials(ctx)
 	reserved, custom := src.Type.IsReserved(), src.Type.IsCustom() && !src.Type.runsPods()
-	if !undeletable && !reserved && !custom {
+	if len(denials) == 0 && !reserved && !custom {
 		return ownership{}, nil
 	}
 	rules, err := src.placementRules(ctx, src.set.placements[""])
@@ -69,6 +71,11 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 		return e.Kinds != nil || e.APIGroups != nil || e.Names != nil
 	})
 	placed := singledOut || len(rules) > 0 && rules[0].Propagates()
+
+	if !singledOut {
+		// A rule such as "annotate it first" guards against slips, and gives no default the last word.
+		denials = slices.DeleteFunc(denials, func(v Violation) bool { return !v.personal && v.readsOldObject() })
+	}
 
 	o := ownership{rules: rules}
 	if placed && !singledOut && !src.Type.runsPods() {
@@ -82,10 +89,10 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 		o.reason, o.escort = "a "+src.subject.kind.Kind+" goes wherever its Namespace does", EscortsNamespace
 	case src.Type.IsLimit():
 		o.reason, o.final = rules[0].String()+" places it", true
-	case undeletable && placed:
-		o.reason, o.final = fmt.Sprintf("%s places it, and a tenant may not delete it (%s)", rules[0], denial), true
+	case len(denials) > 0 && placed:
+		o.reason, o.final = fmt.Sprintf("%s places it, and a tenant may not delete it (%s)", rules[0], denials[0]), true
 	case reserved || custom && placed:
-		o.reason, o.final, o.byKind = unnamedKind, singledOut, true
+		o.reason, o.final, o.byKind, o.weak = unnamedKind, singledOut, true, custom && !singledOut
 	default:
 		return ownership{}, nil
 	}
@@ -93,8 +100,8 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 }
 
 // yieldsTo reports whether the object is the tenant's as far as one of their policies goes.
-func (o ownership) yieldsTo(ctx context.Context, src *Source, p *Policy) bool {
-	return o.reason == "" || o.byKind && p.namesKindOf(ctx, src)
+func (o ownership) yieldsTo(ctx context.Context, src *Source, r *PlacementRule) bool {
+	return o.weak && r.Propagates() || o.byKind && r.namesKindOf(ctx, src)
 }
 
 func (p *Policy) namesKindOf(ctx context.Context, src *Source) bool {
@@ -118,9 +125,25 @@ func (src *Source) IsPlatforms(ctx context.Context) bool {
 	o, _ := src.ownership(ctx) // an error is the platform's own
 	if o.byKind {
 		named := func(r *PlacementRule) bool { return r.selector.namesKind(src.subject.kind) }
-		return !slices.ContainsFunc(src.set.placements[src.subject.namespace], named)
+		return !o.weak && !slices.ContainsFunc(src.set.placements[src.subject.namespace], named)
 	}
 	return o.reason != ""
+}
+
+// NeededByPlatform tells the source that one of the platform's objects depends on it. That makes it the
+// platform's too if a tenant may not delete it, which it reports. It must be called before all else.
+func (src *Source) NeededByPlatform(ctx context.Context) bool {
+	o, err := src.ownership(ctx)
+	denials := src.deletionDenials(ctx)
+	if err != nil || len(denials) == 0 {
+		return false
+	}
+	if o.reason == "" {
+		o.rules, _ = src.placementRules(ctx, src.set.placements[""]) // ownership has had any error
+		o.reason, o.final = fmt.Sprintf("the platform's objects need it, and a tenant may not delete it (%s)", denials[0]), true
+		src.owned = &o
+	}
+	return true
 }
 
 // resolvePlacement finds the governing policies: the tenant's for the tenant's objects, and for the
@@ -135,7 +158,7 @@ func (src *Source) resolvePlacement(ctx context.Context, o ownership, intent *In
 	if len(intent.Placement) > 0 && intent.Placement[0].Namespace != "" {
 		tenants = intent.Placement[0]
 	}
-	if o.reason == "" || tenants != nil && o.yieldsTo(ctx, src, tenants.Policy) {
+	if o.reason == "" || tenants != nil && o.yieldsTo(ctx, src, tenants) {
 		return nil
 	}
 	intent.Protected, intent.platformsAlone = true, src.bindsOutsiders()

@@ -31,7 +31,7 @@ func (src *Source) Pinned(ctx context.Context, patch []v1alpha1.PatchOperation, 
 			return nil, err
 		}
 		doc := written.Object.Object
-		// A patch that `celfed pin` wrote has the cluster-wide overrides in it, and they must apply once.
+		// A stored patch may have the cluster-wide overrides in it, as older pins do, and they must apply once.
 		if platforms, err := src.applyEdits(plain, edits, counted); err == nil {
 			doc = jsontree.Revert(doc, plain, platforms)
 		}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
@@ -76,6 +78,11 @@ func checkMetadata(doc map[string]any) error {
 			}
 			if _, ok := entries[key].(string); !ok && entries[key] != nil {
 				return fmt.Errorf("%s must be a string", at.Child(key))
+			}
+			// The value stays out of the message, since an expression may have taken it from a Secret.
+			value, _ := entries[key].(string)
+			if len(content.IsLabelKey(strings.ToLower(key))) > 0 || name == "labels" && len(content.IsLabelValue(value)) > 0 {
+				return fmt.Errorf("%s is not valid: no API server would accept it", at.Child(key))
 			}
 		}
 	}

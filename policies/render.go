@@ -54,7 +54,7 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 		if err != nil {
 			return nil, err
 		}
-		doc := src.plain.Object.Object
+		doc, tenants := src.plain.Object.Object, src.plain.Object.Object
 		for _, rules := range overrides {
 			own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
 			edited, err := src.applyEdits(doc, own, intent.Preference != nil)
@@ -65,10 +65,15 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 				if denial, denied := src.updateDenial(ctx, doc, edited); denied {
 					edited, ignored = doc, append(ignored, leftOut(rules.String(), denial))
 				}
+				tenants = edited
 			}
 			doc = edited
 		}
-		return src.copyOf(doc, ignored)
+		rendered, err := src.copyOf(doc, ignored)
+		if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
+			rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, tenants))
+		}
+		return rendered, err
 	})
 }
 
@@ -214,15 +219,20 @@ func (src *Source) copyOf(doc map[string]any, ignored []string) (_ *Copy, err er
 	if len(ops)+len(ignored) == 0 {
 		return src.plain, nil
 	}
-	var patch []v1alpha1.PatchOperation
-	for i, op := range ops {
+	for _, op := range ops {
 		if patched, err = op.Apply(patched); err != nil {
 			return nil, err
 		}
+	}
+	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patchOf(ops), Ignored: ignored, source: src}, nil
+}
+
+func patchOf(ops []jsontree.Operation) (patch []v1alpha1.PatchOperation) {
+	for i, op := range ops {
 		patch = append(patch, v1alpha1.PatchOperation{Op: op.Op, Path: op.Path.String()})
 		if op.Value != nil {
 			patch[i].Value = &apiextensionsv1.JSON{Raw: encode(op.Value)}
 		}
 	}
-	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patch, Ignored: ignored, source: src}, nil
+	return patch
 }

@@ -104,6 +104,11 @@ func (s *Set) Reads() engine.Reads { return s.reads }
 // HasGuardrails reports whether there is any Guardrail.
 func (s *Set) HasGuardrails() bool { return len(s.guardrails) > 0 }
 
+// HasGuardrail reports whether there is a Guardrail of that name.
+func (s *Set) HasGuardrail(name string) bool {
+	return slices.ContainsFunc(s.guardrails, func(v *validator) bool { return v.Name == name })
+}
+
 // Guards reports whether a Guardrail may select objects of a kind.
 func (s *Set) Guards(kind schema.GroupKind) bool { return len(s.forKind(kind).guardrails) > 0 }
 

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 
@@ -29,7 +28,10 @@ var (
 func (t *Type) IsReserved() bool { return slices.Contains(reservedKinds, t.Kind.GroupKind()) }
 
 // IsLimit reports whether the type's objects bound what a namespace may run, and so go wherever it does.
-func (t *Type) IsLimit() bool { return slices.Contains(limitKinds, t.Kind.GroupKind()) }
+func (t *Type) IsLimit() bool { return IsLimit(t.Kind.GroupKind()) }
+
+// IsLimit reports whether a kind is ResourceQuota or LimitRange.
+func IsLimit(kind schema.GroupKind) bool { return slices.Contains(limitKinds, kind) }
 
 // IsCustom reports whether the type has no built-in FederatedType. The stock roles cover no such kind.
 func (t *Type) IsCustom() bool { return t.custom }
@@ -51,12 +53,38 @@ func (src *Source) bindsOutsiders() bool {
 	})
 }
 
-// deletionDenial returns why the hub would not let a tenant delete the source.
-func (src *Source) deletionDenial(ctx context.Context) (Violation, bool) {
-	if !src.set.validates(src.subject.kind, v1alpha1.OperationDelete) {
-		return Violation{}, false
+// deletionDenials returns why the hub would not let a tenant delete the source.
+func (src *Source) deletionDenials(ctx context.Context) []Violation {
+	if src.subject.namespace == "" || !src.set.validates(src.subject.kind, v1alpha1.OperationDelete) {
+		return nil
 	}
-	return first(src.tenantDenials(ctx, v1alpha1.OperationDelete, nil, src.Object))
+	return src.tenantDenials(ctx, v1alpha1.OperationDelete, nil, src.Object)
+}
+
+// Undeletable reports whether the hub would not let a tenant delete the source.
+func (src *Source) Undeletable(ctx context.Context) bool { return len(src.deletionDenials(ctx)) > 0 }
+
+// TenantMayEdit returns an error if the hub would not let a tenant change the source into another object.
+func (src *Source) TenantMayEdit(ctx context.Context, edited *unstructured.Unstructured) error {
+	if denial, denied := src.updateDenial(ctx, src.plain.Object.Object, edited.Object); denied {
+		return fmt.Errorf("a tenant may not make that change on the hub (%s)", denial)
+	}
+	return nil
+}
+
+// withholds reports whether an update would keep one of the platform's objects, or its edits, from the members.
+func (s *Set) withholds(ctx context.Context, request *Request) bool {
+	before, after := request.OldObject, request.Object
+	if len(s.placements[""]) == 0 || before == nil || after == nil || request.anyUser ||
+		!s.validates(after.GroupVersionKind().GroupKind(), v1alpha1.OperationDelete) {
+		return false
+	}
+	required := after.GetAnnotations()[v1alpha1.RequiresAnnotation]
+	if (required == "" || required == before.GetAnnotations()[v1alpha1.RequiresAnnotation]) && s.Placeable(ctx, after) || !s.Placeable(ctx, before) {
+		return false
+	}
+	src, err := s.Source(ctx, before, request.Namespace, request.Now)
+	return err == nil && src.IsPlatforms(ctx)
 }
 
 // updateDenial returns why the hub would not let a tenant make an edit, after which the source is doc. It leaves out what
@@ -72,8 +100,7 @@ func (src *Source) updateDenial(ctx context.Context, before, doc map[string]any)
 	}
 	ofCreation := src.tenantDenials(ctx, v1alpha1.OperationCreate, after, nil)
 	return first(slices.DeleteFunc(denials, func(denial Violation) bool {
-		readsOld := denial.condition != nil && denial.condition.Reads().Any(engine.ReadsOldObject)
-		return !denial.personal && !readsOld && slices.ContainsFunc(ofCreation, denial.samePlace)
+		return !denial.personal && !denial.readsOldObject() && slices.ContainsFunc(ofCreation, denial.samePlace)
 	}))
 }
 

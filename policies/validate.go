@@ -59,6 +59,14 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 		own--
 	}
 	s.excuse(ctx, violations[:own], request.Now, subj)
+	if s.withholds(ctx, request) {
+		deletion := *request
+		deletion.Operation, deletion.Object, deletion.Native = v1alpha1.OperationDelete, nil, true
+		for _, v := range s.Validate(ctx, &deletion).Violations {
+			v.Message = "the change would keep it from the members, as a deletion does: " + v.Message
+			violations = append(violations, v)
+		}
+	}
 	return Verdict{Violations: violations}
 }
 

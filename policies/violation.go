@@ -46,6 +46,10 @@ func (v Violation) samePlace(other Violation) bool {
 	return v.Policy == other.Policy && v.Binding == other.Binding && v.params == other.params && v.Index == other.Index && v.Errored == other.Errored
 }
 
+func (v Violation) readsOldObject() bool {
+	return v.condition != nil && v.condition.Reads().Any(engine.ReadsOldObject)
+}
+
 // repeats reports whether two objects fail in the same place, and agree in all
 // that is read there.
 func (v Violation) repeats(earlier Violation, before, after *engine.Input) bool {

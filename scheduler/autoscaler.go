@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -10,10 +11,14 @@ import (
 )
 
 // findAutoscaler makes the maximum of the source's HorizontalPodAutoscaler the total to divide.
-func (d *decider) findAutoscaler() {
+func (d *decider) findAutoscaler(ctx context.Context) {
 	for _, key := range d.Ledger.autoscalers[d.Key].sorted() {
 		object := d.lookUp(key)
 		if object == nil || policies.KeyIn(key.Namespace, gate.ScaleTarget(object)) != d.Key {
+			continue
+		}
+		if err := d.gate.Heeds(ctx, key); err != nil {
+			d.warnf("HorizontalPodAutoscaler %s is left out: %v", key.Name, err)
 			continue
 		}
 		if d.autoscaler != nil {

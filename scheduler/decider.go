@@ -69,6 +69,8 @@ type decider struct {
 	departed  []v1alpha1.ClusterShare
 	refused   []v1alpha1.ClusterShare
 	ceilings  []v1alpha1.Ceiling
+	guardedBy string // see [v1alpha1.Basis]
+	unused    bool   // see [gate.Ruling]
 	taintedAt map[string]*metav1.Time
 	warnings  []string
 	retryAt   time.Time
@@ -148,6 +150,9 @@ func (d *decider) readSource(ctx context.Context, object *unstructured.Unstructu
 	if d.tenantsFault != "" {
 		d.source = d.source.WithoutTenants()
 	}
+	if d.servesPlatform() {
+		d.source.NeededByPlatform(ctx)
+	}
 	d.replicas = 1
 	if n, divisible := d.source.Type.Replicas(object); divisible {
 		d.replicas = n
@@ -185,7 +190,7 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 		}
 	}
 	if divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
-		d.findAutoscaler()
+		d.findAutoscaler(ctx)
 	}
 	d.failsOver = d.movesOnFailure(ctx)
 	// A Placement without a hash was imported, to keep the replicas where they are.

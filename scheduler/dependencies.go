@@ -150,7 +150,7 @@ func neededOn(dependency v1alpha1.Dependency, shares []v1alpha1.ClusterShare) []
 func (d *decider) reachedBy(ctx context.Context, s *gate.Object, clusters []string) []string {
 	var reached, lacking []string
 	why := "`propagate` is false for it"
-	if e := d.Ledger.entries[s.Key]; e.handWritten() {
+	if e := d.Ledger.entries[s.Key]; e.handWritten() && !s.Protected {
 		why = "its Placement is hand-written"
 		d.placementOf(s.Key)
 		for _, name := range clusters {
@@ -169,6 +169,19 @@ func (d *decider) reachedBy(ctx context.Context, s *gate.Object, clusters []stri
 		d.warnf("lacks %s on %s, because %s", describe(targetOf(s.Source.Object)), listed(lacking), why)
 	}
 	return reached
+}
+
+// servesPlatform reports whether one of the platform's objects needs the source.
+func (d *decider) servesPlatform() bool {
+	if d.Key.IsNamespace() {
+		return false
+	}
+	for key := range d.Ledger.dependants[d.Key] {
+		if d.Ledger.entries[key].placement.Spec.Protected {
+			return true
+		}
+	}
+	return false
 }
 
 // inherit returns the delivery settings and rollout for an object that no policy selects: those

@@ -1,7 +1,9 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -21,7 +23,7 @@ func (d *decider) guard(ctx context.Context) {
 	list := d.stillOpen()
 	for i, c := range list {
 		d.guardOne(ctx, c)
-		if i == 0 && c.state == open && d.classes.count == 1 {
+		if i == 0 && c.state == open && d.classes.count == 1 && !d.outlivesUsers() {
 			for _, other := range list {
 				other.copy = c.copy
 			}
@@ -32,9 +34,34 @@ func (d *decider) guard(ctx context.Context) {
 
 func (d *decider) guardOne(ctx context.Context, c *candidate) {
 	v := d.screen(ctx, c)
-	if c.copy = v.copy; v.why != nil {
-		d.fail(c, v.why)
+	c.copy = v.copy
+	if v.why == nil && d.outlivesUsers() && (c.previous == nil || c.previous.Hold != "") {
+		v.why = d.reason(cause{
+			stage: v1alpha1.StageGuardrail, kind: "Guardrail", rule: d.previous.Spec.GuardedBy, ofUsers: true,
+			message: "kept its workloads from some clusters, so it gets no new one until a workload names it again",
+		})
 	}
+	if v.why == nil {
+		return
+	}
+	if v.why.ofUsers {
+		d.guardedBy = cmp.Or(d.guardedBy, v.why.rule)
+		// Data that is applied just before its workload has a share for a moment, and never a copy.
+		c.incumbent = c.incumbent && !d.wasNeverDelivered(c)
+	}
+	d.fail(c, v.why)
+}
+
+// outlivesUsers reports whether the source is data whose guarded workloads have gone. Their absence
+// is no reason to send it where they could not go.
+func (d *decider) outlivesUsers() bool {
+	return d.unused && d.previous != nil && d.previous.Spec.GuardedBy != "" && d.Policies.HasGuardrail(d.previous.Spec.GuardedBy)
+}
+
+func (d *decider) wasNeverDelivered(c *candidate) bool {
+	return d.previous != nil && slices.ContainsFunc(d.previous.Status.Clusters, func(state v1alpha1.CopyStatus) bool {
+		return state.Name == c.name && state.State == v1alpha1.CopyRefused && state.Revision == ""
+	})
 }
 
 // screen renders the source for a member, and runs the gate on all but its counts.
@@ -55,6 +82,7 @@ func (d *decider) judgeShare(ctx context.Context, c *candidate, share v1alpha1.C
 
 func (d *decider) judge(ctx context.Context, request gate.Request) gate.Ruling {
 	ruling := d.gate.Judge(ctx, request)
+	d.unused = ruling.Unused
 	d.refineClasses(ctx)
 	d.noteDependencies(ctx, ruling)
 	return ruling

@@ -209,7 +209,10 @@ func sameForDependencies(a, b *entry) bool {
 	if b != nil && b.placement != nil {
 		y = b.placement.Spec
 	}
-	if x.Delivery == (v1alpha1.Delivery{}) && y.Delivery == x.Delivery && x.Rollout == nil && y.Rollout == nil {
+	if x.Protected != y.Protected {
+		return false
+	}
+	if !x.Protected && x.Delivery == (v1alpha1.Delivery{}) && y.Delivery == x.Delivery && x.Rollout == nil && y.Rollout == nil {
 		return true
 	}
 	same := equality.Semantic.DeepEqual

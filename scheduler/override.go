@@ -3,6 +3,7 @@ package scheduler
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -18,15 +19,15 @@ func (d *decider) overrides() []v1alpha1.ClusterPatch {
 	position := map[string]int{}
 	byVariant := map[*variant]string{}
 	for _, c := range d.placed {
-		var patch []v1alpha1.PatchOperation
+		var patch, own []v1alpha1.PatchOperation
 		var text string
 		switch {
 		case c.state == held:
 			patch = policies.PatchFor(d.previousOverrides, c.name)
 			text = textOf(patch)
 		case c.state == chosen && len(c.copy.Patch) > 0:
-			if patch, text = c.copy.Patch, byVariant[c.copy]; text == "" {
-				text = textOf(patch)
+			if patch, own, text = c.copy.Patch, c.copy.own, byVariant[c.copy]; text == "" {
+				text = textOf(slices.Concat(patch, own))
 				byVariant[c.copy] = text
 			}
 		}
@@ -36,7 +37,7 @@ func (d *decider) overrides() []v1alpha1.ClusterPatch {
 		at, ok := position[text]
 		if !ok {
 			at, position[text] = len(all), len(all)
-			all = append(all, v1alpha1.ClusterPatch{Patch: patch})
+			all = append(all, v1alpha1.ClusterPatch{Patch: patch, Own: own})
 		}
 		all[at].Clusters = append(all[at].Clusters, c.name)
 	}

@@ -162,7 +162,7 @@ func (d *decider) basis() v1alpha1.Basis {
 	slices.SortFunc(d.refused, byName)
 	basis := v1alpha1.Basis{
 		IntentHash: d.intentHash, Rebalanced: d.rebalances(), Demand: d.demand(),
-		Autoscaler: d.autoscaler, Refused: d.refused, Ceilings: d.ceilings,
+		Autoscaler: d.autoscaler, Refused: d.refused, Ceilings: d.ceilings, GuardedBy: d.guardedBy,
 	}
 	if d.leader != nil {
 		basis.Follows = &d.leader.target
@@ -222,7 +222,7 @@ func tooLarge(spec *v1alpha1.PlacementSpec, overrides []v1alpha1.ClusterPatch) b
 	}
 	estimate += 2 * perItem * len(spec.Dependencies)
 	for _, override := range overrides {
-		for _, op := range override.Patch {
+		for _, op := range slices.Concat(override.Patch, override.Own) {
 			if estimate += perItem + len(op.Path) + len(op.From); op.Value != nil {
 				estimate += len(op.Value.Raw)
 			}

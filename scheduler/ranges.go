@@ -94,13 +94,17 @@ func overrunOf(shares []v1alpha1.ClusterShare, states []v1alpha1.CopyStatus) map
 
 func (d *decider) patchRange(ctx context.Context, c *candidate) error {
 	rendered := d.screen(ctx, c).copy
-	patch := append(slices.Clone(rendered.Patch), setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas))
-	narrowed, err := d.source.Patched(patch)
-	if err == nil {
-		c.copy = d.variantOf(narrowed, rendered.needs)
-		d.warnOfRulings(gate.Ruling{Copy: rendered.Copy})
+	counts := []v1alpha1.PatchOperation{setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas)}
+	narrowed, err := d.source.Patched(slices.Concat(rendered.Patch, counts))
+	if err != nil {
+		return err
 	}
-	return err
+	c.copy = d.variantOf(narrowed, rendered.needs)
+	if overrides := d.intent.Overrides; len(overrides) > 0 && overrides[len(overrides)-1].Namespace == "" {
+		c.copy.own = slices.Concat(rendered.own, counts)
+	}
+	d.warnOfRulings(gate.Ruling{Copy: rendered.Copy})
+	return nil
 }
 
 func (d *decider) rangeOn(c *candidate, whole gate.Range) (part gate.Range, narrowed, known bool) {

@@ -23,6 +23,7 @@ type cause struct {
 	rule    string
 	message string
 	evicts  bool
+	ofUsers bool // the Guardrail forbids the workloads that use the object
 }
 
 // reason is a cause and the members that it rejected. A decision has one for each cause.
@@ -57,7 +58,7 @@ func (d *decider) refusal(ruling gate.Ruling) *reason {
 	}
 	c := cause{stage: v1alpha1.StageValidation, kind: finding.Policy.Kind, rule: finding.Policy.Name, message: finding.Reason(), evicts: finding.Evicts()}
 	if finding.IsGuardrail() {
-		c.stage = v1alpha1.StageGuardrail
+		c.stage, c.ofUsers = v1alpha1.StageGuardrail, finding.Relation == gate.OnlyFor
 	}
 	return d.reason(c)
 }

@@ -3,6 +3,7 @@ package scheduler
 import (
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 )
@@ -11,6 +12,7 @@ import (
 type variant struct {
 	*policies.Copy
 	needs []*gate.Object
+	own   []v1alpha1.PatchOperation // see [policies.Copy.OwnPatch]
 
 	size     *podSize // nil until it is asked for
 	hasPods  bool
@@ -20,7 +22,7 @@ type variant struct {
 func (d *decider) variantOf(rendered *policies.Copy, needs []*gate.Object) *variant {
 	v, ok := d.variants[rendered]
 	if !ok && rendered != nil {
-		v = &variant{Copy: rendered, needs: needs}
+		v = &variant{Copy: rendered, needs: needs, own: rendered.OwnPatch}
 		d.variants[rendered] = v
 	}
 	return v

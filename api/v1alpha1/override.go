@@ -73,6 +73,12 @@ type ClusterPatch struct {
 	// Patch is a plain JSON Patch.
 	// +listType=atomic
 	Patch []PatchOperation `json:"patch"`
+
+	// Own is the patch as it would be without the cluster-wide overrides, where
+	// a generated Override has any. `celfed pin` keeps this one.
+	// +optional
+	// +listType=atomic
+	Own []PatchOperation `json:"own,omitempty"`
 }
 
 // PatchOperation is one step of a JSON Patch (RFC 6902).

@@ -35,6 +35,11 @@ type Basis struct {
 	// +listType=atomic
 	Refused []ClusterShare `json:"refused,omitempty"`
 
+	// GuardedBy names a Guardrail that keeps this data from some members by
+	// forbidding its workloads there. While none names it, it gets no new member.
+	// +optional
+	GuardedBy string `json:"guardedBy,omitempty"`
+
 	// Ceilings lists the members where replicas stayed unschedulable.
 	// +optional
 	// +listType=atomic

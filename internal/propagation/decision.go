@@ -52,7 +52,7 @@ type decision struct {
 	placement *v1alpha1.Placement        // read-only; nil if none
 	object    *unstructured.Unstructured // read-only; nil if gone
 
-	// The rest is set only if placed.
+	// The rest is set if placed, and as far as it could be read if stalled.
 	namespace      *corev1.Namespace
 	source         *policies.Source
 	overrides      []v1alpha1.ClusterPatch
@@ -126,9 +126,6 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 	case d.placement.Spec.Unselected, d.placement.Spec.Publish == v1alpha1.PublishOnly:
 		d.standing = unselected
 		return d, nil
-	case !d.set.Placeable(ctx, object):
-		d.stall(reasonNotPlaceable, key.String()+" is of a sort that is never placed")
-		return d, nil
 	default:
 		return d, c.loadSource(ctx, d)
 	}
@@ -151,6 +148,11 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 			return nil
 		}
 	}
+	d.hub, d.budget = &surroundings{controller: c, key: d.key}, gateBudgets*scheduler.Budget(c.members.count())
+	if !d.set.Placeable(ctx, d.object) {
+		d.stall(reasonNotPlaceable, d.key.String()+" is of a sort that is never placed")
+		return nil
+	}
 	var err error
 	if d.source, err = d.set.Source(ctx, d.object, d.namespace, d.now); err != nil {
 		d.stall(reasonInvalidSource, err.Error())
@@ -161,8 +163,7 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 		return err
 	}
 	d.overridden = override != nil
-	d.hub = &surroundings{controller: c, key: d.key}
-	d.gate, d.budget = gate.New(d.source, d.hub), gateBudgets*scheduler.Budget(c.members.count())
+	d.gate = gate.New(d.source, d.hub)
 	d.overrides, err = c.patchesOf(d.key, override)
 	spec, key := d.placement.Spec, d.source.Key()
 	switch {

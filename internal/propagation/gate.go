@@ -2,6 +2,7 @@ package propagation
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -35,30 +36,19 @@ func (d *decision) judge(ctx context.Context, cluster *engine.Cluster, share v1a
 
 // judgeExisting runs the gate on the revision that a member already has, with a share.
 func (d *decision) judgeExisting(ctx context.Context, existing *unstructured.Unstructured, cluster *engine.Cluster, share v1alpha1.ClusterShare) objection {
-	if d.key.IsConfiguration() {
-		existing = d.object // only the metadata of those is watched
+	if existing == nil {
+		return objection{message: "the member's copy is not known"}
+	}
+	if d.key.IsConfiguration() || existing.Object["spec"] == nil { // only the metadata of some copies is seen
+		whole := maps.Clone(d.object.Object)
+		whole["metadata"] = existing.Object["metadata"]
+		existing = &unstructured.Unstructured{Object: whole}
 	}
 	old, err := d.set.Source(ctx, existing, d.namespace, d.now)
 	if err != nil {
 		return objection{message: err.Error()}
 	}
 	return objectionTo(gate.New(old, d.hub).Judge(d.metered(ctx), gate.Request{Placement: d.placement, Copy: old.Plain(), Share: &share, Member: cluster}))
-}
-
-// evicts reports whether a Guardrail evicts a copy of a hand-written Placement. The scheduler evicts from
-// its own, and finds the replicas another home.
-func (d *decision) evicts(ctx context.Context, cluster *engine.Cluster, existing *applier.Copy) bool {
-	if d.standing != placed || cluster == nil || !d.placement.IsHandWritten() || !d.set.HasGuardrails() {
-		return false
-	}
-	share, listed := shareOf(d.placement, cluster.Name())
-	if listed {
-		if rendered, objection := d.judge(ctx, cluster, share); rendered != nil {
-			return objection.evicts
-		}
-	}
-	// Neither an Override that fails nor a move that never ends may shield what runs.
-	return existing != nil && d.judgeExisting(ctx, existing.Object, cluster, v1alpha1.ClusterShare{Name: cluster.Name()}).evicts
 }
 
 // unread returns an error if the gate has had to do without something, which voids its rulings.

@@ -1,6 +1,7 @@
 package propagation
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -144,6 +145,23 @@ func (c *controller) isLimitOnItsWay(ctx context.Context, r *round, limit applie
 		return n.placement == nil, nil //nolint:nilerr // likewise
 	}
 	return gate.New(source, r.hub).Judge(r.metered(ctx), gate.Request{Member: cluster}).Refusal() == nil, nil
+}
+
+// followsNamespace reports whether an object is a limit that no cluster-wide policy has the last word on.
+func (c *controller) followsNamespace(ctx context.Context, d *decision) (bool, error) {
+	if !d.typ.IsLimit() || d.object == nil {
+		return false, nil
+	}
+	namespace := &corev1.Namespace{}
+	if err := c.cache.Get(ctx, client.ObjectKey{Name: d.key.Namespace}, namespace, client.UnsafeDisableDeepCopy); err != nil {
+		return false, cmp.Or(client.IgnoreNotFound(err), errNotYet)
+	}
+	source, err := d.set.Source(ctx, d.object, namespace, d.now)
+	if err != nil {
+		return false, nil //nolint:nilerr // its Placement has the error
+	}
+	intent, _ := source.WithoutTenants().Intent(ctx) // likewise
+	return intent.Escort == policies.EscortsNamespace, nil
 }
 
 // neighbour is another object, as far as a waiting one needs to know it.

@@ -35,8 +35,10 @@ func (c *controller) permit(ctx context.Context, name string, key applier.Key, o
 		return order.Action.Withdraws() && c.isSourceAsCached(ctx, d)
 	case unselected:
 		return order.Action.Withdraws()
-	case unmanaged, stalled:
+	case unmanaged:
 		return false
+	case stalled:
+		return order.Action.Withdraws() && d.eviction(ctx, to, to.Observe(ctx, key).Copy) != "" && d.unread() == nil
 	case placed:
 	}
 	return c.gateAllows(ctx, d, to, order) && d.unread() == nil
@@ -46,7 +48,7 @@ func (c *controller) gateAllows(ctx context.Context, d *decision, to member, ord
 	name := to.cluster.Name()
 	share, listed := shareOf(d.placement, name)
 	if order.Action.Withdraws() {
-		return !listed || slices.Contains(d.placement.Spec.Evicted, name) || d.evicts(ctx, to.cluster, to.Observe(ctx, d.key).Copy)
+		return !listed || slices.Contains(d.placement.Spec.Evicted, name) || d.eviction(ctx, to, to.Observe(ctx, d.key).Copy) != ""
 	}
 	if !listed || share.Hold != "" || order.TakeOver && !d.allowsTakeOver(name) || c.missesOverride(ctx, d) {
 		return false

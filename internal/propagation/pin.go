@@ -3,6 +3,7 @@ package propagation
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,21 +102,42 @@ func pinnedOverride(ctx context.Context, hub client.Reader, generated *v1alpha1.
 		return nil, cmp.Or(err, changing)
 	}
 	override := &v1alpha1.Override{TypeMeta: typeOf("Override"), ObjectMeta: identity, Spec: stored.Spec}
-	ref := stored.Spec.SecretRef
-	if ref == nil {
-		if policies.NewSet(policies.Inputs{}).HashOverrides(scheduler.TargetKey(generated), stored.Spec.Overrides) != generated.Spec.OverrideHash {
-			return nil, changing
+	patches, hash := stored.Spec.Overrides, policies.NewSet(policies.Inputs{}).HashOverrides(scheduler.TargetKey(generated), stored.Spec.Overrides)
+	if ref := stored.Spec.SecretRef; ref != nil {
+		var holder corev1.Secret
+		if err := hub.Get(ctx, client.ObjectKey{Namespace: stored.Namespace, Name: ref.Name}, &holder); err != nil {
+			return nil, err
 		}
-		return []client.Object{override}, nil
+		if patches, err = scheduler.OverridesIn(&holder); err != nil {
+			return nil, err
+		}
+		hash = string(holder.Data[v1alpha1.OverrideHashKey]) // only the hub can compute it
 	}
-	var holder corev1.Secret
-	if err := hub.Get(ctx, client.ObjectKey{Namespace: stored.Namespace, Name: ref.Name}, &holder); err != nil {
-		return nil, err
-	}
-	if string(holder.Data[v1alpha1.OverrideHashKey]) != generated.Spec.OverrideHash { // only the hub can compute it
+	if hash != generated.Spec.OverrideHash {
 		return nil, changing
 	}
-	delete(holder.Data, v1alpha1.OverrideHashKey)
+	if patches = tenantsPart(generated, patches); len(patches) == 0 {
+		return nil, nil
+	}
+	if stored.Spec.SecretRef == nil {
+		override.Spec.Overrides = patches
+		return []client.Object{override}, nil
+	}
+	data, err := json.Marshal(patches)
 	override.Spec.SecretRef = &v1alpha1.SecretReference{Name: identity.Name}
-	return []client.Object{&corev1.Secret{ObjectMeta: identity, Type: v1alpha1.OverridesSecretType, Data: holder.Data}, override}, nil
+	holder := &corev1.Secret{ObjectMeta: identity, Type: v1alpha1.OverridesSecretType, Data: map[string][]byte{v1alpha1.OverridesSecretKey: data}}
+	return []client.Object{holder, override}, err
+}
+
+// tenantsPart leaves out the cluster-wide overrides. They go on applying, and may change.
+func tenantsPart(generated *v1alpha1.Placement, patches []v1alpha1.ClusterPatch) (own []v1alpha1.ClusterPatch) {
+	if !slices.ContainsFunc(generated.Spec.Policies, func(p v1alpha1.PolicyReference) bool { return p.Kind == "ClusterOverridePolicy" }) {
+		return patches
+	}
+	for _, group := range patches {
+		if len(group.Own) > 0 {
+			own = append(own, v1alpha1.ClusterPatch{Clusters: group.Clusters, Patch: group.Own})
+		}
+	}
+	return own
 }

@@ -39,6 +39,8 @@ type site struct {
 	hold    string          // why the copy may not be written
 	evicted bool
 	former  bool // it was due a copy when the source was last selected
+	// goesWithNamespace says that a limit leaves only because its Namespace does, which may stay for what it holds.
+	goesWithNamespace bool
 	// blocked names a dependency that a new revision waits for, or a user that a withdrawal does.
 	blocked string
 	// closed says why the namespace may not be entered, if that is what it is blocked by.
@@ -91,6 +93,8 @@ func (s *situation) direct(at *site) step {
 		return step{action: applier.Delete}
 	case at.want == nil && at.blocked != "":
 		return step{waits: at.blocked}
+	case at.goesWithNamespace:
+		return step{action: applier.Release}
 	case at.want == nil:
 		return step{action: s.removal(at.seen.Copy.Record)}
 	case at.blocked != "" && !at.hasRevision():

@@ -24,7 +24,7 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 	case last != nil:
 		before = last.entries // the stored status may lag
 	default:
-		before = d.placement.Status.Clusters
+		before = d.keyedEntries(d.placement.Status.Clusters)
 	}
 	if len(before) == 0 && c.Dedicated && d.standing == placed {
 		before = d.endedEntries(ctx)
@@ -36,14 +36,21 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 	if d.standing == unmanaged || d.standing == stalled {
 		c.brakeAtRest(ctx, d, members, isOrphan)
 		c.standStill(ctx, d, members, before)
-		return nil
+		return d.unread()
 	}
 
 	r, err := c.survey(ctx, d, members, before)
 	if err != nil {
 		return err
 	}
-	if wake := r.situation.plan(); !wake.IsZero() {
+	wake := r.situation.plan()
+	if r.evictStuck(ctx) {
+		wake = r.situation.plan()
+	}
+	if err := d.unread(); err != nil {
+		return err
+	}
+	if !wake.IsZero() {
 		c.plans.AddAfter(key, time.Until(wake))
 	}
 	c.applyBrake(r.situation)
@@ -76,7 +83,7 @@ func (d *decision) endedEntries(ctx context.Context) (entries []v1alpha1.CopySta
 	return entries
 }
 
-// standStill revokes an object's orders, and leaves its copies as they are.
+// standStill revokes an object's orders, and leaves its copies as they are unless a Guardrail evicts them.
 func (c *controller) standStill(ctx context.Context, d *decision, members sets.Set[string], before []v1alpha1.CopyStatus) {
 	made := &progress{inputs: inputsOf(d.placement, d.object), undecided: true, present: sets.New[string]()}
 	for _, entry := range before {
@@ -85,8 +92,10 @@ func (c *controller) standStill(ctx context.Context, d *decision, members sets.S
 	c.board.involve(d.key, members.UnsortedList())
 	for name := range members {
 		to := c.members.get(name)
-		to.Set(d.key, applier.Desired{})
 		seen := to.Observe(ctx, d.key)
+		var order applier.Desired
+		order, before = d.evictStalled(ctx, to, seen.Copy, before)
+		to.Set(d.key, order)
 		if seen.Copy != nil || d.key.IsNamespace() {
 			made.present.Insert(name)
 		}

@@ -56,6 +56,18 @@ func revisionOf(obj *unstructured.Unstructured, replicasPath []string) (string, 
 // Secrets' were keyed.
 func (d *decision) keyed(revision string) string { return d.set.Keyed(policies.Key(d.key), revision) }
 
+// keyedEntries returns a stored status's entries with their revisions keyed.
+func (d *decision) keyedEntries(stored []v1alpha1.CopyStatus) []v1alpha1.CopyStatus {
+	entries := slices.Clone(stored)
+	for i := range entries {
+		entry := &entries[i]
+		if entry.Revision = d.keyed(entry.Revision); entry.Awaits != nil {
+			entry.Awaits = &v1alpha1.AwaitedStage{Stage: entry.Awaits.Stage, Revision: d.keyed(entry.Awaits.Revision)}
+		}
+	}
+	return entries
+}
+
 // without returns fields without one of them, sharing all that it can.
 func without(fields map[string]any, path []string) map[string]any {
 	if len(path) == 0 {

@@ -34,9 +34,6 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 	r := &round{decision: d, situation: c.situationOf(d), stops: map[string]*stop{}}
 	entries := map[string]v1alpha1.CopyStatus{}
 	for _, entry := range before {
-		if entry.Revision = d.keyed(entry.Revision); entry.Awaits != nil {
-			entry.Awaits = &v1alpha1.AwaitedStage{Stage: entry.Awaits.Stage, Revision: d.keyed(entry.Awaits.Revision)}
-		}
 		entries[entry.Name] = entry
 		members.Insert(entry.Name)
 	}
@@ -67,16 +64,18 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 		if to.listed && !at.evicted {
 			r.demand(ctx, at, to)
 		}
-		if (at.hold != "" || at.want == nil) && d.evicts(ctx, to.cluster, at.seen.Copy) {
-			at.want, at.evicted = nil, true
-		}
 		var err error
+		if at.want == nil && at.seen.Copy != nil {
+			if at.goesWithNamespace, err = c.followsNamespace(ctx, d); err != nil {
+				return nil, err
+			}
+		}
 		if at.blocked, err = c.blocker(ctx, r, at); err != nil {
 			return nil, err
 		}
 		r.situation.sites = append(r.situation.sites, at)
 	}
-	return r, d.unread()
+	return r, nil
 }
 
 // observe returns what is seen on a member, with its revisions keyed.

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoTarget is the error of an autoscaler whose range Guardrails cannot judge yet.
-var ErrNoTarget = errors.New("the hub does not have it, so its Guardrails cannot judge that")
+var ErrNoTarget = errors.New("the hub does not have it to place, so its Guardrails cannot judge that")
 
 // Range is the counts between which an autoscaler scales.
 type Range struct{ Min, Max int32 }
@@ -119,7 +119,7 @@ func (g *Gate) ends(ctx context.Context, request Request, rendered *policies.Cop
 // rangeOf returns the range that one of the source's autoscalers would have on the member, if it goes there.
 func (g *Gate) rangeOf(ctx context.Context, key policies.Key, request Request) (Range, bool) {
 	o, _ := g.other(ctx, key)
-	if o == nil || o.Source == nil {
+	if o == nil || o.Source == nil || g.Heeds(ctx, key) != nil {
 		return Range{}, false
 	}
 	rendered, err := g.copyOf(ctx, o, request.Member)
@@ -147,21 +147,56 @@ func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, ruling *Ru
 		return
 	}
 	key := policies.KeyIn(g.own.Key.Namespace, ScaleTarget(ruling.Copy.Object))
-	if !g.set.Judges(key.GroupKind()) {
-		return
-	}
 	scaled := RangeOf(ruling.Copy.Object)
 	least, most := Finding{Object: key, Relation: Scales, Replicas: scaled.Min}, Finding{Object: key, Relation: Scales, Replicas: scaled.Max}
 	var rendered *policies.Copy
-	switch target, exists := g.other(ctx, key); {
-	case !exists:
-		most.Err = ErrNoTarget
-	case target != nil:
+	target, _ := g.other(ctx, key)
+	if most.Err = ErrNoTarget; target != nil {
 		rendered, most.Err = g.copyOf(ctx, target, request.Member)
 	}
 	if most.Err != nil && g.set.Guards(key.GroupKind()) {
 		ruling.Findings = append(ruling.Findings, most)
 	} else if rendered != nil {
 		judgeEnds(ctx, request, rendered, []Finding{most, least}, false, ruling)
+		ruling.fail(g.own, Itself, g.overreach(ctx, target, scaled, request))
 	}
+}
+
+// overreach returns an error if a tenant's autoscaler resizes the platform's workload, or a tenant's
+// Placement the platform's autoscaler.
+func (g *Gate) overreach(ctx context.Context, target *Object, scaled Range, request Request) error {
+	own := g.own.Source
+	if target.handWritten != nil {
+		share, _ := shareOf(target.handWritten, request.Member)
+		if part, narrowed, _ := RangeOf(own.Object).On(share); narrowed {
+			edited := own.Stripped().DeepCopy()
+			_ = unstructured.SetNestedField(edited.Object, int64(part.Min), "spec", "minReplicas") // it has a spec
+			_ = unstructured.SetNestedField(edited.Object, int64(part.Max), "spec", "maxReplicas")
+			return own.TenantMayEdit(ctx, edited)
+		}
+	}
+	return cmp.Or(mayScale(ctx, own, target.Source, RangeOf(own.Object)), mayScale(ctx, own, target.Source, scaled))
+}
+
+// Heeds returns an error if an autoscaler of the source has no say in how it is placed.
+func (g *Gate) Heeds(ctx context.Context, autoscaler policies.Key) error {
+	if !g.own.Source.IsPlatforms(ctx) {
+		return nil
+	}
+	o, _ := g.other(ctx, autoscaler)
+	if o == nil || o.Source == nil {
+		return nil
+	}
+	return mayScale(ctx, o.Source, g.own.Source, RangeOf(o.Source.Object))
+}
+
+// mayScale judges a tenant's autoscaler of the platform's workload as their update of the count.
+func mayScale(ctx context.Context, autoscaler, target *policies.Source, scaled Range) error {
+	if !target.IsPlatforms(ctx) || autoscaler.Undeletable(ctx) {
+		return nil
+	}
+	at := func(n int32) error {
+		return target.TenantMayEdit(ctx, target.Plain().View(v1alpha1.ClusterShare{Replicas: &n}))
+	}
+	return cmp.Or(at(scaled.Min), at(scaled.Max))
 }

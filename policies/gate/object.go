@@ -16,6 +16,8 @@ type Object struct {
 	Key policies.Key
 	// Source is nil if the object cannot be prepared.
 	Source *policies.Source
+	// Protected says that it is the platform's because the gate's source is.
+	Protected bool
 
 	err         error
 	handWritten *v1alpha1.Placement
@@ -46,7 +48,11 @@ func (g *Gate) prepare(ctx context.Context, key policies.Key, object *unstructur
 	}
 	o := &Object{Key: key}
 	o.Source, o.err = g.set.Source(ctx, object, g.namespace, g.now)
-	o.handWritten, o.patches = g.hub.HandWritten(ctx, key)
+	if o.err == nil && !key.IsAutoscaler() && g.own.Source.Type.HasDependencies() && g.own.Source.IsPlatforms(ctx) && o.Source.NeededByPlatform(ctx) {
+		o.Protected = true
+	} else {
+		o.handWritten, o.patches = g.hub.HandWritten(ctx, key)
+	}
 	return o
 }
 

@@ -15,6 +15,8 @@ type Ruling struct {
 	// Needs is the copy's dependencies that the hub has and can send, and Missing those that it lacks.
 	Needs   []*Object
 	Missing []v1alpha1.Target
+	// Unused says that the copy is data which no workload names, where that could matter.
+	Unused bool
 	// Findings holds all that is wrong with the copy itself, also what only warns or is excused, and what
 	// refuses it on account of other objects.
 	Findings []Finding

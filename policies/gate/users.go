@@ -22,6 +22,7 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) 
 		return
 	}
 	var refusal *Finding
+	ruling.Unused = true
 	// The hub can make a Secret again, but not what a volume holds.
 	evicted := kind != claimKind
 	for _, key := range g.referringObjects(ctx) {
@@ -29,6 +30,7 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) 
 		if user == nil || user.Source == nil || !user.Source.Type.HasDependencies() {
 			continue
 		}
+		ruling.Unused = false
 		rendered, err := g.copyOf(ctx, user, request.Member)
 		if err != nil { // a broken override must not let the data go
 			rendered, evicted = user.Source.Plain(), false

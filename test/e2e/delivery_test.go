@@ -219,6 +219,28 @@ func TestPinOutlivesThePolicies(t *testing.T) {
 	s.Eventually(s.Copies("deployment/kiosk", seen), "member-1=/4 member-2=/4")
 }
 
+func TestAPinLeavesClusterWideOverridesToThePlatform(t *testing.T) {
+	t.Parallel()
+	s := fleet.Scenario(t)
+	tolerate := func(key string) string {
+		return "rules: [{patch: [{op: add, path: /spec/template/spec/tolerations/-, value: {key: " + key + ", operator: Exists}}]}]"
+	}
+	tolerations := s.Copies("deployment/web", "{.spec.template.spec.tolerations[*].key}")
+	s.Apply(platformPolicy("ClusterOverridePolicy", "Deployment", tolerate("old")), webDeployment(1),
+		tenantPolicy("OverridePolicy", "{resources: [{kinds: [Deployment]}], rules: [{merge: {spec: {template: {spec: {tolerations: [{key: own, operator: Exists}]}}}}}]}"),
+		tenantPolicy("PlacementPolicy", "{resources: [{kinds: [Deployment]}], clusters: {names: [member-1]}}"))
+	s.Eventually(tolerations, "member-1=own old")
+
+	var output bytes.Buffer
+	argv := []string{"celfed", "pin", "--kubeconfig", fleet.Kubeconfig(), "--context", sandbox.HubName, "-n", s.Namespace, "deployment/web"}
+	if status := cli.Run(t.Context(), argv, cli.Streams{Out: &output, Err: &output}); status != 0 {
+		t.Fatal(&output)
+	}
+	s.Eventually(s.Placement("deployment/web", scheduledReason), "HandWritten")
+	s.Apply(platformPolicy("ClusterOverridePolicy", "Deployment", tolerate("new")))
+	s.Eventually(tolerations, "member-1=own new")
+}
+
 func TestASettledFleetMakesNoWritesAcrossARestart(t *testing.T) {
 	s := fleet.Scenario(t)
 	group := s.Namespace + ".example.com"

@@ -13,6 +13,7 @@ const (
 	everyMember = "member-1 member-2 member-3"
 	warnings    = "{.status.warnings[*]}"
 	webTarget   = "{apiVersion: apps/v1, kind: Deployment, name: web}"
+	controlled  = `{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "ConfigMap", "name": "x", "uid": "1", "controller": true}]}}`
 )
 
 // platformPolicy is a cluster-scoped policy that is named after the test's namespace, and selects some kinds there.
@@ -103,8 +104,10 @@ func TestDataStaysWithItsWorkload(t *testing.T) {
 	s.Eventually(s.Copies("configmap/settings", ""), "member-1 member-3")
 	refused(t, tenant, byHand("settings", "{apiVersion: v1, kind: ConfigMap, name: settings}", "clusters: [{name: member-2}]"), "such as Deployment web: not there")
 
-	// Once no workload names it, it is an object like any other.
 	tenant.Kubectl("delete", "deployment/web")
+	s.Eventually(having(s.Placement("configmap/settings", "{.status.rejected[*].message}"), "gets no new one until a workload names it again"))
+	s.Consistently(s.Copies("configmap/settings", ""), "member-1 member-3", time.Second)
+	s.Kubectl("delete", "guardrail/"+s.Namespace)
 	s.Eventually(s.Copies("configmap/settings", ""), everyMember)
 }
 
@@ -136,6 +139,37 @@ func TestATenantCannotStripThePlatformsControls(t *testing.T) {
 	refused(t, tenant, tenantPolicy("PlacementPolicy", "{resources: [{kinds: [ResourceQuota]}], propagate: false}"), "may not delete resourcequotas")
 }
 
+func TestAnEditThatWithholdsThePlatformsObjectIsADeletion(t *testing.T) {
+	t.Parallel()
+	const rule = `validations: [{expression: "'system:masters' in request.userInfo.groups", message: hands off}]`
+	for kind, lock := range map[string][]string{
+		"ValidationPolicy": {platformPolicy("ValidationPolicy", "ConfigMap", "operations: [DELETE], "+rule)},
+		"ValidatingAdmissionPolicy": {
+			`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: $NS}, spec: {` + rule + `, matchConstraints: {
+  namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}},
+  resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [configmaps], operations: [DELETE]}]}}}`,
+			"{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}",
+		},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			s := fleet.Scenario(t)
+			tenant := s.As("edit")
+			s.Apply(append(lock, platformPolicy("ClusterPlacementPolicy", "ConfigMap", ""), settingsConfigMap)...)
+			for _, patch := range []string{controlled, `{"metadata": {"annotations": {"celfed.io/requires": "PlacementPolicy/absent"}}}`} {
+				s.Eventually(having(func() (string, error) {
+					output, _ := tenant.TryKubectl("patch", "configmap/settings", "-p", patch, "--dry-run=server")
+					return output, nil
+				}, "as a deletion does: hands off"))
+			}
+			tenant.Kubectl("patch", "configmap/settings", "-p", `{"data": {"colour": "red"}}`)
+			s.Eventually(s.Copies("configmap/settings", "{.data.colour}"), "member-1=red member-2=red member-3=red")
+			s.Kubectl("patch", "configmap/settings", "-p", controlled)
+			s.Eventually(s.Copies("configmap/settings", ""), "")
+		})
+	}
+}
+
 func TestLimitsArriveBeforeWorkloadsAndLeaveWithTheNamespace(t *testing.T) {
 	t.Parallel()
 	s := fleet.Scenario(t)
@@ -150,6 +184,55 @@ func TestLimitsArriveBeforeWorkloadsAndLeaveWithTheNamespace(t *testing.T) {
 		if quota, workload := strings.Index(writes, "resourcequotas/cap"), strings.Index(writes, "deployments/web"); quota < 0 || quota > workload {
 			t.Errorf("the quota did not come first on %s:\n%s", member, writes)
 		}
+	}
+}
+
+func TestAKeptWorkloadKeepsItsLimits(t *testing.T) {
+	t.Parallel()
+	s := fleet.Scenario(t)
+	tenant := s.As("edit")
+	s.Apply(`{apiVersion: v1, kind: ResourceQuota, metadata: {name: cap}, spec: {hard: {pods: "2"}}}`)
+	tenant.Apply(webDeployment(1), tenantPolicy("PlacementPolicy", "{resources: [{kinds: [Deployment]}], onRemoval: Keep, clusters: {names: [member-1]}}"))
+	s.Eventually(s.Copies("deployment/web", ""), "member-1")
+
+	tenant.Kubectl("delete", "placementpolicy/placementpolicy")
+	const manager = "{.metadata.name}{.metadata.labels.celfed\\.io/managed-by}"
+	s.Eventually(s.Copies("namespace/"+s.Namespace, manager), "member-1="+s.Namespace)
+	s.Eventually(s.Copies("deployment/web", manager), "member-1=web")
+	s.Eventually(s.Copies("resourcequota/cap", manager), "member-1=cap")
+}
+
+func TestEvictionJudgesWhatReallyRuns(t *testing.T) {
+	t.Parallel()
+	const fixed = `{"spec": {"template": {"spec": {"containers": [{"name": "web", "image": "web:2"}]}}}}`
+	for name, stick := range map[string]func(tenant *harness.Scenario){
+		"a hold": func(tenant *harness.Scenario) {
+			tenant.Apply(byHand("web", webTarget, "clusters: [{name: member-1, hold: mine}]"))
+			tenant.Eventually(tenant.Placement("deployment/web", copyStates), "member-1=Held ")
+		},
+		"a requirement that is never met": func(tenant *harness.Scenario) {
+			tenant.Kubectl("annotate", "deployment/web", "celfed.io/requires=PlacementPolicy/absent")
+		},
+		"an owner that makes it unplaceable": func(tenant *harness.Scenario) {
+			tenant.Apply(byHand("web", webTarget, "clusters: [{name: member-1}]"))
+			tenant.Eventually(tenant.Placement("deployment/web", scheduledReason), "HandWritten")
+			tenant.Kubectl("patch", "deployment/web", "-p", controlled)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := fleet.Scenario(t)
+			tenant := s.As("edit")
+			tenant.Apply(webDeployment(1), tenantPolicy("PlacementPolicy", "{resources: [{kinds: [Deployment]}], clusters: {names: [member-1]}}"))
+			running := s.Copies("deployment/web", "{.spec.template.spec.containers[0].image}")
+			s.Eventually(running, "member-1=registry.example.com/web:1")
+
+			stick(tenant)
+			tenant.Kubectl("patch", "deployment/web", "-p", fixed)
+			s.Consistently(running, "member-1=registry.example.com/web:1", time.Second)
+			s.Apply(platformPolicy("Guardrail", "Deployment", `evict: true, validations: [{expression: "containers.all(c, !c.image.endsWith(':1'))"}]`))
+			s.Eventually(running, "")
+		})
 	}
 }
 

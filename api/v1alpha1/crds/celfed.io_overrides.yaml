@@ -67,6 +67,42 @@ spec:
                       minItems: 1
                       type: array
                       x-kubernetes-list-type: atomic
+                    own:
+                      description: |-
+                        Own is the patch as it would be without the cluster-wide overrides, where
+                        a generated Override has any. `celfed pin` keeps this one.
+                      items:
+                        description: PatchOperation is one step of a JSON Patch (RFC
+                          6902).
+                        properties:
+                          from:
+                            description: From is the JSON Pointer that move and copy
+                              read.
+                            type: string
+                          op:
+                            description: Op is the operation.
+                            enum:
+                            - add
+                            - remove
+                            - replace
+                            - move
+                            - copy
+                            - test
+                            type: string
+                          path:
+                            description: Path is a JSON Pointer, in which a key's
+                              `/` is written `~1`.
+                            type: string
+                          value:
+                            description: Value is what add and replace write, and
+                              what test expects.
+                            x-kubernetes-preserve-unknown-fields: true
+                        required:
+                        - op
+                        - path
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     patch:
                       description: Patch is a plain JSON Patch.
                       items:

@@ -289,6 +289,11 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: set
+              guardedBy:
+                description: |-
+                  GuardedBy names a Guardrail that keeps this data from some members by
+                  forbidding its workloads there. While none names it, it gets no new member.
+                type: string
               handoverTimeout:
                 description: |-
                   HandoverTimeout is how long an old copy waits for its replacement to

@@ -210,6 +210,10 @@ func (a *auditor) audit(ctx context.Context, key scheduler.Key) error {
 	if scope == nil {
 		return nil
 	}
+	// What woke this may come of an OverridePolicy that is newer than the last tick.
+	if latest := a.Scope(); latest.Revision == scope.Revision {
+		scope = latest
+	}
 	defer func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()

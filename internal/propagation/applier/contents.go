@@ -12,6 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/discovery"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
 // content is what a Namespace or a CRD holds, by rising claim to be left alone.
@@ -150,11 +153,17 @@ func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 	switch {
 	case s.applier.sight(obj) != nil && s.applier.manages(KeyOf(obj).GroupKind()):
 		return copies
-	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(obj):
+	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(obj), s.awaitsNamespace(obj):
 		return nothing
 	default:
 		return strangers
 	}
+}
+
+// awaitsNamespace reports whether an object is a limit that was released to go when its Namespace does.
+func (s *search) awaitsNamespace(obj *unstructured.Unstructured) bool {
+	record, ours := recordOn(s.applier.opts.HubID, obj)
+	return ours && policies.IsLimit(KeyOf(obj).GroupKind()) && !record.Adopted && record.OnRemoval != v1alpha1.RemovalKeep
 }
 
 // ownedLocally reports whether an object stands or falls with owners that the search judges too.
