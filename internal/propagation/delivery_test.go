@@ -91,7 +91,7 @@ func TestASecretsOverrideIsKeptInASecret(t *testing.T) {
 	secret := s.create(hub, `{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {password: first}}`)
 	s.write("Override", secret, "", `secretRef: {name: patches}`)
 	s.place(secret, onEast)
-	s.awaitCondition(secret, v1alpha1.ConditionDelivered, "AwaitingDecision")
+	s.awaitState(secret, "east", v1alpha1.CopyRefused, "the Override's Secret patches does not exist")
 	s.create(hub, `{apiVersion: v1, kind: Secret, metadata: {name: patches}, stringData: {overrides:
 		'[{"clusters": ["east"], "patch": [{"op": "replace", "path": "/data/password", "value": "ZWFzdA=="}]}]'}}`)
 	s.await(east, secret, "data.password", "ZWFzdA==")

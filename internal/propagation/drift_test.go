@@ -135,7 +135,7 @@ func TestAnotherHubsCopyIsForeign(t *testing.T) {
 func TestAnImmutableChange(t *testing.T) {
 	for name, test := range map[string]struct{ source, path, want, refusal string }{
 		"custom":   {widget, "spec.size", "small", "size is fixed"},
-		"built-in": {`{apiVersion: v1, kind: Secret, metadata: {name: login}}`, "type", "example.com/other", "field is immutable"},
+		"built-in": {`{apiVersion: v1, kind: Secret, metadata: {name: login}}`, "type", "example.com/other", "type: FieldValueInvalid"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := parallelScene(t)

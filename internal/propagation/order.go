@@ -36,15 +36,23 @@ func (c *controller) blocker(ctx context.Context, r *round, at *site) (string, e
 		}
 		return c.lingeringCompanion(ctx, r, at)
 	case at.want != nil && !at.hasRevision():
-		for _, need := range c.prerequisites(r.decision, at.name) {
-			if coming, err := c.isOnItsWay(ctx, r, need, at.name); coming || err != nil {
-				at.closed = c.whyClosed(r.key, need, at.name)
-				return "waits for " + need.String(), err
-			}
+		awaited, err := c.awaitedPrerequisite(ctx, r, at)
+		if r.situation.unsure && at.isAnswered() {
+			return "", err // a new leader does not take back an order just because it has yet to look at the rest
 		}
-		return c.awaitedLimit(ctx, r, at.name)
+		return awaited, err
 	}
 	return "", nil
+}
+
+func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *site) (string, error) {
+	for _, need := range c.prerequisites(r.decision, at.name) {
+		if coming, err := c.isOnItsWay(ctx, r, need, at.name); coming || err != nil {
+			at.closed = c.whyClosed(r.key, need, at.name)
+			return "waits for " + need.String(), err
+		}
+	}
+	return c.awaitedLimit(ctx, r, at.name)
 }
 
 func byName(a, b applier.Key) int { return strings.Compare(a.String(), b.String()) }

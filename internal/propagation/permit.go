@@ -3,7 +3,6 @@ package propagation
 import (
 	"context"
 	"errors"
-	"reflect"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -59,8 +58,12 @@ func (c *controller) gateAllows(ctx context.Context, d *decision, to member, ord
 		return objection.message == "" && d.judgeExisting(ctx, order.Object, to.cluster, sent).message == ""
 	}
 	rendered, objection := d.judge(ctx, to.cluster, sent)
+	if objection.message != "" || !d.placement.IsHandWritten() {
+		return objection.message == ""
+	}
 	// No hash ties a hand-written Placement to the cluster-wide overrides, which may have changed since the order.
-	return objection.message == "" && (!d.placement.IsHandWritten() || reflect.DeepEqual(rendered.View(sent), order.Object))
+	_, record, err := d.render(ctx, rendered, share)
+	return err == nil && record.Revision == d.keyed(order.Record.Revision)
 }
 
 // missesOverride reports whether an Override that was written before its hand-written Placement has

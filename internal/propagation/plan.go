@@ -135,8 +135,12 @@ func (at *site) trimAmendment() {
 }
 
 func (at *site) isUnanswered() bool {
-	ordered := at.want != nil && at.seen.Ordered == at.want.Revision && at.seen.Outcome != applier.Untried
-	return at.seen.Contact == applier.Connecting || at.step.action == applier.Apply && !ordered
+	return at.seen.Contact == applier.Connecting || at.step.action == applier.Apply && !at.isAnswered()
+}
+
+// isAnswered reports whether the member has tried an order for the wanted revision.
+func (at *site) isAnswered() bool {
+	return at.want != nil && at.seen.Ordered == at.want.Revision && at.seen.Outcome != applier.Untried
 }
 
 // hasRevision reports whether the member is seen to have the wanted content.

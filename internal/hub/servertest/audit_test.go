@@ -118,7 +118,8 @@ func TestReportsHoldNoSecretValues(t *testing.T) {
 	policy := admin.enforce(celfed("ValidationPolicy", "$NS", `resources: [{kinds: [Secret], namespaces: [$NS]}], validations: [
 		{expression: "false", message: too short, messageExpression: "'it starts with ' + object.data.key.substring(0, 8)"},
 		{expression: "{'a': true}[object.data.key.substring(1)]"}]`))
-	awaitResults(admin, secret, "fail ValidationPolicy $NS: too short", "error ValidationPolicy $NS: an expression could not be evaluated")
+	awaitResults(admin, secret, "fail ValidationPolicy $NS: too short",
+		"error ValidationPolicy $NS: expression '{'a': true}[object.data.key.substring(1)]' resulted in error: no such key: [redacted]")
 	awaitCounts(admin, policy, v1alpha1.AuditCounts{Fail: 1})
 }
 

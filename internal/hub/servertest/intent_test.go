@@ -275,9 +275,7 @@ func TestAdviceOnWhatIsRarelyMeant(t *testing.T) {
 	must(t, admin.try(`{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {maxReplicas: 9, scaleTargetRef: `+webTarget+`}}`))
 	must(t, says(admin.warned(), "/web: may scale to 9 on each of 2 clusters"))
 
-	admin.enforce(euOnly)
-	must(t, admin.try(job))
-	if got, want := admin.warned(), strings.ReplaceAll("Job $NS/once: its Secret key goes to $NS-b, where a Guardrail forbids this workload", "$NS", admin.namespace); got != want {
-		t.Errorf("warned %q, want %q", got, want)
-	}
+	admin.enforce(strings.Replace(euOnly, "validations:", "action: Warn, validations:", 1))
+	must(t, admin.try(deployment("api", 1, "web:1")))
+	must(t, says(admin.warned(), "stay in the EU"))
 }
