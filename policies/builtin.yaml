@@ -1,5 +1,5 @@
 # The default FederatedTypes. One for the same kind on the hub replaces its entry
-# here, but podSpecPath, onRemoval, strip and exclude still apply.
+# here, but podSpecPath, onRemoval, distinctReplicas, startsJobs, strip and exclude still apply.
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
 metadata: {name: deployments.apps}
@@ -18,6 +18,7 @@ spec:
   target: {group: apps, version: v1, kind: StatefulSet}
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
+  distinctReplicas: true
   stateful: size(object.spec.volumeClaimTemplates) > 0
   # The revisions are those of a copy that is still rolling, if there is one.
   status: |-
@@ -111,6 +112,7 @@ metadata: {name: cronjobs.batch}
 spec:
   target: {group: batch, version: v1, kind: CronJob}
   podSpecPath: /spec/jobTemplate/spec/template/spec
+  startsJobs: true
   status: |-
     ['lastScheduleTime', 'lastSuccessfulTime'].transformMapEntry(i, f, copies.exists(c, c.?status[?f].hasValue()),
       {f: copies.map(c, string(c.?status[?f].orValue(''))).max()})

@@ -139,6 +139,16 @@ func (t *Type) Completions(object *unstructured.Unstructured) (int32, bool) {
 // RunsToEnd reports whether the kind's objects finish, as Jobs do.
 func (t *Type) RunsToEnd() bool { return t.completions != nil }
 
+// IsBatch reports whether each copy of the kind's objects does the work again, as with Jobs and CronJobs.
+func (t *Type) IsBatch() bool {
+	return t.RunsToEnd() || slices.ContainsFunc(t.layers, func(rules *typeRules) bool { return rules.startsJobs })
+}
+
+// HasDistinctReplicas reports whether each replica has its own identity, as in a StatefulSet.
+func (t *Type) HasDistinctReplicas() bool {
+	return slices.ContainsFunc(t.layers, func(rules *typeRules) bool { return rules.distinctReplicas })
+}
+
 // Finishes reports whether the kind's objects can end, as Jobs and Pods do, and
 // must then not be started again.
 func (t *Type) Finishes() bool { return t.RunsToEnd() || t.rules.completed != nil }

@@ -20,6 +20,8 @@ type typeRules struct {
 	onRemoval v1alpha1.RemovalAction
 	health    *v1alpha1.Health
 
+	distinctReplicas, startsJobs bool
+
 	replicas, completions, podSpec jsontree.Pointer
 	strip                          []stripRule
 
@@ -52,6 +54,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 		dependencies: c.expression("spec.dependencies", spec.Dependencies, sees, engine.ListResult),
 		status:       c.expression("spec.status", spec.Status, sees|engine.ReadsCopies, engine.MapResult),
 	}
+	t.distinctReplicas, t.startsJobs = spec.DistinctReplicas, spec.StartsJobs
 	if t.kind.Group == v1alpha1.Group {
 		c.problem("spec.target.group", "celfed's own kinds cannot be federated")
 	}

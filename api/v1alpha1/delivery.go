@@ -4,9 +4,9 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Delivery says how copies are written to members and taken from them.
 type Delivery struct {
-	// OnRemoval is what happens to a copy whose source is deleted or no longer
-	// selected. The default is the type's: Delete for most, Keep for what holds
-	// data and for adopted objects.
+	// OnRemoval is what happens to a copy whose source is deleted. The default
+	// is the type's: Delete for most, Keep for what holds data and for adopted
+	// objects.
 	// +optional
 	OnRemoval RemovalAction `json:"onRemoval,omitempty"`
 
@@ -26,7 +26,7 @@ type Delivery struct {
 	OnImmutableChange ImmutableChangeAction `json:"onImmutableChange,omitempty"`
 
 	// HandoverTimeout is how long an old copy waits for its replacement to
-	// become healthy. The default is 5m.
+	// become healthy. The default is no limit.
 	// +optional
 	HandoverTimeout *Duration `json:"handoverTimeout,omitempty"`
 

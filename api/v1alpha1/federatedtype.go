@@ -57,6 +57,16 @@ type FederatedTypeSpec struct {
 	// +optional
 	Indivisible string `json:"indivisible,omitempty"`
 
+	// DistinctReplicas says that each replica has its own identity, as in a
+	// StatefulSet. Only a preference that names the kind or the object divides one.
+	// +optional
+	DistinctReplicas bool `json:"distinctReplicas,omitempty"`
+
+	// StartsJobs says that the kind's objects start work that runs to an end,
+	// as a CronJob does. A placement policy's `jobs` then applies to them.
+	// +optional
+	StartsJobs bool `json:"startsJobs,omitempty"`
+
 	// PodSpecPath makes the kind a workload, and gives it `podSpec`,
 	// `containers`, imageRegistry, `fit` and its Pods' dependencies.
 	// +optional

@@ -76,8 +76,8 @@ type PlacementSpec struct {
 	// +listType=set
 	Evicted []string `json:"evicted,omitempty"`
 
-	// Unselected says that no policy selects the source any longer. The
-	// Placement is deleted once its copies are withdrawn.
+	// Unselected says that the source is gone, or that nothing asks for it any
+	// longer. The Placement is deleted once its copies are withdrawn.
 	// +optional
 	Unselected bool `json:"unselected,omitempty"`
 
@@ -86,6 +86,12 @@ type PlacementSpec struct {
 	// +optional
 	// +listType=set
 	Former []string `json:"former,omitempty"`
+
+	// Kept lists, for a Namespace, the objects in it with `onRemoval: Keep` that
+	// some member cannot be told of now. Their own Placements go with it.
+	// +optional
+	// +listType=atomic
+	Kept []Target `json:"kept,omitempty"`
 
 	// Autoscaled says that members' autoscalers own the replica count, so the
 	// counts here only start a new copy.
@@ -152,6 +158,15 @@ type ClusterShare struct {
 	// +optional
 	ForDependants bool `json:"forDependants,omitempty"`
 
+	// Stays, when set, says why the member keeps a copy that the policy would
+	// take away. The copy goes on getting edits.
+	// +optional
+	Stays string `json:"stays,omitempty"`
+
+	// WithdrawAt is when a copy that stays is withdrawn after all.
+	// +optional
+	WithdrawAt *metav1.Time `json:"withdrawAt,omitempty"`
+
 	// TaintedAt is when a NoExecute taint without timeAdded was first seen on
 	// the member. tolerationSeconds count from then.
 	// +optional
@@ -160,7 +175,7 @@ type ClusterShare struct {
 
 // String returns the share as tables show it: "eu-1", "eu-1:6", "eu-1:2-8" for
 // an autoscaler's range, "eu-1:2/40" for a Job's parallelism and completions,
-// each followed by "(held)" if it is.
+// each followed by "(held)", "(leaving)" or "(stays)" where that applies.
 func (s ClusterShare) String() string {
 	text := s.Name
 	switch {
@@ -171,8 +186,13 @@ func (s ClusterShare) String() string {
 	case s.Replicas != nil:
 		text += ":" + strconv.Itoa(int(*s.Replicas))
 	}
-	if s.Hold != "" {
+	switch {
+	case s.Hold != "":
 		text += "(held)"
+	case s.WithdrawAt != nil:
+		text += "(leaving)"
+	case s.Stays != "":
+		text += "(stays)"
 	}
 	return text
 }

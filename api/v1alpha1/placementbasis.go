@@ -21,6 +21,29 @@ type Basis struct {
 	// +optional
 	Follows *Target `json:"follows,omitempty"`
 
+	// Division holds the counts that the object had when its preference went.
+	// They are its weights from then on.
+	// +optional
+	// +listType=atomic
+	Division []ClusterShare `json:"division,omitempty"`
+
+	// Whole says that a preference sends the object undivided to one member.
+	// +optional
+	Whole bool `json:"whole,omitempty"`
+
+	// TiesAlike says that its division breaks ties as the namespace's other
+	// workloads behind a Service do.
+	// +optional
+	TiesAlike bool `json:"tiesAlike,omitempty"`
+
+	// Together is what the workload asks of the clusters that it shares with others.
+	// +optional
+	Together *Together `json:"together,omitempty"`
+
+	// FixedDependencies says that it brings no further dependency along.
+	// +optional
+	FixedDependencies bool `json:"fixedDependencies,omitempty"`
+
 	// Demand is the room that the object takes.
 	// +optional
 	Demand *Demand `json:"demand,omitempty"`
@@ -44,6 +67,22 @@ type Basis struct {
 	// +optional
 	// +listType=atomic
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
+}
+
+// Together is one workload's part in a policy's `together`.
+type Together struct {
+	// MostClusters is the most that it can be divided over; 0 is any number.
+	// +optional
+	MostClusters int32 `json:"mostClusters,omitempty"`
+
+	// HasData says that it does not move, so the others come to it.
+	// +optional
+	HasData bool `json:"hasData,omitempty"`
+
+	// Unusable lists the policy's clusters that cannot take it.
+	// +optional
+	// +listType=atomic
+	Unusable []string `json:"unusable,omitempty"`
 }
 
 // Demand is the room that a workload takes.

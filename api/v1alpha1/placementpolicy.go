@@ -99,9 +99,24 @@ type PlacementPolicySpec struct {
 	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
 
 	// Failover says which objects leave a member that stays unready. The
-	// default is Auto.
+	// default is Auto. Only with Always does anything leave its data.
 	// +optional
 	Failover Failover `json:"failover,omitempty"`
+
+	// WithdrawAfter is how long a copy stays on a member that a label or a
+	// selector no longer chooses, if no other replaces it. The default is 10m.
+	// +optional
+	WithdrawAfter *Duration `json:"withdrawAfter,omitempty"`
+
+	// Jobs says where a Job or CronJob runs if several clusters are chosen.
+	// Without it, or a preference that names the object, that is not placed.
+	// +optional
+	Jobs Jobs `json:"jobs,omitempty"`
+
+	// Together gives all the objects that the policy selects in a namespace the
+	// same clusters, with a replica of each divided workload on each.
+	// +optional
+	Together bool `json:"together,omitempty"`
 
 	// Tier is CEL that gives each cluster an integer. A higher tier is used
 	// only for what the lower ones cannot take.
@@ -141,6 +156,17 @@ type Combine string
 const (
 	CombineReplace Combine = "Replace"
 	CombineAdd     Combine = "Add"
+)
+
+// Jobs says how often a Job's work is done in the fleet.
+// +kubebuilder:validation:Enum=Once;Everywhere
+type Jobs string
+
+const (
+	// JobsOnce runs each Job and CronJob on one of the chosen clusters.
+	JobsOnce Jobs = "Once"
+	// JobsEverywhere runs each in full on every chosen cluster.
+	JobsEverywhere Jobs = "Everywhere"
 )
 
 // Follow names the object whose clusters are used.

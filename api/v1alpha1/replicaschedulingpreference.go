@@ -6,7 +6,7 @@ import (
 )
 
 // ReplicaSchedulingPreference divides replicas among the chosen clusters.
-// Without one, each gets a full copy.
+// Without one, each gets a full copy, unless the object is divided already.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,categories=celfed,shortName=rsp
@@ -87,7 +87,7 @@ type Share struct {
 }
 
 // Strategy is a way to divide replicas.
-// +kubebuilder:validation:Enum=Weighted;Packed
+// +kubebuilder:validation:Enum=Weighted;Packed;Full
 type Strategy string
 
 const (
@@ -95,4 +95,6 @@ const (
 	StrategyWeighted Strategy = "Weighted"
 	// StrategyPacked fills clusters in rank order.
 	StrategyPacked Strategy = "Packed"
+	// StrategyFull divides nothing: each chosen cluster gets a full copy.
+	StrategyFull Strategy = "Full"
 )

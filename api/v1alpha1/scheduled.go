@@ -8,8 +8,10 @@ const (
 	ReasonHandWritten = "HandWritten"
 	// ReasonNotPropagated says that the policy sends the object nowhere.
 	ReasonNotPropagated = "NotPropagated"
-	// ReasonUnselected says that the copies are being withdrawn, because no policy selects the source.
+	// ReasonUnselected says that no policy selects the source. It keeps the clusters that one gave it.
 	ReasonUnselected = "Unselected"
+	// ReasonStaying says that some copies stay where the policy no longer puts them.
+	ReasonStaying = "Staying"
 )
 
 // The reasons of a Scheduled condition that is false.
@@ -22,6 +24,8 @@ const (
 	ReasonHeld = "Held"
 	// ReasonUnspread says that too few groups are left for a spread's minGroups.
 	ReasonUnspread = "Unspread"
+	// ReasonAmbiguous says that nothing tells whether a Job is to run once or everywhere.
+	ReasonAmbiguous = "Ambiguous"
 	// ReasonInvalid says that a policy or the source cannot be used. The previous decision stays.
 	ReasonInvalid = "Invalid"
 	// ReasonWaiting says that a required policy, or a hand-written Placement's target, is missing.

@@ -97,6 +97,11 @@ spec:
                         Dependencies is CEL on `object` that gives a list of further objects
                         which it needs, each a map with apiVersion, kind and name.
                       type: string
+                    distinctReplicas:
+                      description: |-
+                        DistinctReplicas says that each replica has its own identity, as in a
+                        StatefulSet. Only a preference that names the kind or the object divides one.
+                      type: boolean
                     enabled:
                       default: true
                       description: Enabled set to false stops managing the kind, and
@@ -151,6 +156,11 @@ spec:
                         ReplicasPath is the count to divide. The default comes from the CRD's
                         scale subresource.
                       type: string
+                    startsJobs:
+                      description: |-
+                        StartsJobs says that the kind's objects start work that runs to an end,
+                        as a CronJob does. A placement policy's `jobs` then applies to them.
+                      type: boolean
                     stateful:
                       description: |-
                         Stateful is a CEL condition on `object` that marks one with persistent

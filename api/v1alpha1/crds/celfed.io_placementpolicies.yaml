@@ -270,7 +270,7 @@ spec:
               failover:
                 description: |-
                   Failover says which objects leave a member that stays unready. The
-                  default is Auto.
+                  default is Auto. Only with Always does anything leave its data.
                 enum:
                 - Auto
                 - Always
@@ -300,8 +300,16 @@ spec:
               handoverTimeout:
                 description: |-
                   HandoverTimeout is how long an old copy waits for its replacement to
-                  become healthy. The default is 5m.
+                  become healthy. The default is no limit.
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                type: string
+              jobs:
+                description: |-
+                  Jobs says where a Job or CronJob runs if several clusters are chosen.
+                  Without it, or a preference that names the object, that is not placed.
+                enum:
+                - Once
+                - Everywhere
                 type: string
               limit:
                 description: Limit is the most clusters that one object goes to.
@@ -334,9 +342,9 @@ spec:
                 type: string
               onRemoval:
                 description: |-
-                  OnRemoval is what happens to a copy whose source is deleted or no longer
-                  selected. The default is the type's: Delete for most, Keep for what holds
-                  data and for adopted objects.
+                  OnRemoval is what happens to a copy whose source is deleted. The default
+                  is the type's: Delete for most, Keep for what holds data and for adopted
+                  objects.
                 enum:
                 - Delete
                 - Keep
@@ -644,6 +652,11 @@ spec:
                   Tier is CEL that gives each cluster an integer. A higher tier is used
                   only for what the lower ones cannot take.
                 type: string
+              together:
+                description: |-
+                  Together gives all the objects that the policy selects in a namespace the
+                  same clusters, with a replica of each divided workload on each.
+                type: boolean
               tolerations:
                 description: |-
                   Tolerations match members' taints as a Pod's match a Node's. An unready
@@ -711,6 +724,12 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              withdrawAfter:
+                description: |-
+                  WithdrawAfter is how long a copy stays on a member that a label or a
+                  selector no longer chooses, if no other replaces it. The default is 10m.
+                pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                type: string
             type: object
           status:
             description: PolicyStatus is the status of every policy kind.

@@ -177,10 +177,20 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    stays:
+                      description: |-
+                        Stays, when set, says why the member keeps a copy that the policy would
+                        take away. The copy goes on getting edits.
+                      type: string
                     taintedAt:
                       description: |-
                         TaintedAt is when a NoExecute taint without timeAdded was first seen on
                         the member. tolerationSeconds count from then.
+                      format: date-time
+                      type: string
+                    withdrawAt:
+                      description: WithdrawAt is when a copy that stays is withdrawn
+                        after all.
                       format: date-time
                       type: string
                   required:
@@ -252,6 +262,71 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              division:
+                description: |-
+                  Division holds the counts that the object had when its preference went.
+                  They are its weights from then on.
+                items:
+                  description: ClusterShare is one member's part in a Placement.
+                  properties:
+                    completions:
+                      description: Completions is the member's share of a Job's completions.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    forDependants:
+                      description: |-
+                        ForDependants says that the member has a copy only because other objects
+                        there need it.
+                      type: boolean
+                    hold:
+                      description: Hold, when set, says why the member's copy is left
+                        as it is.
+                      type: string
+                    maxReplicas:
+                      description: MaxReplicas is the most that the member's autoscaler
+                        may run.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    minReplicas:
+                      description: MinReplicas is the fewest that the member's autoscaler
+                        may run.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    name:
+                      description: Name is the member's name.
+                      minLength: 1
+                      type: string
+                    replicas:
+                      description: |-
+                        Replicas is the member's share, or a Job's parallelism. Without it the
+                        copy has the source's count.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    stays:
+                      description: |-
+                        Stays, when set, says why the member keeps a copy that the policy would
+                        take away. The copy goes on getting edits.
+                      type: string
+                    taintedAt:
+                      description: |-
+                        TaintedAt is when a NoExecute taint without timeAdded was first seen on
+                        the member. tolerationSeconds count from then.
+                      format: date-time
+                      type: string
+                    withdrawAt:
+                      description: WithdrawAt is when a copy that stays is withdrawn
+                        after all.
+                      format: date-time
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               evicted:
                 description: |-
                   Evicted lists members whose copy a Guardrail forbids. It goes at once,
@@ -260,6 +335,10 @@ spec:
                   type: string
                 type: array
                 x-kubernetes-list-type: set
+              fixedDependencies:
+                description: FixedDependencies says that it brings no further dependency
+                  along.
+                type: boolean
               follows:
                 description: Follows is the object whose clusters are used.
                 properties:
@@ -297,7 +376,7 @@ spec:
               handoverTimeout:
                 description: |-
                   HandoverTimeout is how long an old copy waits for its replacement to
-                  become healthy. The default is 5m.
+                  become healthy. The default is no limit.
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
                 type: string
               intentHash:
@@ -305,6 +384,35 @@ spec:
                   IntentHash identifies the policy fields whose change starts ranking and
                   division afresh.
                 type: string
+              kept:
+                description: |-
+                  Kept lists, for a Namespace, the objects in it with `onRemoval: Keep` that
+                  some member cannot be told of now. Their own Placements go with it.
+                items:
+                  description: |-
+                    Target names one object in the namespace of whatever refers to it, or a
+                    cluster-scoped one.
+                  properties:
+                    apiVersion:
+                      description: APIVersion is the object's group and version, such
+                        as apps/v1.
+                      minLength: 1
+                      type: string
+                    kind:
+                      description: Kind is the object's kind.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      minLength: 1
+                      type: string
+                  required:
+                  - apiVersion
+                  - kind
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               onConflict:
                 description: |-
                   OnConflict is what happens when a member has an object of the same name
@@ -331,9 +439,9 @@ spec:
                 type: string
               onRemoval:
                 description: |-
-                  OnRemoval is what happens to a copy whose source is deleted or no longer
-                  selected. The default is the type's: Delete for most, Keep for what holds
-                  data and for adopted objects.
+                  OnRemoval is what happens to a copy whose source is deleted. The default
+                  is the type's: Delete for most, Keep for what holds data and for adopted
+                  objects.
                 enum:
                 - Delete
                 - Keep
@@ -422,10 +530,20 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    stays:
+                      description: |-
+                        Stays, when set, says why the member keeps a copy that the policy would
+                        take away. The copy goes on getting edits.
+                      type: string
                     taintedAt:
                       description: |-
                         TaintedAt is when a NoExecute taint without timeAdded was first seen on
                         the member. tolerationSeconds count from then.
+                      format: date-time
+                      type: string
+                    withdrawAt:
+                      description: WithdrawAt is when a copy that stays is withdrawn
+                        after all.
                       format: date-time
                       type: string
                   required:
@@ -503,6 +621,32 @@ spec:
                 x-kubernetes-validations:
                 - message: the target's kind and name cannot change
                   rule: self.kind == oldSelf.kind && self.name == oldSelf.name
+              tiesAlike:
+                description: |-
+                  TiesAlike says that its division breaks ties as the namespace's other
+                  workloads behind a Service do.
+                type: boolean
+              together:
+                description: Together is what the workload asks of the clusters that
+                  it shares with others.
+                properties:
+                  hasData:
+                    description: HasData says that it does not move, so the others
+                      come to it.
+                    type: boolean
+                  mostClusters:
+                    description: MostClusters is the most that it can be divided over;
+                      0 is any number.
+                    format: int32
+                    type: integer
+                  unusable:
+                    description: Unusable lists the policy's clusters that cannot
+                      take it.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               totalReplicas:
                 description: TotalReplicas is the total that a preference set in place
                   of the source's.
@@ -510,8 +654,12 @@ spec:
                 type: integer
               unselected:
                 description: |-
-                  Unselected says that no policy selects the source any longer. The
-                  Placement is deleted once its copies are withdrawn.
+                  Unselected says that the source is gone, or that nothing asks for it any
+                  longer. The Placement is deleted once its copies are withdrawn.
+                type: boolean
+              whole:
+                description: Whole says that a preference sends the object undivided
+                  to one member.
                 type: boolean
             required:
             - target

@@ -36,7 +36,7 @@ spec:
       openAPIV3Schema:
         description: |-
           ReplicaSchedulingPreference divides replicas among the chosen clusters.
-          Without one, each gets a full copy.
+          Without one, each gets a full copy, unless the object is divided already.
         properties:
           apiVersion:
             description: |-
@@ -405,6 +405,7 @@ spec:
                 enum:
                 - Weighted
                 - Packed
+                - Full
                 type: string
               targetRef:
                 description: TargetRef selects one object, in place of resources.
