@@ -16,8 +16,10 @@ type Intent struct {
 	// Placement is the governing policy, followed by those that `combine: Add`
 	// brings in. It is empty if none selects the source.
 	Placement []*PlacementRule
-	// Preference is nil if the replicas are not to be divided.
+	// Preference is nil if none governs the source.
 	Preference *Preference
+	// Named says that the preference selects the source by its kind or its name.
+	Named bool
 	// TotalReplicas is the preference's total, where that replaces the source's own.
 	TotalReplicas *int32
 	// Overrides is in the order of application.
@@ -95,15 +97,22 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 	return intent, nil
 }
 
-func (src *Source) resolvePreference(ctx context.Context, owned ownership, intent *Intent) (err error) {
-	if _, divisible := src.Type.Replicas(src.Object); !divisible {
+func (src *Source) resolvePreference(ctx context.Context, owned ownership, intent *Intent) error {
+	if _, divisible := src.Type.Replicas(src.Object); !divisible && !src.Type.IsBatch() {
 		return nil
 	}
-	for intent.Preference, err = range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
-		break
+	for preference, err := range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
+		if err != nil {
+			return err
+		}
+		named := preference.selector.matchesBy(ctx, src.subject, func(e *entry) bool { return e.Kinds != nil || e.Names != nil })
+		if named || !src.Type.IsBatch() {
+			intent.Preference, intent.Named = preference, named
+			break
+		}
 	}
 	switch preference := intent.Preference; {
-	case err != nil || preference == nil:
+	case preference == nil:
 	case owned.final:
 		intent.Preference, intent.Ignored = nil, []string{fmt.Sprintf("%s is left out: %s", preference, owned.reason)}
 	case preference.Spec.TotalReplicas != nil:
@@ -114,7 +123,7 @@ func (src *Source) resolvePreference(ctx context.Context, owned ownership, inten
 			intent.TotalReplicas = preference.Spec.TotalReplicas
 		}
 	}
-	return err
+	return nil
 }
 
 func (src *Source) selecting(ctx context.Context, all []*OverrideRules) (selecting []*OverrideRules, err error) {

@@ -25,6 +25,12 @@ type Preference struct {
 	perCluster map[string]Share
 }
 
+// Even stands in for a preference that has gone. It gives equal shares.
+var Even = &Preference{Policy: &Policy{Name: "division"}, Spec: &v1alpha1.ReplicaSchedulingPreferenceSpec{}}
+
+// Divides is false of a preference that asks for full copies.
+func (p *Preference) Divides() bool { return p.Spec.Strategy != v1alpha1.StrategyFull }
+
 // Share is one cluster's weight and bounds. Each is nil if unset.
 type Share struct {
 	Weight, Min, Max *Expression
@@ -43,6 +49,9 @@ func compilePreference(c *compiler) body {
 	c.compileSelector(c.targetSelection(spec), seesObject, missingIsNoMatch)
 
 	p := &Preference{Policy: c.Policy, Spec: spec, share: c.share("spec", spec.Share), perCluster: map[string]Share{}}
+	if !p.Divides() && (spec.Share != v1alpha1.Share{} || len(spec.PerCluster) > 0 || spec.TotalReplicas != nil || spec.Rebalance) {
+		c.problem("spec.strategy", "Full divides nothing, so leave out weight, min, max, perCluster, totalReplicas and rebalance")
+	}
 	reads := p.share.reads()
 	for _, name := range slices.Sorted(maps.Keys(spec.PerCluster)) {
 		p.perCluster[name] = c.share("spec.perCluster["+name+"]", spec.PerCluster[name])

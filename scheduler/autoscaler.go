@@ -12,11 +12,8 @@ import (
 
 // findAutoscaler makes the maximum of the source's HorizontalPodAutoscaler the total to divide.
 func (d *decider) findAutoscaler(ctx context.Context) {
-	for _, key := range d.Ledger.autoscalers[d.Key].sorted() {
-		object := d.lookUp(key)
-		if object == nil || policies.KeyIn(key.Namespace, gate.ScaleTarget(object)) != d.Key {
-			continue
-		}
+	for _, o := range d.gate.Autoscalers(ctx) {
+		key, object := o.Key, o.Source.Object
 		if err := d.gate.Heeds(ctx, key); err != nil {
 			d.warnf("HorizontalPodAutoscaler %s is left out: %v", key.Name, err)
 			continue
@@ -37,10 +34,10 @@ func sameRange(a, b *v1alpha1.Autoscaler) bool {
 
 // assignRanges derives each member's minimum and first count from its share of the maximum.
 func (d *decider) assignRanges(takers []*candidate) {
-	least, start := int64(d.autoscaler.MinReplicas), int64(*cmp.Or(d.totalReplicas(), &d.replicas))
+	least, start := int64(d.autoscaler.MinReplicas), int64(*cmp.Or(d.resized, &d.replicas))
 	for _, c := range d.held {
-		least -= int64(*cmp.Or(c.previous.MinReplicas, new(int32)))
-		start -= int64(*cmp.Or(c.previous.Replicas, new(int32)))
+		least -= int64(*cmp.Or(c.share.MinReplicas, new(int32)))
+		start -= int64(*cmp.Or(c.share.Replicas, new(int32)))
 	}
 	// An autoscaler's minimum cannot be 0, unless the fleet allows that and the hub's has it.
 	floor := int64(min(d.autoscaler.MinReplicas, 1))

@@ -25,6 +25,7 @@ type findings struct {
 	standing  standing
 	incumbent bool // it has a copy by the object's own decision
 	matched   bool // it is among the policy's clusters
+	avoided   bool // it has a PreferNoSchedule taint that is not tolerated
 	measured  bool // it has a rank
 	picked    bool // it is within the limit or spread, if there is one
 
@@ -121,7 +122,7 @@ func (d *decider) fail(c *candidate, why *reason) {
 		return
 	}
 	share := *c.previous
-	share.Hold = why.hold()
+	share.Hold, share.Stays, share.WithdrawAt = why.hold(), "", nil
 	c.state, c.reason, c.share = held, why, &share
 	if !share.ForDependants {
 		d.held = append(d.held, c)

@@ -14,7 +14,9 @@ type choice struct {
 	tier     int64        // the last one that was considered
 	left     int64        // replicas that fit nowhere
 	unspread bool         // a minGroups is not met
-	full     bool         // a further tier would find no place within the limit
+	// ambiguous says why a Job's work is done nowhere, if nothing says how often it is to be done.
+	ambiguous string
+	full      bool // a further tier would find no place within the limit
 }
 
 // choose ranks and divides, bringing in one tier after another until the object is wholly placed.
@@ -79,7 +81,7 @@ func (d *decider) remainder() int64 {
 		total -= int64(d.autoscaler.Reclaimed)
 	}
 	for _, c := range d.held {
-		total -= d.countOf(c.previous)
+		total -= d.countOf(c.share)
 	}
 	return max(total, 0)
 }
@@ -94,22 +96,26 @@ func (d *decider) unplaceable() int64 {
 
 // slots is the number of members that the limit allows besides the held ones.
 func (d *decider) slots() int {
+	most := cmp.Or(d.most, unlimited)
 	if limit := d.policy().Limit; limit != nil {
-		return max(int(*limit)-len(d.held), 0)
+		most = min(most, int(*limit))
 	}
-	return unlimited
+	if most == unlimited {
+		return unlimited
+	}
+	return max(most-len(d.held), 0)
 }
 
 // mostClusters is the most members that the object's replicas can be spread over.
 func (d *decider) mostClusters() int {
 	if d.preference == nil {
-		return unlimited
+		return cmp.Or(d.most, unlimited)
 	}
 	most := d.remainder()
 	if completions, ok := d.completions(); ok {
 		most = max(1, min(most, completions))
 	}
-	return int(most) + len(d.held)
+	return min(int(most)+len(d.held), cmp.Or(d.most, unlimited))
 }
 
 // pick applies limit and spread.
@@ -167,6 +173,11 @@ func (d *decider) chooseOne(list []*candidate, total int64) choice {
 	for c := range d.ranked(those(list, func(c *candidate) bool { return c.max >= total })) {
 		c.n, c.picked = total, true
 		return choice{takers: []*candidate{c}, tier: c.tier}
+	}
+	// One that has outgrown every member keeps what it may have where it is.
+	for c := range d.ranked(those(list, func(c *candidate) bool { return c.incumbent && c.max > 0 && !d.source.Type.RunsToEnd() })) {
+		c.n, c.picked = c.max, true
+		return choice{takers: []*candidate{c}, tier: lastResort, left: total - c.n}
 	}
 	return choice{tier: lastResort, left: total}
 }
@@ -234,12 +245,14 @@ func (d *decider) assignShares() {
 
 // whyPassedOver returns the function that gives a member which the choice left out its reason.
 func (d *decider) whyPassedOver() func(*candidate) *reason {
-	laterTier := d.because(v1alpha1.StageRank, "tier", "an earlier tier takes it all")
+	laterTier := d.reason(cause{stage: v1alpha1.StageRank, rule: "tier", message: "an earlier tier takes it all", byLabels: true})
 	var outranked, noRoom, noShare *reason
 	switch policy := d.policy(); {
 	case d.source.Type.RunsToEnd() && len(d.outcome.takers) > 0:
 		fixed := d.sharesFixed()
 		return func(*candidate) *reason { return fixed }
+	case d.most > 0 && (policy.Limit == nil || d.most < int(*policy.Limit)):
+		outranked = d.whyFewer()
 	case len(policy.Spread) > 0:
 		outranked = d.because(v1alpha1.StageRank, "spread", "others rank higher within the spread")
 	case policy.Limit != nil:
@@ -263,5 +276,17 @@ func (d *decider) whyPassedOver() func(*candidate) *reason {
 			return noShare
 		}
 		return cmp.Or(outranked, laterTier)
+	}
+}
+
+// whyFewer is the reason of the members beyond [decider.most].
+func (d *decider) whyFewer() *reason {
+	switch {
+	case d.undecided:
+		return d.because(v1alpha1.StageRank, "jobs", "it gets no further cluster; "+jobChoices)
+	case d.source.Type.IsBatch():
+		return d.because(v1alpha1.StageRank, "jobs", "it runs once, and another ranks higher")
+	default:
+		return d.because(v1alpha1.StageRank, "together", fmt.Sprintf("others rank higher, and a workload that it keeps together with can use only %d", d.most))
 	}
 }

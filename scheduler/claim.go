@@ -87,6 +87,10 @@ func (d *decider) measureClaims(ctx context.Context) error {
 	}
 	shares := newReader(ctx, d, d.preference, reads, func(c *candidate) (terms, error) { return d.evaluateShare(ctx, c) })
 	seed := hashOf(d.Key.Namespace, d.Key.Name)
+	if d.tiesAlike {
+		seed = hashOf(d.Key.Namespace)
+	}
+	formerWeight := d.formerWeights()
 	for _, c := range d.stillOpen() {
 		t, err := shares.at(c)
 		if err != nil {
@@ -98,6 +102,9 @@ func (d *decider) measureClaims(ctx context.Context) error {
 		c.weight, c.min, c.max, c.tie = t.weight, t.min, t.max, pairHash(seed, c.hash)
 		if c.incumbent {
 			c.had = d.countOf(c.previous)
+		}
+		if formerWeight != nil {
+			c.weight = formerWeight(c)
 		}
 		c.settleBounds(c.incumbent && !d.afresh && d.volatile(c))
 	}

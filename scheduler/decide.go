@@ -44,6 +44,8 @@ type Input struct {
 	HubID string
 	Now   time.Time
 
+	// Draft says that the generated Placement in Stored was never written, so nothing runs by it.
+	Draft bool
 	// UnschedulableAfter is how long replicas stay unschedulable before they move. The default is 60 s.
 	UnschedulableAfter time.Duration
 	// Trace asks for [Decision.Trace].
@@ -74,7 +76,7 @@ type Decision struct {
 	Overrides []v1alpha1.ClusterPatch
 	// Superseded holds the hand-written Placements that do not govern, with the status to write.
 	Superseded []*v1alpha1.Placement
-	// Warnings is what is legal and rarely meant: those of the status, and those about the change itself.
+	// Warnings is what is legal and rarely meant.
 	Warnings []string
 	// RetryAt is when to decide again even if nothing changes, or zero.
 	RetryAt time.Time
@@ -141,7 +143,7 @@ func (d *decider) decide(ctx context.Context) Decision {
 	}
 	object := d.lookUp(d.Key)
 	if object == nil {
-		return Decision{}
+		return d.sourceGone()
 	}
 	d.target = targetOf(object)
 	if !d.Policies.Placeable(ctx, object) {
@@ -159,13 +161,15 @@ func (d *decider) decide(ctx context.Context) Decision {
 	if len(d.intent.Missing) > 0 {
 		return d.keepPrevious(ctx, v1alpha1.ReasonWaiting, "waits until it is selected by "+strings.Join(d.intent.Missing, ", "))
 	}
-	if d.rule == nil && d.leader == nil && d.overruled == "" && d.tenantsFault == "" && !d.isNeeded() {
+	if d.rule == nil && !d.choosesClusters() && d.overruled == "" && d.tenantsFault == "" && !d.isNeeded() {
 		return d.unselected()
 	}
 	if err := d.place(ctx); err != nil {
 		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
 	}
+	d.delayWithdrawals(ctx)
 	d.widen(ctx)
+	d.divideDisruptionBudget(ctx)
 	return d.conclude(ctx)
 }
 
@@ -179,10 +183,12 @@ func (d *decider) place(ctx context.Context) error {
 	if d.jobHasStarted() {
 		return d.keepJobShares(ctx)
 	}
+	if d.followsWorkloads() {
+		d.keepOwnBudgets(ctx)
+		return nil
+	}
 	if !anyLeft && !d.leader.isNowhere() {
-		d.holdEverything()
-		d.evictHeld(ctx)
-		d.outcome.left = d.unplaceable()
+		d.holdEverything(ctx)
 		return nil
 	}
 	if !anyLeft {
@@ -201,10 +207,16 @@ func (d *decider) place(ctx context.Context) error {
 		return err
 	}
 	d.upholdRefusals(ctx)
+	if !d.keepTogether() {
+		d.holdEverything(ctx)
+		return nil
+	}
 	d.moveHeadroom()
 
 	for {
-		d.outcome = d.chooseAroundCeilings(d.stillOpen())
+		if d.outcome = d.chooseAroundCeilings(d.stillOpen()); d.stayWithData(ctx) {
+			continue
+		}
 		d.takers = append(d.takers[:0], d.outcome.takers...) // they may be the list that stillOpen reuses
 		d.outcome.takers = d.takers
 		d.assignShares()
@@ -216,6 +228,10 @@ func (d *decider) place(ctx context.Context) error {
 		// What runs carries on with the groups that are left, but nothing starts that way.
 		d.outcome = choice{unspread: len(d.outcome.takers) > 0}
 		d.settle(nil, func(*candidate) *reason { return d.tooFewGroups() })
+		return nil
+	}
+	if d.isAmbiguous() {
+		d.refuseAmbiguous()
 		return nil
 	}
 	d.settle(d.outcome.takers, d.whyPassedOver())

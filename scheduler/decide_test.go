@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -273,7 +273,7 @@ func TestAnUnselectedPlacementNamesItsFormerMembers(t *testing.T) {
 	h.apply(twoMembers + "ConfigMap settings: {}")
 	settings := keyOf("ConfigMap settings")
 	in := h.input(settings, h.ledger)
-	in.Policies = policies.NewSet(policies.Inputs{})
+	h.documents[settings].SetOwnerReferences([]metav1.OwnerReference{{Controller: new(true)}})
 	for range 2 { // the second decision starts from a Placement that lists no cluster
 		placement := scheduler.Decide(t.Context(), in).Placement
 		if !placement.Spec.Unselected || !slices.Equal(placement.Spec.Former, []string{"a", "b"}) {

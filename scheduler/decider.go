@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
@@ -41,12 +42,22 @@ type decider struct {
 	intent      policies.Intent
 	knowsIntent bool
 	rule        *policies.PlacementRule // nil if no policy selects the source
+	retained    bool                    // none does, and it keeps the clusters that one gave it
+	division    *v1alpha1.Division      // set if it stays divided without a preference
+	group       *group                  // nil unless it keeps together with others
+	selector    labels.Selector         // of a Service or a PodDisruptionBudget
+	backends    []workload              // those that the selector matches
 	preference  *policies.Preference    // nil unless the source is divided
 	leader      *leader                 // nil unless it follows
 	autoscaler  *v1alpha1.Autoscaler    // nil unless one scales it
 	replicas    int32                   // the source's own count
 	total       int64                   // the number to divide
+	resized     *int32                  // a total that replaces the source's own
+	most        int                     // clusters, whatever the limit; 0 is any number
 	indivisible bool
+	hasData     bool // and may not leave it
+	undecided   bool // nothing says whether its work is to be done once or everywhere
+	tiesAlike   bool
 	failsOver   bool
 	intentHash  string
 	edited      bool // intentHash has changed
@@ -174,28 +185,29 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 		d.rule, hashes = cmp.Or(d.rule, rule), append(hashes, rule.Hash)
 	}
 	d.intentHash = strings.Join(hashes, "+")
-	if d.leader, err = d.findLeader(); err != nil || !d.choosesClusters() {
+	if d.leader, err = d.findLeader(); err != nil {
 		return err
 	}
-
-	_, divisible := d.source.Type.Replicas(d.source.Object)
-	d.total = int64(d.replicas)
-	if p := d.intent.Preference; p != nil {
-		if d.indivisible = d.source.Indivisible(ctx); divisible || d.indivisible {
-			d.preference = p
-			d.intentHash += "." + p.Hash
-		}
-		if total := d.intent.TotalReplicas; total != nil {
-			d.total = int64(*total)
-		}
+	d.findBackends()
+	if d.retained = d.rule == nil && d.leader == nil && d.keepsItsClusters(); d.retained {
+		d.intentHash, _, _ = strings.Cut(d.previous.Spec.IntentHash, ".")
 	}
-	if divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
+	if !d.choosesClusters() {
+		return nil
+	}
+
+	d.hasData = d.policy().Failover != v1alpha1.FailoverAlways && d.source.Stateful(ctx)
+	d.findDivision(ctx)
+	if _, divisible := d.source.Type.Replicas(d.source.Object); divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
 		d.findAutoscaler(ctx)
 	}
+	d.limitJobs()
+	d.findGroup()
 	d.failsOver = d.movesOnFailure(ctx)
 	// A Placement without a hash was imported, to keep the replicas where they are.
 	d.edited = d.previous != nil && d.previous.Spec.IntentHash != "" && d.previous.Spec.IntentHash != d.intentHash
 	d.afresh = d.edited || d.rebalances() && d.autoscaler == nil
+	d.tiesAlike = d.breaksTiesAlike()
 	return nil
 }
 
@@ -204,26 +216,21 @@ func (d *decider) policy() *v1alpha1.PlacementPolicySpec {
 	if d.rule == nil {
 		return &v1alpha1.PlacementPolicySpec{}
 	}
+	if d.group.leadsElsewhere() {
+		return &d.group.spec
+	}
 	return d.rule.Spec
 }
 
 // choosesClusters is false for an object that goes nowhere, or only where others need it.
 func (d *decider) choosesClusters() bool {
 	if d.rule == nil {
-		return d.leader != nil
+		return d.leader != nil || d.retained
 	}
 	return d.rule.Propagates()
 }
 
 func (d *decider) rebalances() bool { return d.preference != nil && d.preference.Spec.Rebalance }
-
-// totalReplicas returns the total that a preference set in place of the source's, or nil.
-func (d *decider) totalReplicas() *int32 {
-	if d.preference == nil {
-		return nil
-	}
-	return d.intent.TotalReplicas
-}
 
 func (d *decider) rejectAll(why *reason) {
 	for i := range d.candidates {
@@ -291,6 +298,8 @@ func shareOf(shares []v1alpha1.ClusterShare, name string) *v1alpha1.ClusterShare
 }
 
 func byName(a, b v1alpha1.ClusterShare) int { return strings.Compare(a.Name, b.Name) }
+
+func isHeld(share v1alpha1.ClusterShare) bool { return share.Hold != "" }
 
 // copyStates indexes the previous Placement's status by member.
 func (d *decider) copyStates() map[string]*v1alpha1.CopyStatus {

@@ -92,6 +92,9 @@ func (d *decider) dependencies(ctx context.Context, shares []v1alpha1.ClusterSha
 		}
 	}
 	for s, clusters := range byObject {
+		if d.retained && d.fixesDependencies() && !d.hadDependency(s.Key) {
+			continue
+		}
 		if reached := d.reachedBy(ctx, s, clusters); len(reached) > 0 {
 			needs[s.Key] = &need{target: targetOf(s.Source.Object), clusters: reached}
 		}

@@ -17,10 +17,33 @@ func (d *decider) divide(picks []*candidate, total, floors int64) (left int64) {
 			room += c.max
 		}
 		amount := min(left, room)
+		restore := spareAvoided(members, room-amount)
 		d.apportion(members, amount)
+		restore()
 		left -= amount
 	}
 	return left
+}
+
+// spareAvoided takes the room that is to spare from the members with a PreferNoSchedule taint, so that they
+// keep what they have, and get only what no other can take.
+func spareAvoided(members []*candidate, spare int64) (restore func()) {
+	var taken map[*candidate]int64
+	for _, c := range members {
+		if !c.avoided {
+			continue
+		}
+		if taken == nil {
+			taken = map[*candidate]int64{}
+		}
+		taken[c] = min(spare, max(c.max-max(c.had, c.min, c.floor), 0))
+		c.max, spare = c.max-taken[c], spare-taken[c]
+	}
+	return func() {
+		for c, room := range taken {
+			c.max += room
+		}
+	}
 }
 
 // apportion divides an amount that the members have room for. Unless the decision starts afresh, it

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
@@ -22,6 +23,9 @@ type entry struct {
 	overrides []v1alpha1.ClusterPatch // of a hand-written Placement
 	leaving   []string                // the members that still have one that is no longer due
 	delivered bool
+
+	podLabels labels.Set      // of a workload that serves
+	selector  labels.Selector // of a Service or a PodDisruptionBudget
 
 	size     *podSize // nil unless it is a workload
 	replicas int32    // of a full copy
@@ -197,14 +201,6 @@ func (e *entry) neighbourhood(key Key) neighbourhood {
 	return neighbourhoodOf(key.Namespace, spec.Policies[0], spec.IntentHash)
 }
 
-// scales returns the target of an autoscaler that is being placed.
-func (e *entry) scales(key Key) (Key, bool) {
-	if e == nil || e.placement == nil || !key.IsAutoscaler() || e.placement.Spec.Follows == nil {
-		return Key{}, false
-	}
-	return policies.KeyIn(key.Namespace, *e.placement.Spec.Follows), true
-}
-
 // holds reports whether a condition is true of a Placement's current generation.
 func holds(p *v1alpha1.Placement, conditionType string) bool {
 	c := meta.FindStatusCondition(p.Status.Conditions, conditionType)
@@ -214,9 +210,12 @@ func holds(p *v1alpha1.Placement, conditionType string) bool {
 // newEntry makes the entry for this decision's Placement, which may be nil.
 func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare, demand *v1alpha1.Demand) *entry {
 	e := newEntry(p, shares, demand)
-	e.readObjects, e.readPlacements = d.readObjects, d.readPlacements
+	e.readObjects, e.readPlacements, e.selector = d.readObjects, d.readPlacements, d.selector
 	if p == nil {
 		return e
+	}
+	if d.source != nil && serves(d.source.Type) {
+		e.podLabels = d.source.Type.PodLabels(d.source.Object)
 	}
 	e.delivered = d.previous != nil && holds(d.previous, v1alpha1.ConditionDelivered) &&
 		slices.EqualFunc(d.previous.Spec.Clusters, p.Spec.Clusters, sameShare)

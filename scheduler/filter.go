@@ -25,7 +25,7 @@ func (d *decider) filter(ctx context.Context) (anyLeft bool) {
 	}
 	var outside, unfollowed *reason
 	if d.rule != nil {
-		outside = d.because(v1alpha1.StageFilter, d.rule.Name, "not among the policy's clusters")
+		outside = d.reason(cause{stage: v1alpha1.StageFilter, rule: d.rule.Name, message: "not among the policy's clusters", byLabels: true})
 	}
 	if d.leader != nil {
 		unfollowed = d.because(v1alpha1.StageFilter, "follow", "has no copy of "+describe(d.leader.target))
@@ -47,9 +47,15 @@ func (d *decider) filter(ctx context.Context) (anyLeft bool) {
 			c.bar(welcome, outside)
 		}
 		c.matched = true
-		if d.leader != nil {
+		switch {
+		case d.retained:
+			d.filterRetained(c)
+		case d.leader != nil:
 			d.filterFollower(c, unfollowed)
-		} else if !c.ordinary {
+		case c.ordinary:
+		case d.group.has(c):
+			d.filterInGroup(c, rule.Spec.Tolerations)
+		default:
 			d.filterTroubled(c, rule.Spec.Tolerations)
 		}
 		if c.serves == serving || c.serves.has(kind) {
@@ -153,6 +159,9 @@ func (d *decider) unreadyStanding(c *candidate, tolerations []corev1.Toleration)
 func (d *decider) taintStanding(c *candidate, taint *corev1.Taint, tolerations []corev1.Toleration) (to standing, barred bool) {
 	patience, tolerated := tolerance(tolerations, taint)
 	switch {
+	case taint.Effect == corev1.TaintEffectPreferNoSchedule:
+		c.avoided = c.avoided || !tolerated
+		return welcome, false
 	case taint.Effect != corev1.TaintEffectNoExecute:
 		return closed, !tolerated
 	case !tolerated:
@@ -210,17 +219,22 @@ func (d *decider) movesOnFailure(ctx context.Context) bool {
 
 // holdEverything keeps the copies of an object for which the filter left no member, so that a
 // misspelt label cannot empty the fleet.
-func (d *decider) holdEverything() {
-	d.emptied = true
+func (d *decider) holdEverything(ctx context.Context) {
+	d.emptied, d.outcome = true, choice{left: d.unplaceable()}
+	d.stayWithData(ctx)
 	for i := range d.candidates {
 		c := &d.candidates[i]
-		if !c.incumbent || c.state == held {
+		if !c.incumbent || c.state == held || c.state == chosen {
 			continue
 		}
 		why := c.reason
 		if c.state == open {
 			why = c.barred
 		}
-		d.fail(c, d.because(v1alpha1.StageFilter, why.rule, why.message+", and no other cluster is left"))
+		if !why.evicts {
+			d.fail(c, d.because(v1alpha1.StageFilter, why.rule, why.message+", and no other cluster is left"))
+		}
 	}
+	d.evictHeld(ctx)
+	d.outcome.left = d.unplaceable()
 }

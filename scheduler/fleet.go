@@ -31,12 +31,14 @@ type member struct {
 	serves  *kindSet // nil: everything
 	ready   bool
 	leaving bool
+	// abandoned says that it is drained even of the workloads that have data there.
+	abandoned bool
 	// ordinary is true of one that is ready and not leaving, and has no taints or limits.
 	ordinary bool
 
 	cluster *engine.Cluster
-	since   time.Time      // when ready last changed
-	taints  []corev1.Taint // NoSchedule and NoExecute
+	since   time.Time // when ready last changed
+	taints  []corev1.Taint
 	limits  v1alpha1.MemberLimits
 	room    *capacity // nil: it fits everything
 	stuck   map[Key]v1alpha1.UnschedulablePods
@@ -115,16 +117,15 @@ func newMember(object *v1alpha1.MemberCluster, similar ...*member) *member {
 		cluster: cluster,
 		ready:   cluster.Ready(),
 		leaving: object.DeletionTimestamp != nil,
+		taints:  object.Spec.Taints,
 		limits:  object.Spec.Limits,
 		room:    newCapacity(&object.Status),
 		serves:  kindsIn(object.Status.APIs, similar),
 	}
 	_, m.since = readiness(object)
-	for _, taint := range object.Spec.Taints {
-		if taint.Effect != corev1.TaintEffectPreferNoSchedule {
-			m.taints = append(m.taints, taint)
-		}
-	}
+	m.abandoned = slices.ContainsFunc(m.taints, func(t corev1.Taint) bool {
+		return t.Key == v1alpha1.DrainedTaintKey && t.Value == v1alpha1.AbandonData
+	})
 	m.ordinary = m.ready && !m.leaving && len(m.taints) == 0 && len(m.limits.Namespaces) == 0
 	if len(object.Status.Unschedulable) > 0 {
 		m.stuck = map[Key]v1alpha1.UnschedulablePods{}
@@ -165,7 +166,7 @@ func readiness(object *v1alpha1.MemberCluster) (status string, since time.Time) 
 type changes uint8
 
 const (
-	changedStanding    changes = 1 << iota // readiness, leaving, taints, limits or served types
+	changedStanding    changes = 1 << iota // readiness, leaving, a pause, taints, limits or served types
 	changedDescription                     // what expressions read, except for free capacity
 	changedRoom
 	changedStuckPods
@@ -180,7 +181,7 @@ func changesBetween(a, b *v1alpha1.MemberCluster) (found changes) {
 	x, y := &a.Status, &b.Status
 	if aStatus != bStatus || !aSince.Equal(bSince) || (a.DeletionTimestamp == nil) != (b.DeletionTimestamp == nil) ||
 		!slices.EqualFunc(a.Spec.Taints, b.Spec.Taints, sameTaint) || !slices.EqualFunc(x.APIs, y.APIs, sameAPI) ||
-		!slices.Equal(a.Spec.Limits.Namespaces, b.Spec.Limits.Namespaces) {
+		!slices.Equal(a.Spec.Limits.Namespaces, b.Spec.Limits.Namespaces) || a.Spec.Paused != b.Spec.Paused {
 		found |= changedStanding
 	}
 	if !maps.Equal(a.Labels, b.Labels) || !maps.Equal(x.Properties, y.Properties) || x.KubernetesVersion != y.KubernetesVersion {

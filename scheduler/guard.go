@@ -59,8 +59,8 @@ func (d *decider) outlivesUsers() bool {
 }
 
 func (d *decider) wasNeverDelivered(c *candidate) bool {
-	return d.previous != nil && slices.ContainsFunc(d.previous.Status.Clusters, func(state v1alpha1.CopyStatus) bool {
-		return state.Name == c.name && state.State == v1alpha1.CopyRefused && state.Revision == ""
+	return d.Draft || d.previous != nil && slices.ContainsFunc(d.previous.Status.Clusters, func(state v1alpha1.CopyStatus) bool {
+		return state.Name == c.name && (state.State == v1alpha1.CopyRefused || state.State == v1alpha1.CopyConflict) && state.Revision == ""
 	})
 }
 
@@ -149,7 +149,7 @@ func (d *decider) upholdRefusals(ctx context.Context) {
 		return
 	}
 	was := &d.previous.Spec
-	if was.SourceHash != d.source.Hash() || !equality.Semantic.DeepEqual(was.TotalReplicas, d.totalReplicas()) ||
+	if was.SourceHash != d.source.Hash() || !equality.Semantic.DeepEqual(was.TotalReplicas, d.resized) ||
 		!sameRange(was.Autoscaler, d.autoscaler) {
 		return
 	}

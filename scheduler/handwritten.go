@@ -69,7 +69,8 @@ func (d *decider) gateHandWritten(ctx context.Context, p *v1alpha1.Placement) ([
 	}
 	d.sortOut()
 	p.Status.Rejected = d.rejections()
-	d.warnOfFullCopies(shares)
+	d.findBackends()
+	d.warnOfMissingBackends(shares)
 	d.warnOfUnlistedNeeds(p.Spec.Dependencies)
 	if len(failures) > 0 {
 		return shares, scheduled{v1alpha1.ReasonRefused, failures[0] + andMore(len(failures)-1)}

@@ -36,6 +36,7 @@ type hub struct {
 	fleet      *scheduler.Fleet
 	ledger     *scheduler.Ledger
 	queue      []scheduler.Key
+	drafts     map[scheduler.Key]bool // it had no copies when the queue began to fill
 	warnings   []string
 	decided    []scheduler.Key
 	delivering bool // statuses have been reported, so a plan need not agree
@@ -71,6 +72,7 @@ var (
 		"Deployment": "apps/v1", "StatefulSet": "apps/v1", "Job": "batch/v1", "CronJob": "batch/v1", "HorizontalPodAutoscaler": "autoscaling/v2",
 		"Namespace": "v1", "ConfigMap": "v1", "Secret": "v1", "Service": "v1", "ServiceAccount": "v1", "PersistentVolumeClaim": "v1",
 		"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1", "Firewall": "example.com/v1",
+		"PodDisruptionBudget": "policy/v1", "ServiceExport": "multicluster.x-k8s.io/v1",
 		"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
 	}
 	clusterScoped = []string{
@@ -246,12 +248,20 @@ func (h *hub) stored(key scheduler.Key) []scheduler.Stored {
 }
 
 func (h *hub) input(key scheduler.Key, ledger *scheduler.Ledger) scheduler.Input {
-	return scheduler.Input{Key: key, Policies: h.set, Fleet: h.fleet, Ledger: ledger, Objects: h, Stored: h.stored(key), HubID: "hub", Now: h.now}
+	return scheduler.Input{Key: key, Policies: h.set, Fleet: h.fleet, Ledger: ledger, Objects: h, Stored: h.stored(key), Draft: h.drafts[key], HubID: "hub", Now: h.now}
 }
 
 // run works off the queue.
 func (h *hub) run() {
 	h.t.Helper()
+	h.drafts = map[scheduler.Key]bool{}
+	defer clear(h.drafts)
+	for _, key := range h.keys() {
+		if p := h.decisions[key].Placement; h.documents[key] != nil {
+			h.drafts[key] = p == nil || len(p.Spec.Clusters)+len(p.Status.Clusters) == 0
+			h.ledger.Expect(key)
+		}
+	}
 	for steps := 0; len(h.queue) > 0; steps++ {
 		if steps > 2000 {
 			h.t.Fatalf("the decisions do not settle: %v", h.queue)

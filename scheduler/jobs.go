@@ -3,10 +3,41 @@ package scheduler
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
+
+const jobChoices = "set `jobs: Once` or `jobs: Everywhere` on the placement policy"
+
+// limitJobs applies `jobs` to work that is not divided. Where nothing says how often that is to be
+// done, what runs already keeps its number of clusters.
+func (d *decider) limitJobs() {
+	switch preference, jobs := d.intent.Preference, d.policy().Jobs; {
+	case !d.source.Type.IsBatch() || d.preference != nil || d.retained:
+	case preference != nil && preference.Divides(), preference == nil && jobs == v1alpha1.JobsOnce:
+		d.most = 1
+	case preference == nil && jobs == "":
+		if d.undecided = true; !d.Draft {
+			d.most = len(d.ownShares())
+		}
+		if d.most > 1 && !d.source.Type.RunsToEnd() {
+			d.warnf("fires on each of %d clusters; %s", d.most, jobChoices)
+		}
+	}
+}
+
+func (d *decider) isAmbiguous() bool { return d.undecided && d.most == 0 && len(d.outcome.takers) > 1 }
+
+// refuseAmbiguous places nothing, since work that was done twice cannot be undone.
+func (d *decider) refuseAmbiguous() {
+	message := fmt.Sprintf("is not placed, since %d clusters are chosen; %s", len(d.outcome.takers), jobChoices)
+	d.warnf("%s", message)
+	d.outcome = choice{ambiguous: message}
+	why := d.because(v1alpha1.StageRank, "jobs", jobChoices)
+	d.settle(nil, func(*candidate) *reason { return why })
+}
 
 // chooseForJob places an object that runs to an end, wholly or not at all, since its shares can
 // never change. It uses no more members than there are completions, so that each has work.

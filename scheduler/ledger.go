@@ -21,10 +21,13 @@ type Ledger struct {
 	needed     tallies[Key] // by dependency or Namespace: the members that its dependants are placed on
 	lingering  tallies[Key] // and those that they have yet to leave
 	neighbours tallies[neighbourhood]
+	data       tallies[application] // the members that have its workloads' data
 	unreported loads
 	foreign    loads // other schedulers'
 
-	dependants, autoscalers         index[Key]
+	dependants                      index[Key]
+	governed                        index[application]
+	selecting                       index[string] // by namespace: the Services and PodDisruptionBudgets
 	objectReaders, placementReaders index[Key]
 	rebalancing                     index[neighbourhood]
 	wantRoom, trackRoom             keySet
@@ -35,7 +38,8 @@ func NewLedger() *Ledger {
 	return &Ledger{
 		entries: map[Key]*entry{}, unreported: loads{}, wantRoom: keySet{}, trackRoom: keySet{},
 		needed: tallies[Key]{}, lingering: tallies[Key]{}, neighbours: tallies[neighbourhood]{},
-		dependants: index[Key]{}, autoscalers: index[Key]{}, rebalancing: index[neighbourhood]{},
+		dependants: index[Key]{}, rebalancing: index[neighbourhood]{},
+		governed: index[application]{}, data: tallies[application]{}, selecting: index[string]{},
 		objectReaders: index[Key]{}, placementReaders: index[Key]{},
 	}
 }
@@ -46,6 +50,16 @@ func (l *Ledger) Restore(stored Stored, now time.Time) {
 	key := TargetKey(stored.Placement)
 	if old := l.entries[key]; old == nil || old.placement == nil || Supersedes(stored.Placement, old.placement) {
 		l.replace(key, restoredEntry(stored, now))
+	}
+}
+
+// Knows reports whether a source has been entered.
+func (l *Ledger) Knows(key Key) bool { return l.entries[key] != nil }
+
+// Expect enters a source that is about to be decided, so that those which come first can find it.
+func (l *Ledger) Expect(key Key) {
+	if !l.Knows(key) {
+		l.replace(key, &entry{})
 	}
 }
 
@@ -81,11 +95,7 @@ func (l *Ledger) replace(key Key, next *entry) keySet {
 			affected[need.key] = struct{}{}
 		}
 	}
-	oldTarget, scaled := old.scales(key)
-	if nextTarget, scales := next.scales(key); scales != scaled || nextTarget != oldTarget {
-		affected.set(oldTarget, scaled)
-		affected.set(nextTarget, scales)
-	}
+	l.alertCompanions(key, old, next, affected)
 	if len(l.wantRoom) > 0 && frees(old, next) {
 		affected.addAll(l.wantRoom)
 	}
@@ -109,8 +119,11 @@ func (l *Ledger) link(key Key, e *entry, present bool) {
 	for _, need := range e.needs(key) {
 		l.dependants.set(need.key, key, present)
 	}
-	if target, ok := e.scales(key); ok {
-		l.autoscalers.set(target, key, present)
+	if e.placement != nil && len(e.placement.Spec.Policies) > 0 {
+		l.governed.set(e.application(key), key, present)
+	}
+	if key.GroupKind() == serviceKind || key.GroupKind() == disruptionBudgetKind {
+		l.selecting.set(key.Namespace, key, present)
 	}
 	if e.followed != nil {
 		l.rebalancing.set(*e.followed, key, present)
@@ -141,7 +154,45 @@ func (l *Ledger) count(key Key, e *entry, sign int32, affected keySet) {
 	if where := e.neighbourhood(key); e.isNeighbour() && l.neighbours.add(where, e.ownMembers(), sign) {
 		affected.addAll(l.rebalancing[where])
 	}
+	if app := e.application(key); e.placement.Spec.HasData && l.data.add(app, e.ownMembers(), sign) {
+		affected.addAll(l.governed[app])
+	}
 	l.reserve(e, int64(sign))
+}
+
+// application is the objects of one namespace under one placement policy.
+type application struct {
+	namespace string
+	policy    v1alpha1.PolicyReference
+}
+
+func (e *entry) application(key Key) application {
+	if e == nil || e.placement == nil || len(e.placement.Spec.Policies) == 0 {
+		return application{}
+	}
+	return application{key.Namespace, e.placement.Spec.Policies[0]}
+}
+
+func (d *decider) application() application {
+	return application{d.Key.Namespace, referenceTo(d.rule.Policy)}
+}
+
+// alertCompanions finds the objects that go by where a workload runs, although it does not name them.
+func (l *Ledger) alertCompanions(key Key, old, next *entry, affected keySet) {
+	if !sameForGroup(old, next) {
+		affected.addAll(l.governed[old.application(key)])
+		affected.addAll(l.governed[next.application(key)])
+	}
+	before, after := old.presence(), next.presence()
+	if len(l.selecting[key.Namespace]) == 0 || before.equal(after) {
+		return
+	}
+	moved := !slices.EqualFunc(before.shares, after.shares, func(a, b v1alpha1.ClusterShare) bool { return a.Name == b.Name && runsPods(a) == runsPods(b) })
+	for other := range l.selecting[key.Namespace] {
+		if selector := l.entries[other].selector; selector != nil {
+			affected.set(other, moved && other.GroupKind() == serviceKind || selector.Matches(before.labels) || selector.Matches(after.labels))
+		}
+	}
 }
 
 // neighbourhood is the objects of one namespace under one version of one policy. After an edit
@@ -195,7 +246,7 @@ func sameForReaders(a, b *entry) bool {
 
 func sameShare(a, b v1alpha1.ClusterShare) bool {
 	same := func(x, y *int32) bool { return x == y || x != nil && y != nil && *x == *y }
-	return a.Name == b.Name && a.Hold == b.Hold && a.ForDependants == b.ForDependants && a.TaintedAt.Equal(b.TaintedAt) &&
+	return a.Name == b.Name && a.Hold == b.Hold && a.ForDependants == b.ForDependants && a.TaintedAt.Equal(b.TaintedAt) && a.Stays == b.Stays &&
 		same(a.Replicas, b.Replicas) && same(a.Completions, b.Completions) &&
 		same(a.MinReplicas, b.MinReplicas) && same(a.MaxReplicas, b.MaxReplicas)
 }
@@ -209,7 +260,7 @@ func sameForDependencies(a, b *entry) bool {
 	if b != nil && b.placement != nil {
 		y = b.placement.Spec
 	}
-	if x.Protected != y.Protected {
+	if x.Protected != y.Protected || y.OnRemoval == v1alpha1.RemovalKeep && slices.ContainsFunc(x.Clusters, isHeld) != slices.ContainsFunc(y.Clusters, isHeld) {
 		return false
 	}
 	if !x.Protected && x.Delivery == (v1alpha1.Delivery{}) && y.Delivery == x.Delivery && x.Rollout == nil && y.Rollout == nil {

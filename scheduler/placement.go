@@ -40,9 +40,9 @@ func (d *decider) conclude(ctx context.Context) Decision {
 	spec.Clusters = d.shares()
 	spec.Dependencies = d.dependencies(ctx, spec.Clusters)
 	spec.Delivery, spec.Rollout = d.delivery(ctx, spec.Clusters)
-	spec.Autoscaled, spec.TotalReplicas = d.autoscaler != nil, d.totalReplicas()
+	spec.Autoscaled, spec.TotalReplicas = d.autoscaler != nil, d.resized
 	spec.Policies, spec.Protected = d.policyReferences(), d.intent.Protected || d.overruled != ""
-	spec.Basis = d.basis()
+	spec.Basis, spec.Kept = d.basis(), d.keptOutOfReach()
 	overrides := d.overrides()
 	spec.SourceHash, spec.OverrideHash = d.source.Hash(), d.Policies.HashOverrides(d.Key, overrides)
 	if tooLarge(spec, overrides) {
@@ -51,14 +51,14 @@ func (d *decider) conclude(ctx context.Context) Decision {
 
 	p.Status.Summary, p.Status.Unplaced, p.Status.Rejected = summary(spec.Clusters), int32(d.outcome.left), d.rejections()
 	state := d.scheduled(spec)
-	if state.reason == v1alpha1.ReasonNoClusters || state.reason == v1alpha1.ReasonUnspread && len(spec.Clusters) == 0 {
+	if state.reason == v1alpha1.ReasonNoClusters || state.reason == v1alpha1.ReasonAmbiguous || state.reason == v1alpha1.ReasonUnspread && len(spec.Clusters) == 0 {
 		p.Status.Unplaced = d.wholeCount()
 	}
-	d.warnOfFullCopies(spec.Clusters)
+	d.warnOfFullRanges(spec.Clusters)
+	d.warnOfMissingBackends(spec.Clusters)
 	d.warnOfOverruled(spec.Clusters)
 	decision := d.finish(p, spec.Clusters, spec.Demand, state)
 	decision.Overrides = overrides
-	decision.Warnings = append(slices.Clip(decision.Warnings), d.changeWarnings(spec)...)
 	return decision
 }
 
@@ -88,23 +88,6 @@ func (d *decider) keepPrevious(ctx context.Context, reason, message string) Deci
 	decision.Overrides = d.previousOverrides
 	decision.entry.interest = nil
 	return decision
-}
-
-// unselected withdraws the copies of a source that nothing selects or needs.
-func (d *decider) unselected() Decision {
-	if d.previous == nil || d.settled || d.previous.Spec.Unselected && len(d.previous.Status.Clusters) == 0 && holds(d.previous, v1alpha1.ConditionDelivered) {
-		return Decision{entry: d.newEntry(nil, nil, nil)}
-	}
-	p := d.newPlacement()
-	// The recorded onRemoval governs, and the dependencies stay until the copies have gone.
-	p.Spec.Unselected, p.Spec.Delivery, p.Spec.Dependencies = true, d.previous.Spec.Delivery, d.previous.Spec.Dependencies
-	p.Spec.Former = slices.Clone(d.previous.Spec.Former)
-	for _, share := range d.previous.Spec.Clusters {
-		p.Spec.Former = append(p.Spec.Former, share.Name)
-	}
-	p.Status.Summary = summary(nil)
-	d.Trace = false
-	return d.finish(p, nil, nil, scheduled{v1alpha1.ReasonUnselected, "no policy selects the source"})
 }
 
 func (d *decider) skip() Decision { return skipped(governing(d.Stored), d.Now) }
@@ -163,9 +146,14 @@ func (d *decider) basis() v1alpha1.Basis {
 	basis := v1alpha1.Basis{
 		IntentHash: d.intentHash, Rebalanced: d.rebalances(), Demand: d.demand(),
 		Autoscaler: d.autoscaler, Refused: d.refused, Ceilings: d.ceilings, GuardedBy: d.guardedBy,
+		Division: d.division, Whole: d.indivisible && d.preference != nil, TiesAlike: d.tiesAlike && d.rebalances(),
+		HasData: d.hasData && d.source.Type.IsWorkload(), FixedDependencies: d.fixesDependencies(),
 	}
 	if d.leader != nil {
 		basis.Follows = &d.leader.target
+	}
+	if d.group != nil {
+		basis.Together, basis.Follows = d.group.own, d.group.lead
 	}
 	if d.emptied && len(d.held) > 0 {
 		basis.IntentHash = d.previous.Spec.IntentHash // so that undoing the edit moves nothing
@@ -197,8 +185,8 @@ func (d *decider) policyReferences() []v1alpha1.PolicyReference {
 	for _, rule := range d.intent.Placement {
 		all = append(all, referenceTo(rule.Policy))
 	}
-	if d.preference != nil {
-		all = append(all, referenceTo(d.preference.Policy))
+	if p := d.intent.Preference; p != nil && d.choosesClusters() {
+		all = append(all, referenceTo(p.Policy))
 	}
 	for _, rules := range d.intent.Overrides {
 		all = append(all, referenceTo(rules.Policy))
@@ -220,7 +208,7 @@ func tooLarge(spec *v1alpha1.PlacementSpec, overrides []v1alpha1.ClusterPatch) b
 	for i := range spec.Clusters {
 		estimate += perItem + (4+len(spec.Dependencies))*(len(spec.Clusters[i].Name)+3) + len(spec.Clusters[i].Hold)
 	}
-	estimate += 2 * perItem * len(spec.Dependencies)
+	estimate += 2 * perItem * (len(spec.Dependencies) + len(spec.Kept))
 	for _, override := range overrides {
 		for _, op := range slices.Concat(override.Patch, override.Own) {
 			if estimate += perItem + len(op.Path) + len(op.From); op.Value != nil {

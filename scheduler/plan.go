@@ -65,7 +65,8 @@ func (o *planObjects) Referrers(key Key) ([]Key, bool)                { return o
 type planner struct {
 	*PlanResult
 	stored    map[Key][]Stored
-	frozen    keySet // denied, and keeping an earlier Placement
+	existing  map[Key]bool // it had a Placement before the plan
+	frozen    keySet       // denied, and keeping an earlier Placement
 	decisions map[Key]Decision
 	latest    map[int][]v1alpha1.ClusterShare // by length
 }
@@ -75,16 +76,16 @@ type planner struct {
 func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 	p := &planner{
 		PlanResult: &PlanResult{input: in, objects: &planObjects{byKey: map[Key]*unstructured.Unstructured{}}, ledger: NewLedger()},
-		stored:     map[Key][]Stored{}, frozen: keySet{}, decisions: map[Key]Decision{},
+		stored:     map[Key][]Stored{}, existing: map[Key]bool{}, frozen: keySet{}, decisions: map[Key]Decision{},
 		latest: map[int][]v1alpha1.ClusterShare{},
 	}
 	p.restore()
 	p.admit(ctx)
-	p.linkAutoscalers(ctx)
 
 	due := keySet{}
 	for key := range p.objects.byKey {
 		due[key] = struct{}{}
+		p.ledger.Expect(key)
 	}
 	for key := range p.stored {
 		due[key] = struct{}{}
@@ -109,6 +110,7 @@ func (p *planner) restore() {
 	for _, stored := range p.input.Stored {
 		key := TargetKey(stored.Placement)
 		p.stored[key] = append(p.stored[key], stored)
+		p.existing[key] = p.existing[key] || len(stored.Placement.Spec.Clusters) > 0
 		p.ledger.Restore(stored, p.input.Now)
 		if id := stored.Placement.Labels[v1alpha1.ManagedByLabel]; id != "" {
 			hubIDs = append(hubIDs, id)
@@ -144,27 +146,11 @@ func (p *planner) admit(ctx context.Context) {
 	p.Denied = denied.sorted()
 }
 
-// linkAutoscalers tells targets of their autoscalers before either is decided. Otherwise a target
-// would first be placed without its range, and then be held with a copy that never existed.
-func (p *planner) linkAutoscalers(ctx context.Context) {
-	for key, object := range p.objects.byKey {
-		if !key.IsAutoscaler() || p.ledger.entries[key].handWritten() {
-			continue
-		}
-		d := p.reader(key)
-		if d.federated(key) && d.Policies.Placeable(ctx, object) && d.readSource(ctx, object) == nil {
-			if intent, err := d.source.Intent(ctx); err == nil && !intent.GoesNowhere() {
-				p.ledger.autoscalers.set(policies.KeyIn(key.Namespace, gate.ScaleTarget(object)), key, true)
-			}
-		}
-	}
-}
-
 // round decides each key that is due, and returns those that are due after it.
 func (p *planner) round(ctx context.Context, due keySet) keySet {
 	next := keySet{}
 	anyChanged := false
-	for _, key := range p.inOrder(due) {
+	for _, key := range p.ledger.InOrder(p.input.Policies, due.sorted()) {
 		delete(due, key)
 		before := governing(p.stored[key])
 		decision := p.decide(ctx, key)
@@ -197,17 +183,17 @@ func changed(a, b *v1alpha1.Placement) bool {
 	return !slices.EqualFunc(a.Spec.Clusters, b.Spec.Clusters, sameShare) || !equality.Semantic.DeepEqual(x, y)
 }
 
-// inOrder puts workloads first, so that the objects around them join them and not the reverse.
+// InOrder puts workloads first, so that the objects around them join them and not the reverse.
 // Imported ones lead, since the room that they take is not known until they are decided.
-func (p *planner) inOrder(due keySet) []Key {
+func (l *Ledger) InOrder(set *policies.Set, sorted []Key) []Key {
 	var imported, workloads, others, namespaces []Key
-	for _, key := range due.sorted() {
-		switch t := p.input.Policies.Type(key.GroupKind()); {
+	for _, key := range sorted {
+		switch t := set.Type(key.GroupKind()); {
 		case key.IsNamespace():
 			namespaces = append(namespaces, key)
 		case t == nil || !t.IsWorkload():
 			others = append(others, key)
-		case p.ledger.entries[key].unmeasured():
+		case l.entries[key].unmeasured():
 			imported = append(imported, key)
 		default:
 			workloads = append(workloads, key)
@@ -222,16 +208,11 @@ func (p *planner) decide(ctx context.Context, key Key) Decision {
 		decision.Key = key
 		return decision
 	}
-	decision := Decide(ctx, Input{
+	return Decide(ctx, Input{
 		Key: key, Policies: p.input.Policies, Fleet: p.input.Fleet, Ledger: p.ledger, Objects: p.objects,
-		Stored: p.stored[key], HubID: p.input.HubID, Now: p.input.Now,
+		Stored: p.stored[key], Draft: !p.existing[key], HubID: p.input.HubID, Now: p.input.Now,
 		Trace: p.input.Trace != nil && p.input.Trace(key), settled: true, partial: p.input.Partial,
 	})
-	// What was said about the step from the stored Placement still holds for the plan as a whole.
-	if earlier := p.decisions[key]; earlier.Placement != nil && !earlier.Skip {
-		decision.Warnings = append(slices.Clip(decision.Warnings), earlier.Warnings[len(earlier.Placement.Status.Warnings):]...)
-	}
-	return decision
 }
 
 // shareClusters makes equal lists of clusters one in memory. Full copies under one policy all have the

@@ -180,6 +180,10 @@ OverridePolicy o: {spec: {resources: [{names: [d2]}], rules: [{patch: [{op: add,
 ConfigMap settings: {}
 Secret key: {}
 Service web: {}
+PodDisruptionBudget web: {spec: {minAvailable: 3, selector: {}}}
+ReplicaSchedulingPreference r: {spec: {resources: [{kinds: [Deployment, Job, StatefulSet]}]}}
+StatefulSet db: {spec: {replicas: 3, volumeClaimTemplates: [{}], template: {metadata: {labels: {app: db}}}}}
+Service db: {spec: {selector: {app: db}}}
 Job batch: {spec: {parallelism: %d, completions: %d}}
 HorizontalPodAutoscaler d3: {spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: d3}, minReplicas: 2, maxReplicas: %d}}
 `, w.oneIn(2), 1+w.random.IntN(6), 1+w.random.IntN(12), 2+w.random.IntN(10))

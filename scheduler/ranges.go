@@ -93,13 +93,17 @@ func overrunOf(shares []v1alpha1.ClusterShare, states []v1alpha1.CopyStatus) map
 }
 
 func (d *decider) patchRange(ctx context.Context, c *candidate) error {
+	return d.amend(ctx, c, setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas))
+}
+
+// amend writes a member's part of some counts into its copy, over what the overrides did.
+func (d *decider) amend(ctx context.Context, c *candidate, counts ...v1alpha1.PatchOperation) error {
 	rendered := d.screen(ctx, c).copy
-	counts := []v1alpha1.PatchOperation{setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas)}
-	narrowed, err := d.source.Patched(slices.Concat(rendered.Patch, counts))
+	amended, err := d.source.Patched(slices.Concat(rendered.Patch, counts))
 	if err != nil {
 		return err
 	}
-	c.copy = d.variantOf(narrowed, rendered.needs)
+	c.copy = d.variantOf(amended, rendered.needs)
 	if overrides := d.intent.Overrides; len(overrides) > 0 && overrides[len(overrides)-1].Namespace == "" {
 		c.copy.own = slices.Concat(rendered.own, counts)
 	}

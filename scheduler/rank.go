@@ -30,6 +30,8 @@ func outranks(a, b *candidate) bool {
 		return a.tier < b.tier
 	case a.sticks != b.sticks:
 		return a.sticks
+	case a.isShunned() != b.isShunned():
+		return b.isShunned()
 	case a.neighbour != b.neighbour:
 		return a.neighbour
 	case a.score != b.score:
@@ -38,6 +40,9 @@ func outranks(a, b *candidate) bool {
 		return a.lot < b.lot
 	}
 }
+
+// isShunned leaves out a member that has the object, since PreferNoSchedule moves nothing.
+func (c *candidate) isShunned() bool { return c.avoided && !c.incumbent }
 
 // ranked yields candidates best first, and sorts only as many as are asked for.
 func (d *decider) ranked(list []*candidate) iter.Seq[*candidate] {
@@ -92,6 +97,9 @@ func (d *decider) completeRanks() {
 
 // measureRanks evaluates tier and score.
 func (d *decider) measureRanks(ctx context.Context) error {
+	if d.retained {
+		d.rankRetained()
+	}
 	if d.rule == nil || d.rule.Tier == nil && d.rule.Score == nil && !d.hasCopies && !d.Trace {
 		return nil // all are equal so far
 	}

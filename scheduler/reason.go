@@ -23,7 +23,9 @@ type cause struct {
 	rule    string
 	message string
 	evicts  bool
-	ofUsers bool // the Guardrail forbids the workloads that use the object
+	// byLabels says that editing a label or a selector can have brought it about.
+	byLabels bool
+	ofUsers  bool // the Guardrail forbids the workloads that use the object
 }
 
 // reason is a cause and the members that it rejected. A decision has one for each cause.

@@ -163,7 +163,7 @@ func (d *decider) requireSpreadLabels() error {
 	policy := d.policy()
 	for i, spread := range policy.Spread {
 		groups := map[string]bool{}
-		unlabelled := d.because(v1alpha1.StageRank, "spread", "has no label "+spread.Label)
+		unlabelled := d.reason(cause{stage: v1alpha1.StageRank, rule: "spread", message: "has no label " + spread.Label, byLabels: true})
 		for j := range d.candidates {
 			c := &d.candidates[j]
 			value, labelled := c.cluster.Labels()[spread.Label]

@@ -17,15 +17,19 @@ import (
 type scheduled struct{ reason, message string }
 
 func (d *decider) scheduled(spec *v1alpha1.PlacementSpec) scheduled {
-	var holds []string
+	var holds, stays []string
 	for _, share := range spec.Clusters {
 		if share.Hold != "" {
 			holds = append(holds, share.Name+" is held: "+share.Hold)
+		} else if share.Stays != "" {
+			stays = append(stays, "stays on "+share.Name+" "+share.Stays)
 		}
 	}
 	switch {
 	case len(holds) > 0:
 		return scheduled{v1alpha1.ReasonHeld, holds[0] + andMore(len(holds)-1)}
+	case d.outcome.ambiguous != "":
+		return scheduled{v1alpha1.ReasonAmbiguous, d.outcome.ambiguous}
 	case d.outcome.unspread:
 		return scheduled{v1alpha1.ReasonUnspread, d.whyUnspread()}
 	case len(spec.Clusters) == 0 && d.rule == nil && d.overruled != "":
@@ -40,6 +44,10 @@ func (d *decider) scheduled(spec *v1alpha1.PlacementSpec) scheduled {
 		return scheduled{v1alpha1.ReasonNoClusters, d.whyNoClusters()}
 	case d.outcome.left > 0:
 		return scheduled{v1alpha1.ReasonUnplaced, fmt.Sprintf("%d of %d replicas fit nowhere", d.outcome.left, d.total)}
+	case len(stays) > 0:
+		return scheduled{v1alpha1.ReasonStaying, stays[0] + andMore(len(stays)-1)}
+	case d.retained:
+		return scheduled{v1alpha1.ReasonUnselected, "no policy selects it, so it keeps its clusters; delete it or set `propagate: false` to withdraw it"}
 	}
 	return scheduled{v1alpha1.ReasonPlaced, ""}
 }
@@ -64,7 +72,7 @@ func (d *decider) setScheduled(p *v1alpha1.Placement, state scheduled) {
 		ObservedGeneration: p.Generation, LastTransitionTime: *d.timestamp(),
 	}
 	switch state.reason {
-	case v1alpha1.ReasonPlaced, v1alpha1.ReasonHandWritten, v1alpha1.ReasonNotPropagated, v1alpha1.ReasonUnselected:
+	case v1alpha1.ReasonPlaced, v1alpha1.ReasonHandWritten, v1alpha1.ReasonNotPropagated, v1alpha1.ReasonUnselected, v1alpha1.ReasonStaying:
 		condition.Status = metav1.ConditionTrue
 	}
 	if d.settled {

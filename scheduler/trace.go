@@ -26,8 +26,10 @@ type RankTrace struct {
 	Position int   `json:"position"`
 	Tier     int64 `json:"tier"`
 	// LastResort says that the member keeps only what no other can take, whatever its tier.
-	LastResort    bool    `json:"lastResort,omitempty"`
-	HasObject     bool    `json:"hasObject,omitempty"`
+	LastResort bool `json:"lastResort,omitempty"`
+	HasObject  bool `json:"hasObject,omitempty"`
+	// Avoided says that it has a PreferNoSchedule taint, and no copy yet.
+	Avoided       bool    `json:"avoided,omitempty"`
 	HasNeighbours bool    `json:"hasNeighbours,omitempty"`
 	Score         float64 `json:"score"`
 }
@@ -70,7 +72,7 @@ func (d *decider) trace() []ClusterTrace {
 	for i, c := range d.best(ranked, len(ranked)) {
 		traces[c.index].Rank = &RankTrace{
 			Position: i + 1, Tier: c.homeTier, LastResort: c.standing >= lapsed,
-			HasObject: c.sticks, HasNeighbours: c.neighbour, Score: c.score,
+			HasObject: c.sticks, Avoided: c.isShunned(), HasNeighbours: c.neighbour, Score: c.score,
 		}
 	}
 	return traces

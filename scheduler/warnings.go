@@ -1,8 +1,6 @@
 package scheduler
 
 import (
-	"fmt"
-
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies/gate"
 )
@@ -38,33 +36,10 @@ func (d *decider) warnOfOverruled(shares []v1alpha1.ClusterShare) {
 	}
 }
 
-// warnOfFullCopies is for the kinds that are rarely meant to be in several places at full size.
-func (d *decider) warnOfFullCopies(shares []v1alpha1.ClusterShare) {
-	if len(shares) < 2 || shares[0].Replicas != nil {
-		return
-	}
-	switch {
-	case d.source.Type.RunsToEnd():
-		d.warnf("runs in full on each of %d clusters; divide it with a ReplicaSchedulingPreference, or set `limit: 1`", len(shares))
-	case d.Key.Group == "batch" && d.Key.Kind == "CronJob":
-		d.warnf("fires on each of %d clusters; set `limit: 1` to have it fire once", len(shares))
-	case d.autoscaler != nil:
+// warnOfFullRanges is for an autoscaler, whose maximum is rarely meant for each member.
+func (d *decider) warnOfFullRanges(shares []v1alpha1.ClusterShare) {
+	if d.autoscaler != nil && d.intent.Preference == nil && len(shares) > 1 && shares[0].Replicas == nil {
 		d.warnf("may scale to %d on each of %d clusters; a ReplicaSchedulingPreference makes that the maximum of the fleet",
 			d.autoscaler.MaxReplicas, len(shares))
 	}
 }
-
-// changeWarnings are about the step from the previous decision, so they have no place in a status.
-func (d *decider) changeWarnings(spec *v1alpha1.PlacementSpec) []string {
-	if d.previous == nil || d.preference != nil || len(spec.Clusters) < 2 || spec.Clusters[0].Replicas != nil {
-		return nil
-	}
-	for _, policy := range d.previous.Spec.Policies {
-		if policy.Kind == preferenceKind {
-			return []string{fmt.Sprintf("without %s %s, each of %d clusters gets all %d replicas", policy.Kind, policy.Name, len(spec.Clusters), d.replicas)}
-		}
-	}
-	return nil
-}
-
-const preferenceKind = "ReplicaSchedulingPreference"

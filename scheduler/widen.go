@@ -26,24 +26,29 @@ func (d *decider) widen(ctx context.Context) {
 			continue
 		}
 		d.held = slices.DeleteFunc(d.held, func(other *candidate) bool { return other == c })
-		c.state, c.reason, c.incumbent = open, nil, c.previous != nil
-		if d.guardOne(ctx, c); c.state == open {
-			share := v1alpha1.ClusterShare{Name: c.name}
-			if why := d.refusal(d.judgeShare(ctx, c, share)); why != nil {
-				d.fail(c, why)
-			} else {
-				c.state, c.share = chosen, &share
-			}
-		}
-		if c.state != rejected {
+		c.incumbent = c.previous != nil
+		if d.grant(ctx, c, v1alpha1.ClusterShare{Name: c.name}); c.state != rejected {
 			c.share.ForDependants = !kept || c.previous.ForDependants
 		}
 	}
 }
 
+// grant gives a member a share that the choice did not, if that passes the gate.
+func (d *decider) grant(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) {
+	c.state, c.reason, d.listCurrent = open, nil, false
+	if d.guardOne(ctx, c); c.state != open {
+		return
+	}
+	if why := d.refusal(d.judgeShare(ctx, c, share)); why != nil {
+		d.fail(c, why)
+	} else {
+		c.state, c.share = chosen, &share
+	}
+}
+
 // isNeeded reports whether other objects bring this one to any member.
 func (d *decider) isNeeded() bool {
-	return len(d.Ledger.needed[d.Key]) > 0 || len(d.escorted()) > 0 || d.previous != nil && slices.ContainsFunc(d.previous.Spec.Clusters,
+	return len(d.Ledger.needed[d.Key]) > 0 || len(d.escorted()) > 0 || d.followsWorkloads() || len(d.dataServed()) > 0 || d.previous != nil && slices.ContainsFunc(d.previous.Spec.Clusters,
 		func(share v1alpha1.ClusterShare) bool { return d.Ledger.lingering[d.Key][share.Name] > 0 })
 }
 
@@ -51,7 +56,8 @@ func (d *decider) isNeededOn(c *candidate) bool {
 	// A Namespace goes wherever its contents go, or a platform's default of `propagate: false`
 	// would stop every tenant.
 	return (d.intent.FollowsDependants() || d.Key.IsNamespace()) &&
-		(d.Ledger.needed[d.Key][c.name] > 0 || d.Ledger.lingering[d.Key][c.name] > 0 && c.previous != nil)
+		(d.Ledger.needed[d.Key][c.name] > 0 || d.followsWorkloads() && d.hasBackendOn(c.name) ||
+			c.previous != nil && (d.Ledger.lingering[d.Key][c.name] > 0 || d.dataServed()[c.name] > 0))
 }
 
 // escorted returns the members where one of the platform's objects is due because its namespace is there.

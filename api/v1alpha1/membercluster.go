@@ -15,6 +15,10 @@ const (
 	DrainedTaintKey  = KeyPrefix + "drained"
 )
 
+// AbandonData is the value with which the drained taint also moves workloads
+// away from their volumes.
+const AbandonData = "abandon-data"
+
 // ExternalTaintKey is the NoSchedule taint of a member that was made from
 // another manager's ClusterProfile, and that celfed cannot deliver to.
 const ExternalTaintKey = KeyPrefix + "external"

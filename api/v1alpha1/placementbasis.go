@@ -21,18 +21,21 @@ type Basis struct {
 	// +optional
 	Follows *Target `json:"follows,omitempty"`
 
-	// Division holds the counts that the object had when its preference went.
-	// They are its weights from then on.
+	// Division is how the object was divided when its preference went.
 	// +optional
-	// +listType=atomic
-	Division []ClusterShare `json:"division,omitempty"`
+	Division *Division `json:"division,omitempty"`
+
+	// HasData says that the workload does not leave its members, so what
+	// serves it stays there too.
+	// +optional
+	HasData bool `json:"hasData,omitempty"`
 
 	// Whole says that a preference sends the object undivided to one member.
 	// +optional
 	Whole bool `json:"whole,omitempty"`
 
-	// TiesAlike says that its division breaks ties as the namespace's other
-	// workloads behind a Service do.
+	// TiesAlike says that a rebalanced division breaks ties as the namespace's
+	// other workloads behind a Service do.
 	// +optional
 	TiesAlike bool `json:"tiesAlike,omitempty"`
 
@@ -69,15 +72,22 @@ type Basis struct {
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
 }
 
+// Division stands in for a preference that no longer selects an object.
+type Division struct {
+	// Weights has the count that each member had.
+	// +optional
+	Weights map[string]int32 `json:"weights,omitempty"`
+
+	// Replicas is the count that the source had. The preference's totalReplicas
+	// lasts until that changes.
+	Replicas int32 `json:"replicas"`
+}
+
 // Together is one workload's part in a policy's `together`.
 type Together struct {
 	// MostClusters is the most that it can be divided over; 0 is any number.
 	// +optional
 	MostClusters int32 `json:"mostClusters,omitempty"`
-
-	// HasData says that it does not move, so the others come to it.
-	// +optional
-	HasData bool `json:"hasData,omitempty"`
 
 	// Unusable lists the policy's clusters that cannot take it.
 	// +optional

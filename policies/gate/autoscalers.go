@@ -178,6 +178,23 @@ func (g *Gate) overreach(ctx context.Context, target *Object, scaled Range, requ
 	return cmp.Or(mayScale(ctx, own, target.Source, RangeOf(own.Object)), mayScale(ctx, own, target.Source, scaled))
 }
 
+// Autoscalers returns the source's autoscalers that go wherever it does, by name.
+func (g *Gate) Autoscalers(ctx context.Context) (found []*Object) {
+	for _, key := range g.referringObjects(ctx) {
+		if !key.IsAutoscaler() {
+			continue
+		}
+		o, _ := g.other(ctx, key)
+		if o == nil || o.Source == nil || o.handWritten != nil {
+			continue
+		}
+		if intent, _ := o.Source.Intent(ctx); !intent.GoesNowhere() { // one whose policy is broken stays where it is
+			found = append(found, o)
+		}
+	}
+	return found
+}
+
 // Heeds returns an error if an autoscaler of the source has no say in how it is placed.
 func (g *Gate) Heeds(ctx context.Context, autoscaler policies.Key) error {
 	if !g.own.Source.IsPlatforms(ctx) {

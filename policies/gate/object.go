@@ -56,6 +56,16 @@ func (g *Gate) prepare(ctx context.Context, key policies.Key, object *unstructur
 	return o
 }
 
+// CopyOf returns what a member gets of another object, or nil.
+func (g *Gate) CopyOf(ctx context.Context, key policies.Key, member *engine.Cluster) *policies.Copy {
+	o, _ := g.other(ctx, key)
+	if o == nil {
+		return nil
+	}
+	rendered, _ := g.copyOf(ctx, o, member) // its own Placement has the error
+	return rendered
+}
+
 // copyOf renders another object as its own Placement does.
 func (g *Gate) copyOf(ctx context.Context, o *Object, member *engine.Cluster) (rendered *policies.Copy, err error) {
 	switch {

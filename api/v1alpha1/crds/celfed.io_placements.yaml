@@ -263,70 +263,24 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               division:
-                description: |-
-                  Division holds the counts that the object had when its preference went.
-                  They are its weights from then on.
-                items:
-                  description: ClusterShare is one member's part in a Placement.
-                  properties:
-                    completions:
-                      description: Completions is the member's share of a Job's completions.
+                description: Division is how the object was divided when its preference
+                  went.
+                properties:
+                  replicas:
+                    description: |-
+                      Replicas is the count that the source had. The preference's totalReplicas
+                      lasts until that changes.
+                    format: int32
+                    type: integer
+                  weights:
+                    additionalProperties:
                       format: int32
-                      minimum: 0
                       type: integer
-                    forDependants:
-                      description: |-
-                        ForDependants says that the member has a copy only because other objects
-                        there need it.
-                      type: boolean
-                    hold:
-                      description: Hold, when set, says why the member's copy is left
-                        as it is.
-                      type: string
-                    maxReplicas:
-                      description: MaxReplicas is the most that the member's autoscaler
-                        may run.
-                      format: int32
-                      minimum: 0
-                      type: integer
-                    minReplicas:
-                      description: MinReplicas is the fewest that the member's autoscaler
-                        may run.
-                      format: int32
-                      minimum: 0
-                      type: integer
-                    name:
-                      description: Name is the member's name.
-                      minLength: 1
-                      type: string
-                    replicas:
-                      description: |-
-                        Replicas is the member's share, or a Job's parallelism. Without it the
-                        copy has the source's count.
-                      format: int32
-                      minimum: 0
-                      type: integer
-                    stays:
-                      description: |-
-                        Stays, when set, says why the member keeps a copy that the policy would
-                        take away. The copy goes on getting edits.
-                      type: string
-                    taintedAt:
-                      description: |-
-                        TaintedAt is when a NoExecute taint without timeAdded was first seen on
-                        the member. tolerationSeconds count from then.
-                      format: date-time
-                      type: string
-                    withdrawAt:
-                      description: WithdrawAt is when a copy that stays is withdrawn
-                        after all.
-                      format: date-time
-                      type: string
-                  required:
-                  - name
-                  type: object
-                type: array
-                x-kubernetes-list-type: atomic
+                    description: Weights has the count that each member had.
+                    type: object
+                required:
+                - replicas
+                type: object
               evicted:
                 description: |-
                   Evicted lists members whose copy a Guardrail forbids. It goes at once,
@@ -379,6 +333,11 @@ spec:
                   become healthy. The default is no limit.
                 pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
                 type: string
+              hasData:
+                description: |-
+                  HasData says that the workload does not leave its members, so what
+                  serves it stays there too.
+                type: boolean
               intentHash:
                 description: |-
                   IntentHash identifies the policy fields whose change starts ranking and
@@ -623,17 +582,13 @@ spec:
                   rule: self.kind == oldSelf.kind && self.name == oldSelf.name
               tiesAlike:
                 description: |-
-                  TiesAlike says that its division breaks ties as the namespace's other
-                  workloads behind a Service do.
+                  TiesAlike says that a rebalanced division breaks ties as the namespace's
+                  other workloads behind a Service do.
                 type: boolean
               together:
                 description: Together is what the workload asks of the clusters that
                   it shares with others.
                 properties:
-                  hasData:
-                    description: HasData says that it does not move, so the others
-                      come to it.
-                    type: boolean
                   mostClusters:
                     description: MostClusters is the most that it can be divided over;
                       0 is any number.
