@@ -53,6 +53,16 @@ func (f footprint) touches(field path) bool {
 	return false
 }
 
+func (f footprint) indifferent(a, b *Input) bool {
+	for _, access := range f {
+		root := access.path[0]
+		if !agree(a.objectPart(root), b.objectPart(root), access.path[1:], access.depth) {
+			return false
+		}
+	}
+	return true
+}
+
 // agree reports whether a and b look the same at the given path and depth.
 func agree(a, b any, at path, d depth) bool {
 	if len(at) == 0 {

@@ -66,12 +66,4 @@ func (p *Program) Touches(field []string) bool {
 
 // Indifferent reports whether two objects agree in everything that the
 // expression may read of them.
-func (p *Program) Indifferent(a, b *Input) bool {
-	for _, access := range p.footprint {
-		root := access.path[0]
-		if !agree(a.objectPart(root), b.objectPart(root), access.path[1:], access.depth) {
-			return false
-		}
-	}
-	return true
-}
+func (p *Program) Indifferent(a, b *Input) bool { return p.footprint.indifferent(a, b) }

@@ -59,6 +59,9 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 		own--
 	}
 	s.excuse(ctx, violations[:own], request.Now, subj)
+	if request.SubResource == "scale" && request.OldObject != nil {
+		s.tolerate(ctx, violations[:own], request, subj)
+	}
 	if s.withholds(ctx, request) {
 		deletion := *request
 		deletion.Operation, deletion.Object, deletion.Native = v1alpha1.OperationDelete, nil, true
@@ -68,6 +71,21 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 		}
 	}
 	return Verdict{Violations: violations}
+}
+
+// tolerate turns the denials of a scale request into warnings where the object has earned them already.
+func (s *Set) tolerate(ctx context.Context, violations []Violation, request *Request, subj *subject) {
+	// The count must be no worse than the present one. And nobody may create the object as it is, or
+	// the rule is one about the request, such as a freeze, which scaling must not get round.
+	unscaled, creation := *request, *request
+	unscaled.Object = request.OldObject
+	creation.Object, creation.OldObject = request.OldObject, nil
+	creation.Operation, creation.SubResource, creation.anyUser = v1alpha1.OperationCreate, "", true
+	for i, v := range violations {
+		if v.Denies() && v.noWorse(ctx, s.requestSubject(&unscaled), subj) && v.noWorse(ctx, s.requestSubject(&creation), subj) {
+			violations[i].Action = v1alpha1.ActionWarn
+		}
+	}
 }
 
 // validates reports whether any policy may judge such a request.

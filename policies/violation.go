@@ -62,6 +62,32 @@ func (v Violation) repeats(earlier Violation, before, after *engine.Input) bool 
 	return v.condition == nil || v.condition.Indifferent(before, after)
 }
 
+// noWorse reports whether a ValidationPolicy's failure was there before a change of counts, which added nothing to it.
+func (v Violation) noWorse(ctx context.Context, before, after *subject) bool {
+	policy, ok := v.Policy.body.(*validator)
+	if !ok || !slices.Contains(policy.operations, v1alpha1.Operation(before.input.Request.Operation)) {
+		return false
+	}
+	run := policy.scope.Run(ctx, &after.input)
+	// A selector can hold the limit too, with a validation that is always false.
+	fallsFurtherUnder := func(entries []entry, spares bool) bool {
+		return slices.ContainsFunc(entries, func(e entry) bool {
+			condition := e.expression
+			e.expression = nil
+			matched, _ := policy.selector.matchEntry(ctx, &e, after, nil)
+			return matched && condition != nil && !run.NoWorse(condition, spares, &before.input)
+		})
+	}
+	if fallsFurtherUnder(policy.selector.entries, false) || fallsFurtherUnder(policy.selector.exclude, true) {
+		return false
+	}
+	rules := policy.validations[max(v.Index, 0):]
+	if !v.Errored { // an error may have kept the later ones from running
+		rules = rules[:1]
+	}
+	return !slices.ContainsFunc(rules, func(rule validation) bool { return !run.NoWorse(rule.condition, true, &before.input) })
+}
+
 // Denies reports whether the violation refuses the object.
 func (v Violation) Denies() bool { return v.Action == v1alpha1.ActionDeny && v.Exception == "" }
 
