@@ -32,6 +32,7 @@ func (c *conversion) convertKarmada() {
 	}
 	for _, p := range propagations {
 		c.emitPreferences(p, propagations)
+		p.noteBudgets(propagations)
 	}
 	var edits []edit
 	for _, d := range c.ofKind(karmadaGroup, "OverridePolicy", "ClusterOverridePolicy") {
@@ -147,6 +148,11 @@ func (p *karmadaPolicy) overlaps(other *karmadaPolicy) bool {
 	return slices.ContainsFunc(everything(p), func(a v1alpha1.ResourceSelector) bool {
 		return slices.ContainsFunc(everything(other), func(b v1alpha1.ResourceSelector) bool { return mayShareObjects(a, b) })
 	})
+}
+
+// kindOf returns the one kind that an entry of a Karmada policy has.
+func kindOf(entry v1alpha1.ResourceSelector) schema.GroupKind {
+	return schema.GroupKind{Group: entry.APIGroups[0], Kind: entry.Kinds[0]}
 }
 
 // specificity is Karmada's implicit priority, which celfed's precedence has too.

@@ -33,6 +33,12 @@ func (c *conversion) convertPropagation(policy *karmadaPolicy) *propagation {
 		Clusters:    readAffinity(placement.at("clusterAffinity")),
 		Tolerations: readTolerations(placement.at("clusterTolerations")),
 	}
+	// Karmada copies whatever it does not divide, and it divides no CronJob.
+	for _, entry := range p.entries {
+		if t := builtInType(kindOf(entry)); t != nil && t.IsBatch() && (p.division == nil || t.ReplicasPath() == nil) {
+			converted.Jobs = v1alpha1.JobsEverywhere
+		}
+	}
 	readOrderedAffinities(placement.at("clusterAffinities"), &converted, p.division != nil)
 	if spread := placement.at("spreadConstraints"); p.hasStaticWeights() {
 		spread.moot("Karmada ignores it when replicas are divided by static weights")
@@ -196,11 +202,12 @@ func readStaticWeights(list field) (*intstr.IntOrString, map[string]v1alpha1.Sha
 
 // emitPreferences writes the division once for each namespace, since a preference is namespaced.
 func (c *conversion) emitPreferences(p *propagation, all []*propagation) {
-	if p.division == nil {
-		return
+	entries, division := p.withReplicas(), p.division
+	if division == nil {
+		entries, division = p.contested(all), &v1alpha1.ReplicaSchedulingPreferenceSpec{Strategy: v1alpha1.StrategyFull}
 	}
 	var namespaces []string
-	for _, entry := range p.entries {
+	for _, entry := range entries {
 		if namespaces = withOnce(namespaces, entry.Namespaces...); entry.Namespaces == nil {
 			namespaces = withOnce(namespaces, c.namespacesInUse()...)
 			p.spec.at("placement", "replicaScheduling").lose("a ReplicaSchedulingPreference is namespaced: copy it to each namespace that the input does not have")
@@ -208,9 +215,9 @@ func (c *conversion) emitPreferences(p *propagation, all []*propagation) {
 	}
 	exclusions := p.ceded(all)
 	for _, namespace := range namespaces {
-		meta, spec := p.meta, *p.division
+		meta, spec := p.meta, *division
 		meta.Namespace, spec.Priority = namespace, p.priority
-		spec.Selection = v1alpha1.Selection{Resources: within(namespace, p.entries), Exclude: within(namespace, exclusions)}
+		spec.Selection = v1alpha1.Selection{Resources: within(namespace, entries), Exclude: within(namespace, exclusions)}
 		c.emit(p.document, "ReplicaSchedulingPreference", meta, spec)
 	}
 }
@@ -230,36 +237,58 @@ func (c *conversion) namespacesInUse() (namespaces []string) {
 	return namespaces
 }
 
-// ceded returns the entries by which other policies take objects from this one. Preferences compete only
-// with each other, and have one scope, so without these exclusions this one would still divide those objects.
+// withReplicas leaves out the kinds that Karmada cannot divide. A preference that named a CronJob would run it on one cluster.
+func (p *propagation) withReplicas() []v1alpha1.ResourceSelector {
+	return slices.DeleteFunc(slices.Clone(p.entries), func(entry v1alpha1.ResourceSelector) bool {
+		t := builtInType(kindOf(entry))
+		return t != nil && t.ReplicasPath() == nil
+	})
+}
+
+// contested returns the entries for workloads that another policy may divide, now or under other labels.
+// What was divided once stays so, unless a preference asks for full copies.
+func (p *propagation) contested(all []*propagation) (entries []v1alpha1.ResourceSelector) {
+	for _, ours := range p.withReplicas() {
+		for _, rival := range all {
+			for _, theirs := range rival.entries {
+				if theirs.Selector = nil; rival.division == nil || !mayShareObjects(ours, theirs) {
+					continue
+				}
+				entry := ours
+				entry.Namespaces, _ = shared(ours.Namespaces, theirs.Namespaces)
+				if !slices.ContainsFunc(entries, func(e v1alpha1.ResourceSelector) bool { return equality.Semantic.DeepEqual(e, entry) }) {
+					entries = append(entries, entry)
+				}
+			}
+		}
+	}
+	return entries
+}
+
+// noteBudgets warns of a number that Karmada copies. Its sum is not known, since the clusters can change.
+func (p *propagation) noteBudgets(all []*propagation) {
+	for i, item := range p.spec.at("resourceSelectors").items() {
+		divides := func(other *propagation) bool {
+			return other.division != nil && slices.ContainsFunc(other.entries, func(e v1alpha1.ResourceSelector) bool { return meet(e.Namespaces, p.entries[i].Namespaces) })
+		}
+		if kindOf(p.entries[i]) == budgetKind && slices.ContainsFunc(all, divides) {
+			item.at("kind").note(dividedBudget)
+		}
+	}
+}
+
+// ceded returns the entries by which namespaced policies take objects from a cluster-wide one. Within
+// a scope, preferences compete as the policies did; but they cannot tell the scopes apart.
 func (p *propagation) ceded(all []*propagation) (exclusions []v1alpha1.ResourceSelector) {
 	for _, rival := range all {
-		if rival.division != nil && (rival.home() == nil) == (p.home() == nil) {
+		if p.home() != nil || rival.home() == nil {
 			continue
 		}
 		for _, theirs := range rival.entries {
-			var wins, loses bool
-			for _, ours := range p.entries {
-				if mayShareObjects(ours, theirs) {
-					outranked := rival.outranks(theirs, p, ours)
-					wins, loses = wins || outranked, loses || !outranked
-				}
-			}
-			if wins && loses {
-				p.spec.at("placement", "replicaScheduling").lose("also divides the objects that %s takes from this policy", rival.Subject())
-			} else if wins {
+			if slices.ContainsFunc(p.entries, func(ours v1alpha1.ResourceSelector) bool { return mayShareObjects(ours, theirs) }) {
 				exclusions = append(exclusions, theirs)
 			}
 		}
 	}
 	return exclusions
-}
-
-func (p *propagation) outranks(ours v1alpha1.ResourceSelector, other *propagation, theirs v1alpha1.ResourceSelector) bool {
-	return cmp.Or(
-		cmp.Compare(len(p.home()), len(other.home())),
-		cmp.Compare(p.priority, other.priority),
-		cmp.Compare(specificity(ours), specificity(theirs)),
-		cmp.Compare(other.meta.Name, p.meta.Name),
-	) > 0
 }

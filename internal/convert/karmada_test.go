@@ -2,9 +2,11 @@ package convert_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/convert"
@@ -55,5 +57,73 @@ spec: {overriders: {imageOverrider: [{component: %s, operator: %s, value: %q, pr
 				t.Errorf("%+v with predicate %s: got %s", c, predicate, got)
 			}
 		}
+	}
+}
+
+func TestWhatIsCopiedAndWhatIsDivided(t *testing.T) {
+	const (
+		job        = "{apiVersion: batch/v1, kind: Job}"
+		cronJob    = "{apiVersion: batch/v1, kind: CronJob}"
+		service    = "{apiVersion: v1, kind: Service}"
+		budget     = "{apiVersion: policy/v1, kind: PodDisruptionBudget}"
+		deployment = "{apiVersion: apps/v1, kind: Deployment, namespace: shop}"
+	)
+	labelled := func(mode string) string {
+		return "{apiVersion: apps/v1, kind: Deployment, labelSelector: {matchLabels: {mode: " + mode + "}}}"
+	}
+	policy := func(scheduling string, selectors ...string) string {
+		return fmt.Sprintf(`{apiVersion: policy.karmada.io/v1alpha1, kind: PropagationPolicy, metadata: {name: %s},
+  spec: {resourceSelectors: [%s], placement: {replicaScheduling: {replicaSchedulingType: %s}}}}`, strings.ToLower(scheduling), strings.Join(selectors, ","), scheduling)
+	}
+	clusterWide := func(text string) string { return strings.Replace(text, "Propagation", "ClusterPropagation", 1) }
+	federated := func(kind, template string) string {
+		return `{apiVersion: types.kubefed.io/v1beta1, kind: Federated` + kind + `, metadata: {name: x}, spec: {template: ` + template + `, placement: {clusterSelector: {}}}}`
+	}
+	const preference = `{apiVersion: scheduling.kubefed.io/v1alpha1, kind: ReplicaSchedulingPreference, metadata: {name: web}, spec: {targetKind: FederatedDeployment, totalReplicas: 4}}`
+	for name, c := range map[string]struct{ input, want []string }{
+		"a duplicated Job":         {[]string{policy("Duplicated", job)}, []string{"duplicated: jobs Everywhere"}},
+		"a divided Job":            {[]string{policy("Divided", job)}, nil},
+		"a CronJob is not divided": {[]string{policy("Divided", job, cronJob)}, []string{"divided: jobs Everywhere"}},
+		"nothing to contest":       {[]string{policy("Divided", job, service), policy("Duplicated", deployment, service)}, nil},
+		"a label switches the two": {[]string{policy("Divided", labelled("a")), policy("Duplicated", labelled("b"))}, []string{"duplicated: strategy Full"}},
+		"a namespace's policy wins": {
+			[]string{policy("Divided", labelled("a")), clusterWide(policy("Duplicated", deployment))},
+			[]string{"duplicated: strategy Full", "duplicated: exclude"},
+		},
+		"a namespace's full copies win": {
+			[]string{clusterWide(policy("Divided", deployment)), policy("Duplicated", labelled("a"))},
+			[]string{"divided: exclude", "duplicated: strategy Full"},
+		},
+		"a budget beside full copies":   {[]string{policy("Duplicated", deployment, budget)}, nil},
+		"a budget beside shares":        {[]string{policy("Divided", deployment), policy("Duplicated", budget)}, []string{"warning"}},
+		"KubeFed's Job":                 {[]string{federated("Job", "{}")}, []string{"x-job: jobs Everywhere"}},
+		"KubeFed's budget":              {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 2}}")}, nil},
+		"KubeFed's budget beside share": {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 2}}"), preference}, []string{"warning"}},
+		"KubeFed's percentage":          {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 50%}}"), preference}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			documents, _ := manifest.Parse("input.yaml", []byte(strings.Join(c.input, "\n---\n")))
+			result := convert.Convert(documents, catalog, "shop")
+			_, in := printed(t, result)
+			var got []string
+			for _, d := range in.Documents {
+				spec, _ := d.Object.Object["spec"].(map[string]any)
+				if spec["jobs"] != nil {
+					got = append(got, fmt.Sprint(d.Object.GetName(), ": jobs ", spec["jobs"]))
+				}
+				if spec["strategy"] == "Full" {
+					got = append(got, d.Object.GetName()+": strategy Full")
+				}
+				if spec["exclude"] != nil {
+					got = append(got, d.Object.GetName()+": exclude")
+				}
+			}
+			if strings.Contains(fmt.Sprint(result.Problems), "minAvailable is divided") {
+				got = append(got, "warning")
+			}
+			if diff := cmp.Diff(c.want, got); diff != "" || len(result.Gaps) > 0 {
+				t.Errorf("gaps %v, -want +got:\n%s", result.Gaps, diff)
+			}
+		})
 	}
 }

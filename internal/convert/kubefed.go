@@ -78,8 +78,13 @@ func (k kubeFed) convertTypeConfig(d *document) {
 	}
 }
 
+// builtInType is nil for a kind that celfed does not know by itself.
+func builtInType(kind schema.GroupKind) *policies.Type {
+	return policies.NewSet(policies.Inputs{}).Type(kind)
+}
+
 func federatedByDefault(kind schema.GroupVersionKind) bool {
-	t := policies.NewSet(policies.Inputs{}).Type(kind.GroupKind())
+	t := builtInType(kind.GroupKind())
 	return t != nil && t.Enabled
 }
 
@@ -115,6 +120,15 @@ func (k kubeFed) convertFederated(d *document) {
 	preference := k.preferences[identity{d.kind.Kind, meta.Namespace, meta.Name}]
 	placement := k.placement(d, meta.Namespace, preference)
 	placement.Resources = []v1alpha1.ResourceSelector{{APIGroups: []string{target.Group}, Kinds: []string{target.Kind}, Names: []string{meta.Name}}}
+	if t := builtInType(target.GroupKind()); t != nil && t.IsBatch() && preference == nil {
+		placement.Jobs = v1alpha1.JobsEverywhere
+	}
+	if target.GroupKind() == budgetKind && k.dividesIn(meta.Namespace) {
+		least := spec.at("template", "spec", "minAvailable")
+		if _, absolute := least.value.(int64); absolute {
+			least.note(dividedBudget)
+		}
+	}
 	if meta.Annotations[orphanAnnotation] == "true" {
 		placement.OnRemoval = v1alpha1.RemovalKeep
 	}

@@ -40,6 +40,15 @@ func (k kubeFed) convertPreference(d *document) {
 	k.emit(d, "ReplicaSchedulingPreference", meta, converted)
 }
 
+func (k kubeFed) dividesIn(namespace string) bool {
+	for target := range k.preferences {
+		if target.namespace == namespace {
+			return true
+		}
+	}
+	return false
+}
+
 // readShare spells out what it must: KubeFed's weight is 0 by default, and a named cluster inherits nothing.
 func readShare(f field, inherited v1alpha1.Share) v1alpha1.Share {
 	share := v1alpha1.Share{Weight: new(intstr.FromInt32(f.at("weight").count()))}

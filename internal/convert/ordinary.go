@@ -1,5 +1,7 @@
 package convert
 
+import "k8s.io/apimachinery/pkg/runtime/schema"
+
 // instructions has the labels and annotations by which an ordinary object tells another tool how to treat it,
 // and what to do instead.
 var instructions = map[string]string{
@@ -10,6 +12,10 @@ var instructions = map[string]string{
 }
 
 const retainedReplicas = "celfed sets the count, unless the hub has a HorizontalPodAutoscaler for the object"
+
+var budgetKind = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
+
+const dividedBudget = "an absolute minAvailable is divided with its workload's replicas: write the sum for all clusters, or a percentage"
 
 // loseInstructions reports those of an object that is printed as it is, where they would stay and do nothing.
 func (d *document) loseInstructions() {

@@ -31,9 +31,15 @@ const policyLabel = v1alpha1.KeyPrefix + "imported"
 
 // adoption is how one object is written for the hub.
 type adoption struct {
+	// source is nil while the object has yet to be described.
 	source *unstructured.Unstructured
 	// shares has each member's replicas, if they are divided.
 	shares map[string]int32
+	// path leads to the count of which the source has the members' total, if any.
+	path  []string
+	total int64
+	// pinned says that overrides give each member its own count, since the hub would divide the total otherwise.
+	pinned bool
 	rules  []v1alpha1.OverrideRule
 }
 
@@ -45,16 +51,19 @@ type variant struct {
 
 // describe makes the commonest variant the source, and overrides of the others.
 func (r *running) describe(ctx context.Context, set *policies.Set, now time.Time) error {
-	variants := r.variants(r.divide())
+	variants := r.variants()
 	if len(variants) > 1 && r.key.GroupKind() == secretKind {
 		return errors.New("it differs between members, and an override would put its values in a policy")
 	}
-	r.source = variants[0].object
+	r.source, r.rules = r.withTotal(variants[0].object), nil
 	source, err := set.Source(ctx, r.source, nil, now)
 	if err != nil {
 		return err
 	}
-	for _, other := range variants[1:] {
+	if !r.pinned {
+		variants = variants[1:]
+	}
+	for _, other := range variants {
 		patched, err := source.Patched(replacing(r.source, other.object))
 		if err != nil {
 			return err
@@ -70,31 +79,38 @@ func (r *running) describe(ctx context.Context, set *policies.Set, now time.Time
 	return nil
 }
 
-// divide sets the shares, and returns their total. Counts stay part of each copy if an autoscaler owns them,
-// or if one is 0, since a member whose share is 0 gets no copy.
-func (r *running) divide() (total int64) {
-	shares := map[string]int32{}
+// divide sets the shares and their total. Counts stay part of each copy if an autoscaler owns them; if one is 0,
+// since a member whose share is 0 gets no copy; or if replicas have identities, so that each copy is a whole of its own.
+func (r *running) divide() {
+	shares, total := map[string]int32{}, int64(0)
 	for member, object := range r.copies {
 		replicas, divisible := r.typ.Replicas(object)
 		if !divisible || replicas == 0 {
-			return 0
+			return
 		}
 		shares[member], total = replicas, total+int64(replicas)
 	}
-	if len(shares) > 1 && r.partner == nil && total <= math.MaxInt32 {
-		r.shares = shares
+	if len(shares) > 1 && r.partner == nil && !r.typ.HasDistinctReplicas() && total <= math.MaxInt32 {
+		r.shares, r.path, r.total = shares, r.typ.ReplicasPath(), total
 	}
-	return total
+}
+
+func (r *running) withTotal(object *unstructured.Unstructured) *unstructured.Unstructured {
+	object = object.DeepCopy()
+	if r.path != nil {
+		_ = unstructured.SetNestedField(object.Object, r.total, r.path...) // a count was read from there
+	}
+	return object
 }
 
 // variants returns the commonest first, but one that is scaled to 0 last: as the source it would suspend its autoscaler.
-func (r *running) variants(total int64) []*variant {
+func (r *running) variants() []*variant {
 	var variants []*variant
 	byContent := map[string]*variant{}
 	for _, member := range r.members() {
-		object := r.copies[member].DeepCopy()
-		if r.shares != nil {
-			_ = unstructured.SetNestedField(object.Object, total, r.typ.ReplicasPath()...) // a count was read from there
+		object := r.copies[member]
+		if !r.pinned {
+			object = r.withTotal(object)
 		}
 		content := string(encode(object.Object))
 		if byContent[content] == nil {
@@ -163,17 +179,24 @@ func typeMeta(kind string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind}
 }
 
-// placementPolicy is the same for all of a namespace's objects that are on the same members.
+// placementPolicy is the same for all of a namespace's objects that are on the same members. Those that start
+// Jobs have their own, so that a later import without any does not take `jobs` away.
 func (r *running) placementPolicy() *v1alpha1.PlacementPolicy {
-	name := "on-" + strings.Join(r.members(), ".")
+	prefix, jobs := "on-", v1alpha1.Jobs("")
+	if r.typ.IsBatch() {
+		if prefix, jobs = "jobs-on-", v1alpha1.JobsOnce; len(r.copies) > 1 {
+			jobs = v1alpha1.JobsEverywhere
+		}
+	}
+	name := prefix + strings.Join(r.members(), ".")
 	if len(name) > validation.LabelValueMaxLength {
 		sum := sha256.Sum256([]byte(name))
-		name = fmt.Sprintf("on-%d-members-%x", len(r.copies), sum[:4])
+		name = fmt.Sprintf("%s%d-members-%x", prefix, len(r.copies), sum[:4])
 	}
 	policy := &v1alpha1.PlacementPolicy{TypeMeta: typeMeta("PlacementPolicy"), ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: r.key.Namespace}}
 	policy.Spec.Resources = []v1alpha1.ResourceSelector{{Selector: &metav1.LabelSelector{MatchLabels: map[string]string{policyLabel: name}}}}
 	policy.Spec.Clusters = &v1alpha1.ClusterSelector{Names: r.members()}
-	policy.Spec.OnConflict = v1alpha1.ConflictAdopt
+	policy.Spec.OnConflict, policy.Spec.Jobs = v1alpha1.ConflictAdopt, jobs
 	policy.Spec.Dependencies = new(false) // they are there already, imported or not
 	return policy
 }

@@ -80,18 +80,27 @@ func Import(ctx context.Context, hub *input.Input, members map[string][]*unstruc
 	}
 	refuseContested(ctx, hub.Set, members, all)
 	for _, r := range objects {
-		if err := r.describe(ctx, hub.Set, now); err != nil {
-			r.refuse("%v", err)
-		}
+		r.divide()
+	}
+	for _, r := range objects {
+		r.sumBudget(objects)
 	}
 	// Leaving one object out can change the plan for another.
 	for settled := false; !settled; {
+		for _, r := range objects {
+			if r.source != nil {
+				continue
+			}
+			if err := r.describe(ctx, hub.Set, now); err != nil {
+				r.refuse("%v", err)
+			}
+		}
 		accepted := slices.DeleteFunc(slices.Clone(objects), (*running).refused)
 		result.Objects = manifests(hub, all, accepted)
 		if err := verify(ctx, hub, result.Objects, accepted, now); err != nil {
 			return nil, err
 		}
-		settled = !slices.ContainsFunc(accepted, (*running).refused)
+		settled = !slices.ContainsFunc(accepted, func(r *running) bool { return r.refused() || r.source == nil })
 	}
 	for _, r := range objects {
 		if r.refused() {

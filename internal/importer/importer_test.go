@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/importer"
@@ -136,6 +138,75 @@ func TestAStatefulSetsClaimsAreLeftToIt(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{"data-db-backup", "db"}, names); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// outline gives each object of the output but the Namespace as its kind and name, with the fields that decide how much runs.
+func outline(t *testing.T, result *importer.Result) (lines []string) {
+	t.Helper()
+	if result.Refused != nil {
+		t.Fatal(result.Refused)
+	}
+	documents, _ := manifest.Parse("output.yaml", []byte(printed(t, result.Objects)))
+	for _, d := range documents[1:] {
+		line := d.Object.GetKind() + " " + d.Object.GetName()
+		for _, field := range []string{"jobs", "replicas", "minAvailable"} {
+			if value, found, _ := unstructured.NestedFieldNoCopy(d.Object.Object, "spec", field); found {
+				line += fmt.Sprint(" ", value)
+			}
+		}
+		lines = append(lines, policyName.ReplaceAllString(line, "$1"))
+	}
+	return lines
+}
+
+var policyName = regexp.MustCompile(`^(OverridePolicy|ReplicaSchedulingPreference) .*`)
+
+// Import has planned what it does not refuse, so in each case the members keep what they run.
+func TestWhatIsSummedAndWhatStaysWhole(t *testing.T) {
+	const cronJob = `{apiVersion: batch/v1, kind: CronJob, metadata: {name: bill}, spec: {schedule: "@daily",
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: bill, image: bill}]}}}}}}`
+	web := func(replicas int) string { return deployment(replicas, "web:1") }
+	quorum := func(replicas int) string { return strings.Replace(web(replicas), "Deployment", "StatefulSet", 1) }
+	budget := func(app, least string) string {
+		return `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {selector: {matchLabels: {app: ` + app + `}}, minAvailable: ` + least + `}}`
+	}
+	const onBoth, preference, override = "PlacementPolicy on-a.b", "ReplicaSchedulingPreference", "OverridePolicy"
+	for name, c := range map[string]struct{ a, b, want []string }{
+		"a CronJob on one member": {[]string{cronJob}, nil, []string{"PlacementPolicy jobs-on-a Once", "CronJob bill"}},
+		"a CronJob on each": {
+			[]string{cronJob, secret("x")}, []string{cronJob, secret("x")},
+			[]string{"PlacementPolicy jobs-on-a.b Everywhere", onBoth, "CronJob bill", "Secret key"},
+		},
+		"equal StatefulSets":   {[]string{quorum(3)}, []string{quorum(3)}, []string{onBoth, "StatefulSet web 3"}},
+		"unequal StatefulSets": {[]string{quorum(3)}, []string{quorum(5)}, []string{onBoth, override, "StatefulSet web 3"}},
+		"a budget in step with the replicas": {
+			[]string{web(6), budget("web", "4")}, []string{web(3), budget("web", "2")},
+			[]string{onBoth, preference, "Deployment web 9", "PodDisruptionBudget web 6"},
+		},
+		"a budget that a hub would divide otherwise": {
+			[]string{web(9), budget("web", "2")}, []string{web(3), budget("web", "2")},
+			[]string{onBoth, preference, "Deployment web 12", override, "PodDisruptionBudget web 4"},
+		},
+		"a percentage": {
+			[]string{web(6), budget("web", "50%")}, []string{web(3), budget("web", "50%")},
+			[]string{onBoth, preference, "Deployment web 9", "PodDisruptionBudget web 50%"},
+		},
+		"another workload's budget": {
+			[]string{web(6), budget("api", "2")}, []string{web(3), budget("api", "2")},
+			[]string{onBoth, preference, "Deployment web 9", "PodDisruptionBudget web 2"},
+		},
+		"a StatefulSet's budget": {
+			[]string{quorum(3), budget("web", "2")}, []string{quorum(3), budget("web", "2")},
+			[]string{onBoth, "PodDisruptionBudget web 2", "StatefulSet web 3"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			result, _ := importFrom(t, "", map[string][]string{"a": c.a, "b": c.b})
+			if diff := cmp.Diff(c.want, outline(t, result), cmpopts.SortSlices(strings.Compare)); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
 	}
 }
 

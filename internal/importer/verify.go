@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -103,7 +104,11 @@ func (r *running) compare(catalog *manifest.Catalog, placement *v1alpha1.Placeme
 		if r.copies[member] == nil {
 			r.refuse("the hub would place it on %s too", member)
 		} else if copies[member] != nil {
-			if field := difference("", defaulted(catalog, r.copies[member]), defaulted(catalog, copies[member])); field != "" {
+			switch field := difference("", defaulted(catalog, r.copies[member]), defaulted(catalog, copies[member])); {
+			case field == "."+strings.Join(minAvailable, ".") && r.path != nil && !r.pinned:
+				r.pinned, r.source = true, nil
+				return
+			case field != "":
 				r.refuse("the hub would change %s on %s", field[1:], member)
 			}
 		}

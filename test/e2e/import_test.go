@@ -55,6 +55,13 @@ kind: HorizontalPodAutoscaler
 metadata: {name: api}
 spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: api}, maxReplicas: 1%[3]d}
 ---
+{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, minAvailable: 1}}
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: tidy}
+spec: {schedule: "@yearly", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: tidy, image: "tidy:1"}]}}}}}
+---
 apiVersion: batch/v1
 kind: Job
 metadata: {name: once}
@@ -81,7 +88,10 @@ func TestImportAdoptsWithoutChangingWhatRuns(t *testing.T) {
 
 	// A StatefulSet's generation would show even a change that was undone.
 	views := []harness.View{s.Copies("statefulset/db", "{.metadata.generation}")}
-	imported := []string{"deployment/web", "deployment/api", "statefulset/db", "horizontalpodautoscaler/api", "service/web", "configmap/settings", "persistentvolumeclaim/files"}
+	imported := []string{
+		"deployment/web", "deployment/api", "statefulset/db", "horizontalpodautoscaler/api", "service/web", "configmap/settings",
+		"persistentvolumeclaim/files", "poddisruptionbudget/web", "cronjob/tidy",
+	}
 	for _, object := range imported {
 		views = append(views, s.Copies(object, "{.metadata.uid} {.spec} {.data}"))
 	}

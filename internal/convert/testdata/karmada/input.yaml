@@ -129,3 +129,12 @@ spec:
   - targetCluster: {clusterNames: [lab]}
     overriders:
       imageOverrider: [{component: Registry, operator: add, value: /lab}]
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: batch, namespace: billing}
+spec:
+  resourceSelectors: [{apiVersion: batch/v1, kind: Job}, {apiVersion: batch/v1, kind: CronJob}, {apiVersion: apps/v1, kind: StatefulSet}]
+  placement:
+    clusterAffinity: {clusterNames: [eu-1, eu-2]}
+    replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}

@@ -20,12 +20,6 @@ kind: ReplicaSchedulingPreference
 metadata: {name: weighted, namespace: shop}
 spec:
   resources: [{apiGroups: [apps], kinds: [Deployment]}]
-  exclude:
-  - apiGroups: [apps]
-    kinds: [Deployment]
-    selector: {matchLabels: {mode: duplicated}}
-  - {apiGroups: [apps], kinds: [Deployment], names: [backup]}
-  - {apiGroups: [apps], kinds: [Deployment], names: [spread]}
   weight: "cluster.labels[?'size'].orValue('') == 'large' ? 2 : cluster.labels[?'region'].orValue('') == 'eu' ? 1 : 0"
 ---
 # From PropagationPolicy shop/duplicated.
@@ -39,6 +33,17 @@ spec:
     selector: {matchLabels: {mode: duplicated}}
   clusters: {expression: "!(cluster.name in ['lab'])"}
   dependencies: false
+---
+# From PropagationPolicy shop/duplicated.
+apiVersion: celfed.io/v1alpha1
+kind: ReplicaSchedulingPreference
+metadata: {name: duplicated, namespace: shop}
+spec:
+  resources:
+  - apiGroups: [apps]
+    kinds: [Deployment]
+    selector: {matchLabels: {mode: duplicated}}
+  strategy: Full
 ---
 # From PropagationPolicy shop/by-name.
 apiVersion: celfed.io/v1alpha1
@@ -104,6 +109,14 @@ spec:
   tier: "cluster.name == 'ap-1' ? 0 : cluster.labels[?'region'].orValue('') == 'eu' ? 1 : 2"
   dependencies: false
 ---
+# From PropagationPolicy shop/backup.
+apiVersion: celfed.io/v1alpha1
+kind: ReplicaSchedulingPreference
+metadata: {name: backup, namespace: shop}
+spec:
+  resources: [{apiGroups: [apps], kinds: [Deployment], names: [backup]}]
+  strategy: Full
+---
 # From PropagationPolicy shop/spread.
 apiVersion: celfed.io/v1alpha1
 kind: PlacementPolicy
@@ -116,6 +129,14 @@ spec:
   limit: 2
   spread: [{label: region, minGroups: 2}]
   dependencies: false
+---
+# From PropagationPolicy shop/spread.
+apiVersion: celfed.io/v1alpha1
+kind: ReplicaSchedulingPreference
+metadata: {name: spread, namespace: shop}
+spec:
+  resources: [{apiGroups: [apps], kinds: [Deployment], names: [spread]}]
+  strategy: Full
 ---
 # From ClusterPropagationPolicy platform.
 apiVersion: celfed.io/v1alpha1
@@ -210,3 +231,23 @@ spec:
       expression: |-
         podSpec.containers
         .map(c, c.transformMap(k, v, k == 'image' ? dyn((v.find('^([^/]*[.:][^/]*|localhost)/')).find('^.*[^/]') + '/lab/' + v.substring(size(v.find('^([^/]*[.:][^/]*|localhost)/')))) : v))
+---
+# From PropagationPolicy billing/batch.
+apiVersion: celfed.io/v1alpha1
+kind: PlacementPolicy
+metadata: {name: batch, namespace: billing}
+spec:
+  resources:
+  - {apiGroups: [batch], kinds: [Job]}
+  - {apiGroups: [batch], kinds: [CronJob]}
+  - {apiGroups: [apps], kinds: [StatefulSet]}
+  clusters: {names: [eu-1, eu-2]}
+  jobs: Everywhere
+  dependencies: false
+---
+# From PropagationPolicy billing/batch.
+apiVersion: celfed.io/v1alpha1
+kind: ReplicaSchedulingPreference
+metadata: {name: batch, namespace: billing}
+spec:
+  resources: [{apiGroups: [batch], kinds: [Job]}, {apiGroups: [apps], kinds: [StatefulSet]}]

@@ -47,3 +47,11 @@ spec:
                 containers:
                 - {name: web, image: "mirror.example.com/shop/web:1-us", command: [serve], args: [--port=80, --zone=us]}
                 - {name: proxy, image: "mirror.example.com/team/proxy:2-us", args: null}
+  - {name: a StatefulSet is divided, patch: {kind: StatefulSet, metadata: {namespace: billing}}, expect: {clusters: {eu-1: 3, eu-2: 3}}}
+  - name: a CronJob is copied, even by a policy that divides
+    object:
+      apiVersion: batch/v1
+      kind: CronJob
+      metadata: {name: bill, namespace: billing}
+      spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: bill, image: bill}]}}}}}
+    expect: {clusters: {eu-1, eu-2}}
