@@ -57,7 +57,7 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 		doc, tenants := src.plain.Object.Object, src.plain.Object.Object
 		for _, rules := range overrides {
 			own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
-			edited, err := src.applyEdits(doc, own, intent.Preference != nil)
+			edited, err := src.applyEdits(doc, own, intent.Preference != nil && intent.Preference.Divides())
 			if err != nil {
 				return nil, err
 			}

@@ -240,8 +240,10 @@ func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare
 	if d.orderMatters && (d.rebalances() || len(shares) == 0) {
 		e.followed = new(d.neighbourhood())
 	}
-	e.readRoom, e.tracksRoom = d.readRoom, d.readRoom && d.rebalances()
-	e.wantsRoom = d.readFit && (d.rebalances() || d.outcome.left > 0 || len(shares) == 0 || len(d.ceilings) > 0 ||
+	// What stays is weighed against the room elsewhere at every decision.
+	unsettled := d.rebalances() || slices.ContainsFunc(shares, func(s v1alpha1.ClusterShare) bool { return s.Stays != "" })
+	e.readRoom, e.tracksRoom = d.readRoom, d.readRoom && unsettled
+	e.wantsRoom = d.readFit && (unsettled || d.outcome.left > 0 || len(shares) == 0 || len(d.ceilings) > 0 ||
 		d.rule != nil && d.rule.Tier != nil)
 	return e
 }

@@ -154,7 +154,7 @@ func (l *Ledger) count(key Key, e *entry, sign int32, affected keySet) {
 	if where := e.neighbourhood(key); e.isNeighbour() && l.neighbours.add(where, e.ownMembers(), sign) {
 		affected.addAll(l.rebalancing[where])
 	}
-	if app := e.application(key); e.placement.Spec.HasData && l.data.add(app, e.ownMembers(), sign) {
+	if app := e.application(key); e.placement.Spec.HasData && e.size != nil && l.data.add(app, e.ownMembers(), sign) {
 		affected.addAll(l.governed[app])
 	}
 	l.reserve(e, int64(sign))

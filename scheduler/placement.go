@@ -147,7 +147,7 @@ func (d *decider) basis() v1alpha1.Basis {
 		IntentHash: d.intentHash, Rebalanced: d.rebalances(), Demand: d.demand(),
 		Autoscaler: d.autoscaler, Refused: d.refused, Ceilings: d.ceilings, GuardedBy: d.guardedBy,
 		Division: d.division, Whole: d.indivisible && d.preference != nil, TiesAlike: d.tiesAlike && d.rebalances(),
-		HasData: d.hasData && d.source.Type.IsWorkload(), FixedDependencies: d.fixesDependencies(),
+		HasData: d.hasData, FixedDependencies: d.fixesDependencies(),
 	}
 	if d.leader != nil {
 		basis.Follows = &d.leader.target

@@ -90,7 +90,7 @@ func (d *decider) unselected() Decision {
 }
 
 func (d *decider) isWithdrawn() bool {
-	return d.settled || d.Draft || d.previous.Spec.Unselected && len(d.previous.Status.Clusters) == 0 && holds(d.previous, v1alpha1.ConditionDelivered)
+	return d.settled || d.previous.Spec.Unselected && len(d.previous.Status.Clusters) == 0 && holds(d.previous, v1alpha1.ConditionDelivered)
 }
 
 func (d *decider) withdraw(why string) Decision {

@@ -25,8 +25,8 @@ type Basis struct {
 	// +optional
 	Division *Division `json:"division,omitempty"`
 
-	// HasData says that the workload does not leave its members, so what
-	// serves it stays there too.
+	// HasData says that the object does not leave its members. What serves such
+	// a workload stays there too.
 	// +optional
 	HasData bool `json:"hasData,omitempty"`
 
