@@ -44,7 +44,7 @@ var mutants = []mutant{
 		"details != nil && details.Name == d.key.Name", "details != nil && details.Name != d.key.Name",
 	},
 	{"the gate forgets the Namespace", confined, "its Namespace", "policies/gate/gate.go", "g.judgeNamespace(ctx, request, &ruling)", ""},
-	{"the gate forgets a workload's data", confined, "outrun", "policies/gate/gate.go", "g.judgeUsers(ctx, request, &ruling)", ""},
+	{"the gate forgets a workload's data", confined, "outrun", "policies/gate/users.go", "ruling.note(*refusal)", ""},
 	{
 		"the gate forgets what a hand-placed workload needs", confined, "its Secret", "policies/gate/needs.go",
 		"targets, err = rendered.Dependencies(ctx)", "",

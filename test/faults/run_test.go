@@ -96,7 +96,8 @@ func runSeed(t *testing.T, program string, seed uint64, patience time.Duration) 
 	must(t, w.furnish(ctx))
 	must(t, d.settle(ctx, &o.findings, patience))
 
-	if len(o.broken) == 0 {
+	// A mutant can differ from the plan at once, and must still show what else it breaks.
+	if len(o.broken) == 0 || program != celfed {
 		random := rand.New(rand.NewPCG(seed, 2))
 		faults := drawFaults(random, *faultsFlag)
 		if seed%5 == 0 {
