@@ -13,30 +13,19 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// warnOfDeletion says what deleting a placement policy or a preference does to the objects that run under it.
+// warnOfDeletion says what becomes of the objects that run under a placement policy that is deleted.
 func (h *Handler) warnOfDeletion(ctx context.Context, r *review) error {
-	switch r.Kind.Kind {
-	case "PlacementPolicy", "ClusterPlacementPolicy":
-		orphans, inherited, err := h.governed(ctx, r)
-		orphans = slices.DeleteFunc(orphans, func(p v1alpha1.Placement) bool { return p.Spec.OnRemoval == v1alpha1.RemovalKeep })
-		if len(orphans) > 0 {
-			r.warnf("this withdraws %s from the member clusters, such as %s", objects(len(orphans)), describe(orphans[0]))
-		}
-		if len(inherited) > 0 {
-			r.warnf("this leaves %s to other placement policies, which may choose other clusters", objects(len(inherited)))
-		}
-		return err
-	case "ReplicaSchedulingPreference":
-		orphans, _, err := h.governed(ctx, r)
-		orphans = slices.DeleteFunc(orphans, func(p v1alpha1.Placement) bool {
-			return !slices.ContainsFunc(p.Spec.Clusters, func(share v1alpha1.ClusterShare) bool { return share.Replicas != nil })
-		})
-		if len(orphans) > 0 {
-			r.warnf("this turns the shares of %s into a full copy on every chosen cluster, such as %s", objects(len(orphans)), describe(orphans[0]))
-		}
-		return err
+	if r.Kind.Kind != "PlacementPolicy" && r.Kind.Kind != "ClusterPlacementPolicy" {
+		return nil
 	}
-	return nil
+	orphans, inherited, err := h.governed(ctx, r)
+	if len(orphans) > 0 {
+		r.warnf("this leaves %s running with no policy, such as %s; deleting a source withdraws its copies", objects(len(orphans)), describe(orphans[0]))
+	}
+	if len(inherited) > 0 {
+		r.warnf("this leaves %s to other placement policies, which may move or withdraw them", objects(len(inherited)))
+	}
+	return err
 }
 
 // governed finds the Placements with copies that came from the policy being deleted, split by whether

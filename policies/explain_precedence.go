@@ -55,6 +55,8 @@ func contenders[Rule prioritised](ctx context.Context, src *Source, byNamespace 
 			c.Reason = src.whyBeaten(ctx, c.Policy, applied[len(applied)-1].Policy)
 		case src.intent == nil:
 			c.Reason = "precedence cannot be settled while a policy is at fault"
+		case src.Type.IsBatch():
+			c.Reason = fmt.Sprintf("a preference governs a %s only if it lists the kind or the name", src.subject.kind.Kind)
 		default:
 			c.Reason = fmt.Sprintf("a %s has no replicas to divide", src.subject.kind.Kind)
 		}

@@ -152,21 +152,13 @@ func (src *Source) placementRules(ctx context.Context, lists ...[]*PlacementRule
 	return rules, nil
 }
 
-// HasHeir reports whether another policy would place the source, or divide it, once this placement
-// policy or preference is deleted. A selector that fails counts, since it leaves the Placement as it is.
+// HasHeir reports whether another policy would govern the source once this placement policy is deleted.
+// A selector that fails counts, since it leaves the Placement as it is.
 func (src *Source) HasHeir(ctx context.Context, deleted v1alpha1.PolicyReference) bool {
 	isHeir := func(p *Policy) bool { return p.Kind != deleted.Kind || p.Name != deleted.Name }
-	if deleted.Kind == "ReplicaSchedulingPreference" {
-		for preference, err := range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
-			if err != nil || isHeir(preference.policy()) {
-				return true
-			}
-		}
-		return false
-	}
 	for rule, err := range byPrecedence(ctx, src, inScope(src, src.set.placements)...) {
 		if err != nil || isHeir(rule.policy()) {
-			return err != nil || rule.Propagates()
+			return true
 		}
 	}
 	return false

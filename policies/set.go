@@ -143,3 +143,13 @@ func (s *Set) forKind(kind schema.GroupKind) *kindIndex {
 	s.byKind.Store(kind, found)
 	return found
 }
+
+// PlacementRule returns the placement policy that a Placement in a namespace refers to, or nil.
+func (s *Set) PlacementRule(ref v1alpha1.PolicyReference, namespace string) *PlacementRule {
+	for _, rule := range slices.Concat(s.placements[namespace], s.placements[""]) {
+		if rule.Kind == ref.Kind && rule.Name == ref.Name {
+			return rule
+		}
+	}
+	return nil
+}

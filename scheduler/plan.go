@@ -15,8 +15,8 @@ import (
 	"github.com/celfed/celfed/policies/gate"
 )
 
-// maxRounds ends a plan whose objects keep displacing each other, as they can under `rebalance`.
-const maxRounds = 32
+// MaxRounds ends a plan whose objects keep displacing each other, as they can under `rebalance`.
+const MaxRounds = 32
 
 // PlanInput is the whole content of a hub.
 type PlanInput struct {
@@ -90,7 +90,7 @@ func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 	for key := range p.stored {
 		due[key] = struct{}{}
 	}
-	for round := 0; len(due) > 0 && round < maxRounds; round++ {
+	for round := 0; len(due) > 0 && round < MaxRounds; round++ {
 		due = p.round(ctx, due)
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -74,11 +74,28 @@ func (d *decider) hadDependency(key Key) bool {
 // sourceGone keeps a Placement that has a word on removal until every member has heard it. A copy's own
 // record can be older, if its member was paused or out of reach.
 func (d *decider) sourceGone() Decision {
-	if d.previous == nil || d.previous.Spec.OnRemoval == "" && len(d.previous.Spec.Kept) == 0 || d.isWithdrawn() {
+	if d.previous == nil || d.Draft || d.isWithdrawn() {
+		return Decision{}
+	}
+	word := OnRemoval(d.Policies, d.previous)
+	if word == "" && len(d.previous.Spec.Kept) == 0 {
 		return Decision{}
 	}
 	d.target = d.previous.Spec.Target
-	return d.withdraw("the source has been deleted")
+	decision := d.withdraw("the source has been deleted")
+	decision.Placement.Spec.OnRemoval = word
+	return decision
+}
+
+// OnRemoval is the word on a deleted source's copies. Its policy may have been told to keep them
+// too shortly before for the Placement to say so.
+func OnRemoval(set *policies.Set, p *v1alpha1.Placement) v1alpha1.RemovalAction {
+	if len(p.Spec.Policies) > 0 && !p.Spec.Unselected {
+		if rule := set.PlacementRule(p.Spec.Policies[0], p.Namespace); rule != nil && rule.Spec.OnRemoval == v1alpha1.RemovalKeep {
+			return v1alpha1.RemovalKeep
+		}
+	}
+	return p.Spec.OnRemoval
 }
 
 // unselected withdraws the copies of a source that nothing asks for.

@@ -11,7 +11,9 @@ import (
 )
 
 func newCordonCommand() *cobra.Command {
-	return withMemberEdit("cordoned", membership.Cordon, &cobra.Command{
+	return withMemberEdit(func(ctx context.Context, hub *rest.Config, name string) (string, error) {
+		return "cordoned", membership.Cordon(ctx, hub, name)
+	}, &cobra.Command{
 		Use:   "cordon NAME",
 		Short: "Keep new copies from a member",
 		Long:  `Taints the member celfed.io/cordoned:NoSchedule. What runs there stays, and is still updated.`,
@@ -21,7 +23,9 @@ func newCordonCommand() *cobra.Command {
 }
 
 func newUncordonCommand() *cobra.Command {
-	return withMemberEdit("uncordoned", membership.Uncordon, &cobra.Command{
+	return withMemberEdit(func(ctx context.Context, hub *rest.Config, name string) (string, error) {
+		return "uncordoned", membership.Uncordon(ctx, hub, name)
+	}, &cobra.Command{
 		Use:   "uncordon NAME",
 		Short: "Let a cordoned or drained member have copies again",
 		Long: `Removes the taints of cordon and drain. Full copies come back; divided replicas that moved away
@@ -36,18 +40,27 @@ func newDrainCommand() *cobra.Command {
 		Use:   "drain NAME",
 		Short: "Move the copies off a member",
 		Long: `Taints the member celfed.io/drained:NoExecute, and waits until its copies have moved away. Each goes
-once its replacement is healthy. What cannot move is listed, with the reason.`,
+once its replacement is healthy. What cannot move is listed, with the reason.
+
+A workload with volumes on the member stays, unless its policy says failover: Always. Finished Jobs stay too,
+and are not waited for.`,
 		Example: `  # Empty the member, and take it back into use later
   celfed drain eu-1
   celfed uncordon eu-1`,
 	}
-	patience := cmd.Flags().Duration("timeout", movePatience, "how long to wait for the copies to go; 0 does not wait")
-	return withMemberEdit("drained", func(ctx context.Context, hub *rest.Config, name string) error {
-		return membership.Drain(ctx, hub, name, *patience, moveProgress(cmd.ErrOrStderr()))
+	var opts membership.DrainOptions
+	cmd.Flags().DurationVar(&opts.Wait, "timeout", movePatience, "how long to wait for the copies to go; 0 does not wait")
+	cmd.Flags().BoolVar(&opts.AbandonData, "abandon-data", false, "also move workloads away from their volumes; they start elsewhere on empty ones")
+	return withMemberEdit(func(ctx context.Context, hub *rest.Config, name string) (string, error) {
+		opts.Progress = moveProgress(cmd.ErrOrStderr())
+		if err := membership.Drain(ctx, hub, name, opts); err != nil || opts.Wait > 0 {
+			return "drained", err
+		}
+		return "is draining", nil
 	}, cmd)
 }
 
-func withMemberEdit(done string, edit func(context.Context, *rest.Config, string) error, cmd *cobra.Command) *cobra.Command {
+func withMemberEdit(edit func(context.Context, *rest.Config, string) (done string, err error), cmd *cobra.Command) *cobra.Command {
 	clusters := addHubContext(cmd)
 	cmd.Args = oneMember
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -55,7 +68,8 @@ func withMemberEdit(done string, edit func(context.Context, *rest.Config, string
 		if err != nil {
 			return err
 		}
-		if err := edit(cmd.Context(), hub, args[0]); err != nil {
+		done, err := edit(cmd.Context(), hub, args[0])
+		if err != nil {
 			return membershipError(err)
 		}
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), printable(args[0]), done)

@@ -11,7 +11,7 @@ import (
 	"github.com/celfed/celfed/internal/fleet/membership"
 )
 
-// movePatience allows for two handovers that each take as long as they may by default.
+// movePatience outlasts a Deployment's default progress deadline.
 const movePatience = 11 * time.Minute
 
 func newLeaveCommand() *cobra.Command {

@@ -24,6 +24,7 @@ func newStatusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Show the members and the troubled Placements",
 		Long: `Shows each member and, worst first, the Placements that are not scheduled, delivered or healthy.
+Last come those with copies that no policy puts where they are.
 
 The exit status is 1 if a member is not Ready, the brake is engaged, or a Placement has more wrong with it than
 being on its way.`,

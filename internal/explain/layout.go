@@ -47,7 +47,7 @@ func (r *Report) Headline() Line {
 	line := Line{Tone: Good, Label: r.Outcome, Text: r.Object.String(), Note: r.Object.Source.String()}
 	if r.Failing {
 		line.Tone = Bad
-	} else if r.Outcome == OutcomeNotPlaced || r.Outcome == v1alpha1.ReasonNotPropagated {
+	} else if slices.Contains([]string{OutcomeNotPlaced, v1alpha1.ReasonNotPropagated, v1alpha1.ReasonStaying, v1alpha1.ReasonUnselected}, r.Outcome) {
 		line.Tone = Caution
 	}
 	if detail := cmp.Or(r.Message, r.Summary); detail != "" {
@@ -124,8 +124,12 @@ func (c Cluster) Remark() string {
 	switch {
 	case c.Share != nil && c.Share.ForDependants:
 		return "only for objects that need it"
+	case c.Share != nil && c.Share.Stays != "":
+		return "stays " + c.Share.Stays
 	case c.Rank == nil:
 		return ""
+	case c.Rank.Avoided:
+		return "has a PreferNoSchedule taint"
 	case c.Rank.LastResort:
 		return "keeps only what no other can take"
 	case c.Rank.HasObject:

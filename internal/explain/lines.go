@@ -142,6 +142,6 @@ func (l Layout) Evidence(c Cluster) []Line {
 // Amount is a share without its member's name: "6", "2-8", "2/40", or "" for a full copy.
 func Amount(share *v1alpha1.ClusterShare) string {
 	bare := *share
-	bare.Name, bare.Hold = "", ""
+	bare.Name, bare.Hold, bare.Stays, bare.WithdrawAt = "", "", "", nil
 	return strings.TrimPrefix(bare.String(), ":")
 }

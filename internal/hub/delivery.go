@@ -11,6 +11,7 @@ import (
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/propagation"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -26,12 +27,14 @@ type delivery struct {
 
 func (h *hub) setupDelivery(d delivery) error {
 	sources := newObjectCache(h.policies, d.informers, func(*policies.Type) bool { return true })
+	calm := &quiet.Hub{Period: h.options.QuietPeriod.Duration}
 	if h.options.runs(Scheduler) {
 		err := scheduling.Setup(d.manager, scheduling.Options{
 			HubID:              h.options.HubID,
 			Shard:              d.shard,
 			Policies:           d.policies,
 			Sources:            sources,
+			Quiet:              calm,
 			Probed:             h.options.runs(Membership),
 			UnschedulableAfter: h.options.UnschedulablePeriod.Duration,
 			Metrics:            d.metrics,
@@ -47,6 +50,7 @@ func (h *hub) setupDelivery(d delivery) error {
 			Owns:            func(key applier.Key) bool { return d.shard.Owns(scheduler.Key(key)) },
 			Policies:        d.policies,
 			Sources:         sources,
+			Quiet:           calm,
 			HandoverTimeout: h.options.HandoverTimeout.Duration,
 			Metrics:         d.metrics,
 		})

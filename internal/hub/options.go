@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/quiet"
 )
 
 // Options configures Run, and is the schema of the configuration file. The zero value runs every
@@ -50,8 +51,12 @@ type Options struct {
 	ProfileAddress string `json:"profileAddress,omitempty"`
 
 	// HandoverTimeout is how long an old copy waits for its replacement to become healthy, where its
-	// policy does not say. The default is 5m.
+	// policy does not say. The default is no limit.
 	HandoverTimeout metav1.Duration `json:"handoverTimeout,omitzero"`
+
+	// QuietPeriod is how long nothing new must reach the hub before an object gets its first copies.
+	// It waits for at most five times that. The default is 2s.
+	QuietPeriod metav1.Duration `json:"quietPeriod,omitzero"`
 
 	// UnschedulablePeriod is how long Pods stay unschedulable before their replicas move. The default is 1m.
 	UnschedulablePeriod metav1.Duration `json:"unschedulablePeriod,omitzero"`
@@ -197,6 +202,7 @@ func (o *Options) Validate() error {
 	check(o.ProfileAddress == "" || err == nil && profiles.Addr().IsLoopback(), "profileAddress", "%q is not a loopback address like 127.0.0.1:6060", o.ProfileAddress)
 	address("webhook.address", o.Webhook.Address)
 	check(o.HandoverTimeout.Duration >= 0, "handoverTimeout", "must not be negative")
+	check(o.QuietPeriod.Duration >= 0 && o.QuietPeriod.Duration <= time.Minute, "quietPeriod", "must be from 0s to 1m")
 	check(o.UnschedulablePeriod.Duration >= 0, "unschedulablePeriod", "must not be negative")
 	p := o.Probe
 	check(min(p.Interval.Duration, p.Timeout.Duration, p.ForgetAPIsAfter.Duration) >= 0 && min(p.FailureThreshold, p.SuccessThreshold) >= 0, "probe", "no value may be negative")
@@ -234,7 +240,7 @@ func (o *Options) applyDefaults() {
 	if o.Logger.GetSink() == nil {
 		o.Logger = log.Log
 	}
-	o.HandoverTimeout.Duration = cmp.Or(o.HandoverTimeout.Duration, 5*time.Minute)
+	o.QuietPeriod.Duration = cmp.Or(o.QuietPeriod.Duration, quiet.DefaultPeriod)
 	o.UnschedulablePeriod.Duration = cmp.Or(o.UnschedulablePeriod.Duration, time.Minute)
 	o.Audit.ObjectsPerSecond = cmp.Or(o.Audit.ObjectsPerSecond, 200)
 	o.Audit.WritesPerSecond = cmp.Or(o.Audit.WritesPerSecond, 20)

@@ -25,13 +25,15 @@ type side struct {
 	spec   v1alpha1.PlacementSpec
 	status v1alpha1.PlacementStatus
 	shares map[string]v1alpha1.ClusterShare
+	// leaving has why each copy that is about to be withdrawn stays for a while. Those count as gone.
+	leaving map[string]string
 	// amounts has each member's replicas, or 1 for a copy of a kind that has none.
 	amounts     map[string]int64
 	hasReplicas bool
 }
 
 func sideOf(ctx context.Context, e *explain.Explainer, key scheduler.Key, now time.Time) *side {
-	s := &side{document: e.Input.Lookup(key), shares: map[string]v1alpha1.ClusterShare{}, amounts: map[string]int64{}}
+	s := &side{document: e.Input.Lookup(key), shares: map[string]v1alpha1.ClusterShare{}, amounts: map[string]int64{}, leaving: map[string]string{}}
 	full := int32(1)
 	if s.source = e.Input.Source(ctx, s.document, now); s.source != nil {
 		if n, has := s.source.Type.Replicas(s.source.Object); has {
@@ -43,6 +45,10 @@ func sideOf(ctx context.Context, e *explain.Explainer, key scheduler.Key, now ti
 		s.spec, s.status = s.decision.Placement.Spec, s.decision.Placement.Status
 	}
 	for _, share := range s.decision.Shares() {
+		if share.WithdrawAt != nil {
+			s.leaving[share.Name] = share.Stays
+			continue
+		}
 		if s.shares[share.Name], s.amounts[share.Name] = share, int64(full); share.Replicas != nil {
 			s.amounts[share.Name] = int64(*share.Replicas)
 		}
@@ -50,9 +56,18 @@ func sideOf(ctx context.Context, e *explain.Explainer, key scheduler.Key, now ti
 	return s
 }
 
+func (s *side) scheduled() *metav1.Condition {
+	return meta.FindStatusCondition(s.status.Conditions, v1alpha1.ConditionScheduled)
+}
+
+// isUnselected is true of an object that keeps the clusters which a policy once gave it.
+func (s *side) isUnselected() bool {
+	return len(s.shares) > 0 && s.scheduled() != nil && s.scheduled().Reason == v1alpha1.ReasonUnselected
+}
+
 // failure returns the Scheduled condition if it is false for more than held copies.
 func (s *side) failure() *metav1.Condition {
-	condition := meta.FindStatusCondition(s.status.Conditions, v1alpha1.ConditionScheduled)
+	condition := s.scheduled()
 	if condition == nil || condition.Status == metav1.ConditionTrue || condition.Reason == v1alpha1.ReasonHeld && s.status.Unplaced == 0 {
 		return nil
 	}
@@ -81,10 +96,10 @@ func (a *Assessment) compare(ctx context.Context, key scheduler.Key) {
 	}
 	if slices.Contains(o.Effects, Withdrawn) {
 		o.Message = a.whyWithdrawn(ctx, was, is)
-		// To lose its policy is not the same as to be deleted, sent nowhere, or no longer needed.
-		if is.document != nil && is.decision.Placement == nil && slices.ContainsFunc(o.Before, func(s v1alpha1.ClusterShare) bool { return !s.ForDependants }) {
-			o.add(Unplaced)
-		}
+	}
+	if is.isUnselected() && !was.isUnselected() {
+		o.add(Staying)
+		o.Message = is.scheduled().Message
 	}
 	o.Warnings = slices.DeleteFunc(slices.Clone(is.decision.Warnings), func(w string) bool { return slices.Contains(was.decision.Warnings, w) })
 	if len(o.Warnings) > 0 {

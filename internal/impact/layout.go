@@ -160,7 +160,7 @@ func (o *Object) Details(l explain.Layout) []explain.Line {
 	lines = append(lines, l.Violations(o.Violations)...)
 	n, more := l.Shown(len(o.Reasons), 4, 0, "reasons")
 	for _, reason := range o.Reasons[:n] {
-		verb := map[Effect]string{Evicted: "evicted from ", Held: "held on ", Stranded: "stranded on ", Withdrawn: "leaves "}[reason.Effect]
+		verb := map[Effect]string{Evicted: "evicted from ", Held: "held on ", Stranded: "stranded on ", Withdrawn: "leaves ", Staying: "stays on "}[reason.Effect]
 		lines = append(lines, explain.Line{Text: verb + l.Names(reason.Clusters) + " ← " + reason.Message})
 		if evidence := l.Evidence(reason.example); len(evidence) > 0 {
 			if len(reason.Clusters) > 1 {

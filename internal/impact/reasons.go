@@ -20,6 +20,8 @@ func (a *Assessment) fate(name string, was, is *side) Effect {
 		return Stranded
 	case share.Hold != "" && was.shares[name].Hold == "":
 		return Held
+	case share.Stays != "" && was.shares[name].Stays == "":
+		return Staying
 	default:
 		return ""
 	}
@@ -40,6 +42,10 @@ func (a *Assessment) findReasons(ctx context.Context, o *Object, was, is *side) 
 		switch {
 		case effect == Stranded:
 			reason.Message = "down, and its share does not fail over"
+		case effect == Staying:
+			reason.Message = is.shares[share.Name].Stays
+		case is.leaving[share.Name] != "":
+			reason.Message = "it stays " + is.leaving[share.Name]
 		case !a.fleet.gone[share.Name]:
 			if explained == nil && is.document != nil {
 				explained = a.After.Explain(ctx, is.document).Clusters

@@ -26,7 +26,9 @@ const (
 
 	// Withdrawn is an object that has copies now and would have none.
 	Withdrawn Effect = "Withdrawn"
-	Moved     Effect = "Moved"
+	// Staying is an object that keeps copies where no policy puts them any more.
+	Staying Effect = "Staying"
+	Moved   Effect = "Moved"
 	// Scaled is an object whose counts change, and Narrowed and Widened one that only loses or gains members.
 	Scaled   Effect = "Scaled"
 	Narrowed Effect = "Narrowed"
@@ -41,7 +43,7 @@ const (
 
 // Effects lists the effects, the gravest first.
 func Effects() []Effect {
-	return []Effect{Refused, Denied, Evicted, Unplaced, Stranded, Held, Withdrawn, Moved, Scaled, Narrowed, Widened, Altered, Placed, Warned, Cleared}
+	return []Effect{Refused, Denied, Evicted, Unplaced, Stranded, Held, Withdrawn, Staying, Moved, Scaled, Narrowed, Widened, Altered, Placed, Warned, Cleared}
 }
 
 func (e Effect) order() int { return slices.Index(Effects(), e) }

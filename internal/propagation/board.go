@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -30,6 +31,8 @@ type note struct {
 	announced sets.Set[string]      // members that have had news since that round began
 	awaited   sets.Set[applier.Key] // what it has waited for
 	orphaned  time.Time             // since when; zero if it is not
+	arrived   time.Time             // when a hand-written Placement began to wait for a quiet hub
+	admitted  types.UID             // the one whose wait is over
 	progress  *progress
 	report    *report
 

@@ -88,6 +88,8 @@ func (d *decision) basis() string {
 	parts := []string{strconv.Itoa(int(d.standing))}
 	if d.standing != gone {
 		parts = append(parts, string(in.placement), strconv.FormatInt(in.generation, 10))
+	} else if d.placement != nil {
+		parts = append(parts, string(scheduler.OnRemoval(d.set, d.placement)))
 	}
 	if d.standing == placed {
 		parts = append(parts, string(d.object.GetUID()), d.source.Hash(), d.set.HashOverrides(d.source.Key(), d.overrides))

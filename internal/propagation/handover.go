@@ -12,8 +12,11 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 )
 
+// noTimeout has the old copy stand in for as long as it takes.
+const noTimeout time.Duration = math.MaxInt64
+
 // handOver makes before it breaks: while some sites grow and others shrink or leave, the latter wait
-// until the growth is healthy. It returns when that wait times out. Growth that was never written
+// until the growth is healthy. It returns when that wait times out, if it does. Growth that was never written
 // is not given up on: the donors go on standing in for it.
 //
 // A growing site is marked in its status entry, because once its copy is written nothing else tells
@@ -43,7 +46,9 @@ func (s *situation) handOver() (timeout time.Time) {
 		if at.step.handoverSince == nil || at.grows() && at.shortfall() == 0 {
 			at.step.handoverSince = s.stamp()
 		}
-		if end := after(at.step.handoverSince, s.handoverTimeout); end.After(s.now) {
+		if s.handoverTimeout == noTimeout {
+			awaited = at
+		} else if end := after(at.step.handoverSince, s.handoverTimeout); end.After(s.now) {
 			awaited, timeout = at, earliest(timeout, end)
 		}
 	}

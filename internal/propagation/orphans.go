@@ -46,7 +46,7 @@ func (c *controller) staysOrphaned(key applier.Key, isNow bool) (overdue bool) {
 		if n.orphaned.IsZero() {
 			n.orphaned = time.Now()
 		}
-		remaining := time.Until(n.orphaned.Add(min(orphanGrace, c.HandoverTimeout)))
+		remaining := time.Until(n.orphaned.Add(c.Quiet.Longest() + min(orphanGrace, c.HandoverTimeout)))
 		if overdue = remaining <= 0; !overdue {
 			c.plans.AddAfter(key, remaining)
 		}

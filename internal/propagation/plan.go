@@ -1,6 +1,7 @@
 package propagation
 
 import (
+	"cmp"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,7 +21,7 @@ type situation struct {
 
 	rollout         *v1alpha1.Rollout
 	handoverTimeout time.Duration
-	onRemoval       v1alpha1.RemovalAction // the Placement's
+	onRemoval       v1alpha1.RemovalAction // the hub's last word, if it has one
 	retired         bool                   // the source is gone, or no longer selected
 	divided         bool
 	holdsData       bool // the type's default is to keep copies
@@ -106,11 +107,9 @@ func (s *situation) direct(at *site) step {
 
 // removal chooses between deleting a copy and leaving it behind.
 func (s *situation) removal(recorded applier.Record) applier.Action {
-	// A copy's record can be older than the Placement's, so either may ask to keep it.
-	kept := recorded.OnRemoval == v1alpha1.RemovalKeep || s.onRemoval == v1alpha1.RemovalKeep
-	deletable := !kept && (recorded.OnRemoval == v1alpha1.RemovalDelete || s.onRemoval == v1alpha1.RemovalDelete)
+	word := cmp.Or(s.onRemoval, recorded.OnRemoval) // the record can be older
 	precious := s.holdsData || recorded.Adopted
-	if s.retired && kept || precious && !deletable {
+	if s.retired && word == v1alpha1.RemovalKeep || precious && word != v1alpha1.RemovalDelete {
 		return applier.Release
 	}
 	return applier.Delete

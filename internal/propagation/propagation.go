@@ -30,14 +30,12 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/brake"
 	"github.com/celfed/celfed/internal/propagation/pull"
+	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/policies"
 )
 
-// The defaults of Options.
-const (
-	DefaultHandoverTimeout = 5 * time.Minute
-	DefaultMemberQPS       = 500
-)
+// DefaultMemberQPS is the default of Options.MemberQPS.
+const DefaultMemberQPS = 500
 
 const (
 	planners   = 4
@@ -59,8 +57,10 @@ type Options struct {
 	Sources  Sources
 
 	// HandoverTimeout is how long an old copy waits for its replacement, where the Placement does
-	// not say. The default is DefaultHandoverTimeout.
+	// not say. The default is no limit.
 	HandoverTimeout time.Duration
+	// Quiet holds back a hand-written Placement's first copies. The default is not to.
+	Quiet *quiet.Hub
 	// MemberQPS is the most requests a second to any one member. The default is DefaultMemberQPS.
 	MemberQPS float32
 	// Metrics receives the metrics. The default is to export none.
@@ -115,7 +115,8 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 	if opts.Owns == nil {
 		opts.Owns = func(applier.Key) bool { return true }
 	}
-	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, DefaultHandoverTimeout)
+	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, noTimeout)
+	opts.Quiet = cmp.Or(opts.Quiet, &quiet.Hub{})
 	opts.MemberQPS = cmp.Or(opts.MemberQPS, DefaultMemberQPS)
 	return mgr.Add(&controller{
 		Options: opts,

@@ -51,8 +51,8 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 	made := &report{inputs: inputsOf(r.placement, r.object), entries: r.situation.entries()}
 	made.delivered, made.healthy = r.situation.verdicts(made.entries)
 	switch {
-	case r.standing == gone:
-		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete its own
+	case r.standing == gone && !r.placement.Spec.Unselected:
+		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete or retire its own
 		made.delivered = verdict{reason: reasonSourceMissing, message: r.key.String() + " does not exist"}
 		made.healthy = made.delivered
 	case r.standing == placed && made.delivered.reason == reasonNoClusters && isUnscheduled(r.placement):

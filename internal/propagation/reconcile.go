@@ -29,6 +29,7 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 	if len(before) == 0 && c.Dedicated && d.standing == placed {
 		before = d.endedEntries(ctx)
 	}
+	c.awaitQuiet(d, before)
 	isOrphan := c.isOrphaned(ctx, d, members.UnsortedList()...)
 	if c.staysOrphaned(key, isOrphan) {
 		d.standing = orphaned

@@ -32,6 +32,10 @@ type stop struct {
 // survey puts a decision beside what is seen on each member that it concerns.
 func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[string], before []v1alpha1.CopyStatus) (*round, error) {
 	r := &round{decision: d, situation: c.situationOf(d), stops: map[string]*stop{}}
+	var err error
+	if r.situation.onRemoval, err = c.lastWordOnRemoval(ctx, d); err != nil {
+		return nil, err
+	}
 	entries := map[string]v1alpha1.CopyStatus{}
 	for _, entry := range before {
 		entries[entry.Name] = entry
@@ -44,7 +48,7 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 		}
 	}
 	var former []string
-	if d.standing == unselected {
+	if d.standing != placed && d.placement != nil {
 		former = d.placement.Spec.Former
 		members.Insert(former...)
 	}
@@ -64,7 +68,6 @@ func (c *controller) survey(ctx context.Context, d *decision, members sets.Set[s
 		if to.listed && !at.evicted {
 			r.demand(ctx, at, to)
 		}
-		var err error
 		if at.want == nil && at.seen.Copy != nil {
 			if at.goesWithNamespace, err = c.followsNamespace(ctx, d); err != nil {
 				return nil, err
@@ -97,7 +100,7 @@ func (c *controller) situationOf(d *decision) *situation {
 		return s
 	}
 	spec := d.placement.Spec
-	s.rollout, s.onRemoval = spec.Rollout, spec.OnRemoval
+	s.rollout = spec.Rollout
 	s.divided = slices.ContainsFunc(spec.Clusters, func(share v1alpha1.ClusterShare) bool { return share.Replicas != nil })
 	if spec.HandoverTimeout != nil {
 		s.handoverTimeout = spec.HandoverTimeout.Duration.Duration

@@ -16,6 +16,6 @@ var fleet harness.Fleet
 func TestMain(m *testing.M) {
 	opts := sandbox.Options{Members: sandbox.MemberNames(3)}
 	opts.Hub.Probe.Interval.Duration = time.Second
-	opts.Hub.HandoverTimeout.Duration = time.Second
+	opts.Hub.HandoverTimeout.Duration, opts.Hub.QuietPeriod.Duration = time.Second, 50*time.Millisecond
 	os.Exit(fleet.Run(m, opts))
 }

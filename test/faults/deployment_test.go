@@ -107,6 +107,7 @@ func (d *deployment) launchReplica(r *replica, life, program string, flags []str
 	return d.launch(life, r.link.through(config), program, slices.Concat([]string{
 		"hub", "--dedicated", "--hub-id", hubID, "--probe-interval=500ms",
 		"--handover-timeout=1s", // no Pods run, so no Deployment becomes healthy
+		"--quiet-period=200ms",
 		"--webhook-url", strings.Replace(d.webhook.url(), "127.0.0.1", "localhost", 1),
 		"--webhook-address", r.webhookAddress, "--health-address", r.healthAddress,
 	}, flags)...)

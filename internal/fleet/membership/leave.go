@@ -151,10 +151,19 @@ func (l *leaver) checkMovable(ctx context.Context) error {
 	if i := slices.IndexFunc(residents, func(r resident) bool { return r.pinned }); i >= 0 {
 		return fmt.Errorf("the hand-written Placement %s names %s: change it first, or leave with --keep", residents[i].placement, l.Name)
 	}
+	if i := slices.IndexFunc(residents, func(r resident) bool { return r.hasData && r.delivered }); i >= 0 && !l.abandonsData() {
+		return fmt.Errorf("%s has its data on %s: run `celfed drain %[2]s --abandon-data` first, or leave with --keep", residents[i].target, l.Name)
+	}
 	if i := slices.IndexFunc(residents, func(r resident) bool { return r.delivered && !reaches(l.existing, r.target) }); i >= 0 {
 		return fmt.Errorf("celfed's role on %s no longer reaches the copy of %s: join again with wider limits first, or leave with --keep", l.Name, residents[i].target)
 	}
 	return nil
+}
+
+func (l *leaver) abandonsData() bool {
+	return slices.ContainsFunc(l.existing.Spec.Taints, func(t corev1.Taint) bool {
+		return t.Key == v1alpha1.DrainedTaintKey && t.Value == v1alpha1.AbandonData
+	})
 }
 
 // reaches goes by the member's status for types, which lists only those within its limits.
@@ -181,7 +190,7 @@ func (l *leaver) stopDelivery(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = l.hub.awaitEmpty(ctx, l.Name, l.Wait, l.Progress); err != nil && !errors.Is(err, context.Canceled) {
+	if err = l.hub.awaitEmpty(ctx, l.Name, DrainOptions{AbandonData: l.abandonsData(), Wait: l.Wait, Progress: l.Progress}); err != nil && !errors.Is(err, context.Canceled) {
 		return fmt.Errorf("%w\nit is still leaving: run the command again to wait on, or with --keep to leave these behind", err)
 	}
 	return err

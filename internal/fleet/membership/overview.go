@@ -31,7 +31,7 @@ type Trouble struct {
 	Object  string `json:"object"`
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
-	// Passing says that it is expected to end by itself.
+	// Passing says that it is expected to end by itself, or does no harm.
 	Passing bool `json:"passing"`
 }
 
@@ -96,6 +96,11 @@ func troubleOf(p *v1alpha1.Placement) (trouble Trouble, troubled bool) {
 		if !troubled {
 			trouble, troubled = found, true
 		}
+	}
+	// These are as celfed means them to be, and seldom as their owner does.
+	if c := meta.FindStatusCondition(p.Status.Conditions, v1alpha1.ConditionScheduled); c != nil && len(p.Spec.Clusters) > 0 &&
+		(c.Reason == v1alpha1.ReasonStaying || c.Reason == v1alpha1.ReasonUnselected) {
+		return Trouble{Object: nameTarget(p), Reason: c.Reason, Message: c.Message, Passing: true}, true
 	}
 	return trouble, troubled
 }

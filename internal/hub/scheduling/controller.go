@@ -1,7 +1,7 @@
 // Package scheduling runs the scheduler against a hub. It follows sources, policies, members and
 // Placements (watch.go), has package scheduler decide on what they affect (reconcile.go), and writes
-// the difference (write.go). Shards tell each other of the room that they take (room.go).
-// It holds no scheduling logic of its own.
+// the difference (write.go). First decisions wait for the rest of their apply (arrivals.go). Shards
+// tell each other of the room that they take (room.go). It holds no scheduling logic of its own.
 package scheduling
 
 import (
@@ -22,6 +22,7 @@ import (
 
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -37,6 +38,7 @@ type Options struct {
 	Shard    shard.Shard
 	Policies Policies
 	Sources  Sources
+	Quiet    *quiet.Hub
 	// Probed says that something probes the members, so one without conditions is not ready yet.
 	Probed bool
 	// UnschedulableAfter is [scheduler.Input]'s.
@@ -80,11 +82,12 @@ type controller struct {
 	metrics    *metrics
 
 	// mu makes a decision and its entry in the ledger one step, so that two never count on the same room.
-	mu     sync.Mutex
-	ledger *scheduler.Ledger
-	fleet  *scheduler.Fleet
-	rests  rests
-	room   corev1.ConfigMap // as last read or written; see roomName
+	mu       sync.Mutex
+	ledger   *scheduler.Ledger
+	fleet    *scheduler.Fleet
+	rests    rests
+	arrivals arrivals
+	room     corev1.ConfigMap // as last read or written; see roomName
 }
 
 // Setup adds the controller to a manager.
@@ -93,7 +96,7 @@ func Setup(mgr manager.Manager, options Options) error {
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
 		ledger: scheduler.NewLedger(), fleet: scheduler.NewFleet(nil), rests: rests{},
-		placements: newPlacements(), recounts: newRecounts(),
+		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(),
 	})
 }
 

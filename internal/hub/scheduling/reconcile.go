@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -33,13 +34,12 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key, priority 
 	// A policy that was applied just before its object must have its say in the first decision.
 	c.Policies.AwaitCompiled(ctx)
 	current := c.placements.of(key)
-	stored := make([]scheduler.Stored, len(current))
-	for i, placement := range current {
-		overrides, err := c.overridesOf(ctx, placement)
-		if err != nil {
-			return err
-		}
-		stored[i] = scheduler.Stored{Placement: placement, Overrides: overrides}
+	stored, err := c.storedOf(ctx, current)
+	if err != nil {
+		return err
+	}
+	if len(current) == 1 && current[0].UID == "" && c.isEnding(key.Namespace) {
+		stored = nil // it went with its Namespace, and cannot be made again
 	}
 	if err := c.confirmIfGone(ctx, key, generatedAmong(current, key)); err != nil {
 		return err
@@ -65,31 +65,74 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key, priority 
 		return err
 	}
 	c.placements.settled(key, current)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.arrivals.drafts, key)
 	return nil
+}
+
+func (c *controller) storedOf(ctx context.Context, placements []*v1alpha1.Placement) ([]scheduler.Stored, error) {
+	stored := make([]scheduler.Stored, len(placements))
+	for i, placement := range placements {
+		overrides, err := c.overridesOf(ctx, placement)
+		if err != nil {
+			return nil, err
+		}
+		stored[i] = scheduler.Stored{Placement: placement, Overrides: overrides}
+	}
+	return stored, nil
 }
 
 func (c *controller) decide(ctx context.Context, key scheduler.Key, stored []scheduler.Stored) (scheduler.Decision, []scheduler.Key, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	started := time.Now()
-	if until, resting := c.rests.end(tenantOf(key), started); resting {
-		return scheduler.Decision{Skip: true, RetryAt: until}, nil, nil
+	if _, waits := c.arrivals.waiting[key]; waits && hasNoCopies(stored) {
+		return scheduler.Decision{Skip: true}, nil, nil
 	}
-	decision := scheduler.Decide(ctx, scheduler.Input{
-		Key: key, Policies: c.Policies.Current(), Fleet: c.fleet, Ledger: c.ledger,
-		Objects: sourceLookup{c.Sources, key}, Stored: stored,
-		HubID: c.HubID, Now: started, UnschedulableAfter: c.UnschedulableAfter,
-	})
-	if decision.Costly {
-		c.rests.begin(tenantOf(key), started, time.Now())
+	in := c.inputFor(key, stored)
+	draft, released := c.arrivals.drafts[key]
+	if released && draft != nil && hasNoCopies(stored) {
+		in.Stored, in.Draft = draft, true
 	}
-	if decision.Placement != nil {
-		c.metrics.decisions.Observe(time.Since(started).Seconds())
+	decision, made := c.tryDecision(ctx, in)
+	if !made {
+		return decision, nil, nil
+	}
+	if !released && c.holdBack(ctx, in, decision) {
+		return scheduler.Decision{Skip: true}, nil, nil
 	}
 	if err := c.reserve(ctx, &decision); err != nil {
 		return decision, nil, err
 	}
 	return decision, c.ledger.Record(decision), nil
+}
+
+func (c *controller) inputFor(key scheduler.Key, stored []scheduler.Stored) scheduler.Input {
+	return scheduler.Input{
+		Key: key, Policies: c.Policies.Current(), Fleet: c.fleet, Ledger: c.ledger,
+		Objects: sourceLookup{c.Sources, key}, Stored: stored,
+		HubID: c.HubID, Now: time.Now(), UnschedulableAfter: c.UnschedulableAfter,
+	}
+}
+
+// tryDecision makes no decision while the tenant rests after a costly one, and then says until when.
+func (c *controller) tryDecision(ctx context.Context, in scheduler.Input) (_ scheduler.Decision, made bool) {
+	if until, resting := c.rests.end(tenantOf(in.Key), in.Now); resting {
+		return scheduler.Decision{Skip: true, RetryAt: until}, false
+	}
+	decision := scheduler.Decide(ctx, in)
+	if decision.Costly {
+		c.rests.begin(tenantOf(in.Key), in.Now, time.Now())
+	}
+	if decision.Placement != nil {
+		c.metrics.decisions.Observe(time.Since(in.Now).Seconds())
+	}
+	return decision, true
+}
+
+func (c *controller) isEnding(namespace string) bool {
+	object, known := c.Sources.Get(schema.GroupKind{Kind: "Namespace"}, "", namespace)
+	return namespace != "" && known && (object == nil || object.GetDeletionTimestamp() != nil)
 }
 
 // confirmIfGone asks the API server about a placed source that the cache lacks, since a decision

@@ -49,6 +49,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 
 	membersChanged, policiesChanged := wakeup.New(), wakeup.New()
 	c.Policies.Subscribe(policiesChanged.Raise)
+	c.Policies.Subscribe(func() { c.Quiet.Stir(time.Now()) })
 	c.Sources.Subscribe(c.sourceChanged)
 	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
 	err := errors.Join(
@@ -63,6 +64,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 	running.Go(func() { c.followRoom(ctx) })
 	running.Go(func() { serve(ctx, membersChanged, c.refreshFleet) })
 	running.Go(func() { serve(ctx, policiesChanged, c.reviewAll) })
+	running.Go(func() { serve(ctx, c.arrivals.joined, c.releaseArrivals) })
 	return nil
 }
 

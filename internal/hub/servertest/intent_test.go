@@ -204,7 +204,6 @@ func TestWarningsBeforeDeletingPolicies(t *testing.T) {
 	admin := newAdmin(t)
 	admin.create(member("a", "eu"))
 	admin.create(member("b", "eu"))
-	preference := admin.enforce(celfed("ReplicaSchedulingPreference", "even", `resources: [{kinds: [Deployment]}]`))
 	policy := admin.enforce(celfed("PlacementPolicy", "all", `priority: 1, `+ownFleet))
 	before := running.reviews(t, "intent") + running.reviews(t, "managed")
 	admin.create(deployment("web", 4, "web:1"))
@@ -222,15 +221,14 @@ func TestWarningsBeforeDeletingPolicies(t *testing.T) {
 		must(t, admin.Delete(t.Context(), obj, client.DryRunAll))
 		return admin.warned()
 	}
-	must(t, says(warningOf(preference), "turns the shares of 1 object into a full copy", "Deployment web"))
-	must(t, says(warningOf(policy), "withdraws 3 objects"))
-	admin.enforce(celfed("PlacementPolicy", "closed", `priority: -1, propagate: false`))
-	must(t, says(warningOf(policy), "withdraws 3 objects"))
+	must(t, says(warningOf(policy), "leaves 3 objects running with no policy"))
 	spare := admin.enforce(celfed("PlacementPolicy", "spare", `resources: [{kinds: [ConfigMap]}], `+ownFleet))
-	must(t, says(warningOf(policy), "withdraws 1 object from", "leaves 2 objects to other placement policies"))
+	must(t, says(warningOf(policy), "leaves 1 object running", "Deployment web", "leaves 2 objects to other placement policies"))
 	if got := warningOf(spare); got != "" {
 		t.Errorf("deleting a policy that governs nothing warned %q", got)
 	}
+	admin.enforce(celfed("PlacementPolicy", "closed", `priority: -1, propagate: false`))
+	must(t, says(warningOf(policy), "leaves 3 objects to other placement policies", "withdraw"))
 }
 
 func TestMetricsCountWhatIsUnplaced(t *testing.T) {

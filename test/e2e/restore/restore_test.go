@@ -64,6 +64,7 @@ func (h *successor) start() {
 	ready, ended := make(chan struct{}), make(chan error, 1)
 	opts := hub.Options{HubID: hubID, Dedicated: true, SingleReplica: true, Logger: logr.Discard(), Ready: func() { close(ready) }}
 	opts.Probe.Interval.Duration, opts.HandoverTimeout.Duration = time.Second, time.Second
+	opts.QuietPeriod.Duration = 50 * time.Millisecond
 	ctx, cancel := context.WithCancel(context.WithoutCancel(h.t.Context()))
 	go func() { ended <- hub.Run(ctx, config, opts) }()
 	select {

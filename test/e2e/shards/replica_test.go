@@ -49,7 +49,7 @@ func startReplica(t *testing.T) *replica {
 	}
 	t.Cleanup(release)
 	options := hub.Options{Dedicated: true, Shards: shards, Controllers: []string{hub.Scheduler, hub.Propagation}, MetricsAddress: address}
-	options.HandoverTimeout.Duration = time.Second
+	options.HandoverTimeout.Duration, options.QuietPeriod.Duration = time.Second, 50*time.Millisecond
 
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup

@@ -1,0 +1,141 @@
+package scheduling
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/scheduler"
+)
+
+// arrivals are the sources that are about to get their first copies. They wait until the hub is quiet, and are then
+// decided together, as a plan would, before anything is written. So the order of an apply does not show. It needs c.mu.
+type arrivals struct {
+	waiting map[scheduler.Key]time.Time // since when
+	// drafts has what was decided for those whose wait is over, until it is written.
+	drafts map[scheduler.Key][]scheduler.Stored
+	joined wakeup.Signal
+}
+
+func newArrivals() arrivals {
+	return arrivals{waiting: map[scheduler.Key]time.Time{}, drafts: map[scheduler.Key][]scheduler.Stored{}, joined: wakeup.New()}
+}
+
+// hasNoCopies is true where the scheduler has the word, and has sent nothing anywhere.
+func hasNoCopies(stored []scheduler.Stored) bool {
+	return !slices.ContainsFunc(stored, func(s scheduler.Stored) bool {
+		return s.Placement.IsHandWritten() || len(s.Placement.Spec.Clusters)+len(s.Placement.Status.Clusters) > 0
+	})
+}
+
+// holdBack reports whether a decision is a first delivery, and has its source wait if so.
+func (c *controller) holdBack(ctx context.Context, in scheduler.Input, decision scheduler.Decision) bool {
+	first := !decision.Skip && decision.Placement != nil && (len(in.Stored) == 0 || len(decision.Placement.Spec.Clusters) > 0)
+	if first = first && hasNoCopies(in.Stored); first {
+		c.arrivals.waiting[in.Key] = in.Now
+		c.arrivals.joined.Raise()
+	}
+	if first || !decision.Skip && !c.ledger.Knows(in.Key) && c.isApplied(ctx, in) {
+		c.Quiet.Stir(in.Now)
+	}
+	return first
+}
+
+// isApplied is false of what controllers make, which never stops on a hub that runs workloads.
+func (c *controller) isApplied(ctx context.Context, in scheduler.Input) bool {
+	object, _ := in.Objects.Get(in.Key)
+	return object != nil && in.Policies.Placeable(ctx, object)
+}
+
+// releaseArrivals handles the signal that some are waiting, and returns when none is.
+func (c *controller) releaseArrivals(ctx context.Context) error {
+	for ctx.Err() == nil {
+		due, next := c.dueArrivals(time.Now())
+		switch {
+		case len(due) > 0:
+			c.draft(ctx, due)
+		case next.IsZero():
+			return nil
+		default:
+			select {
+			case <-ctx.Done():
+			case <-time.After(time.Until(next)):
+			}
+		}
+	}
+	return nil
+}
+
+// dueArrivals returns those to decide now, or else when to ask again, if ever.
+func (c *controller) dueArrivals(now time.Time) (due []scheduler.Key, next time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.arrivals.waiting) == 0 {
+		return nil, next
+	}
+	if next = c.Quiet.Until(slices.MinFunc(slices.Collect(maps.Values(c.arrivals.waiting)), time.Time.Compare)); next.After(now) {
+		return nil, next
+	}
+	for key, since := range c.arrivals.waiting {
+		if now.Sub(since) >= c.Quiet.Period {
+			due = append(due, key)
+			c.ledger.Expect(key)
+		}
+	}
+	return due, next
+}
+
+// draft decides sources until they agree with each other, and queues them to be written.
+func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
+	c.Policies.AwaitCompiled(ctx)
+	drafts, touched := map[scheduler.Key][]scheduler.Stored{}, slices.Clone(due)
+	for round, next := 0, due; round < scheduler.MaxRounds && len(next) > 0 && ctx.Err() == nil; round++ {
+		slices.SortFunc(next, scheduler.Key.Compare)
+		c.mu.Lock()
+		keys := c.ledger.InOrder(c.Policies.Current(), slices.Compact(next))
+		c.mu.Unlock()
+		next = nil
+		for _, key := range keys {
+			next = append(next, c.redraft(ctx, key, drafts)...)
+		}
+		touched = append(touched, next...)
+	}
+	c.mu.Lock()
+	for _, key := range slices.Concat(due, slices.Collect(maps.Keys(drafts))) {
+		delete(c.arrivals.waiting, key)
+		c.arrivals.drafts[key] = drafts[key]
+	}
+	c.mu.Unlock()
+	c.enqueue(priorityEdit, touched...)
+}
+
+// redraft returns the sources that a new draft affects. After an error there is none, and the queue decides.
+func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[scheduler.Key][]scheduler.Stored) []scheduler.Key {
+	stored, drafted := drafts[key]
+	if !drafted {
+		var err error
+		if stored, err = c.storedOf(ctx, c.placements.of(key)); err != nil || !c.Shard.Owns(key) || !hasNoCopies(stored) {
+			return nil
+		}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, released := c.arrivals.drafts[key]; released {
+		return nil
+	}
+	if _, waits := c.arrivals.waiting[key]; !waits {
+		c.arrivals.waiting[key] = time.Now() // a dependency, say, which the queue must leave alone meanwhile
+	}
+	in := c.inputFor(key, stored)
+	in.Draft, drafts[key] = true, stored
+	decision, _ := c.tryDecision(ctx, in)
+	if decision.Skip || c.reserve(ctx, &decision) != nil {
+		return nil
+	}
+	if drafts[key] = nil; decision.Placement != nil {
+		drafts[key] = []scheduler.Stored{{Placement: decision.Placement, Overrides: decision.Overrides}}
+	}
+	return c.ledger.Record(decision)
+}
