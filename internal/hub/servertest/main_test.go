@@ -86,6 +86,7 @@ func startReplica(config *rest.Config, adjust func(*hub.Options)) (*replica, err
 		Controllers:    []string{hub.Admission, hub.Audit, hub.Scheduler},
 		HealthAddress:  freeAddress(),
 		MetricsAddress: freeAddress(),
+		QuietPeriod:    metav1.Duration{Duration: 10 * time.Millisecond},
 		Webhook: hub.WebhookOptions{
 			URL: service.url(), Address: freeAddress(),
 			Timeout: metav1.Duration{Duration: 30 * time.Second}, PathOverlap: metav1.Duration{Duration: 5 * time.Second},

@@ -104,7 +104,7 @@ func (s Settings) objectEntries(interests []policies.Interest, kinds served.Kind
 func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kinds) []registrationv1.ValidatingWebhook {
 	security := s.entry("policies", admission.CheckPolicy, registrationv1.Ignore,
 		rule(v1alpha1.Group, []string{"federatedtypes", "guardrails", "policyexceptions", "validationpolicies"}, registrationv1.Create, registrationv1.Update),
-		rule(v1alpha1.Group, []string{"clusterplacementpolicies", "placementpolicies", "replicaschedulingpreferences"}, registrationv1.Delete))
+		rule(v1alpha1.Group, []string{"clusterplacementpolicies", "placementpolicies"}, registrationv1.Delete))
 	security.MatchConditions = []registrationv1.MatchCondition{{Name: "not-collector", Expression: notCollector}}
 
 	intent := s.entry("intent", admission.CheckIntent, registrationv1.Fail,

@@ -130,7 +130,7 @@ func closedAddress(t *testing.T) string {
 
 func TestAJoinIsUndoneIfTheHubCannotReachTheMember(t *testing.T) {
 	o := begin(t)
-	output, exit := o.try("join", "hidden", "--member-context", spare, "--member-server", closedAddress(t), "--timeout", "2s")
+	output, exit := o.Celfed("join", "hidden", "--member-context", spare, "--member-server", closedAddress(t), "--timeout", "2s")
 	o.expect(output, "hidden is not Ready after 2s", "everything is as it was before")
 	if left := o.Now(o.traces("hidden")); exit != 1 || left != "" {
 		t.Errorf("exit status %d; left %q", exit, left)
@@ -179,7 +179,7 @@ func TestBadInputGivesOneSentenceAndChangesNothing(t *testing.T) {
 		"sync-crds steady --groups [":                                  "is not an API group",
 		"status --context spare":                                       "is not a celfed hub",
 	} {
-		output, exit := o.try(strings.Fields(strings.ReplaceAll(command, "FILE", others))...)
+		output, exit := o.Celfed(strings.Fields(strings.ReplaceAll(command, "FILE", others))...)
 		if exit != 2 || strings.Count(output, "\n") != 1 || !strings.Contains(output, want) {
 			t.Errorf("%s: exit status %d, want 2 and one line with %q:\n%s", command, exit, want, output)
 		}

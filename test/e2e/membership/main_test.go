@@ -14,7 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/celfed/celfed/internal/cli"
 	"github.com/celfed/celfed/internal/fleet/multicluster"
 	"github.com/celfed/celfed/internal/hub"
 	"github.com/celfed/celfed/internal/sandbox"
@@ -76,17 +75,9 @@ func inBothModes(t *testing.T, test func(o *operator, mode string)) {
 	}
 }
 
-// try runs a command against the hub, and returns all that it printed and its exit status.
-func (o *operator) try(args ...string) (string, int) {
-	var output strings.Builder
-	argv := slices.Concat([]string{"celfed", args[0], "--kubeconfig", fleet.Kubeconfig(), "--request-timeout", "1m"}, args[1:])
-	status := cli.Run(o.ctx, argv, cli.Streams{Out: &output, Err: &output})
-	return output.String(), status
-}
-
 func (o *operator) celfed(args ...string) string {
 	o.t.Helper()
-	output, status := o.try(args...)
+	output, status := o.Celfed(args...)
 	if status != 0 {
 		o.t.Fatalf("celfed %s: exit status %d\n%s", strings.Join(args, " "), status, output)
 	}

@@ -120,7 +120,7 @@ func TestSecretDataIsNeverInAWork(t *testing.T) {
 	}
 	holder := o.In(members.Namespace(steady)).Hub("secret/"+o.works(steady)[0].Spec.SecretRef.Name, "")
 	o.Consistently(holder, "", 100*time.Millisecond)
-	output, _ := o.try("get", "secrets", "--all-namespaces")
+	output, _ := o.Celfed("get", "secrets", "--all-namespaces")
 	o.expect(output, "serves no Secrets")
 	o.Kubectl("delete", "secret/key")
 	o.Eventually(o.Copies("secret/key", ""), "")

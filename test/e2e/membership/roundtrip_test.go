@@ -64,7 +64,7 @@ func TestCordonDrainAndStatus(t *testing.T) {
 	o.celfed("drain", spare, "--timeout", "2m")
 	o.Consistently(o.Copies("deployment/web", replicas), "steady=4", 200*time.Millisecond)
 	o.Eventually(o.Placement("deployment/web", `{.status.conditions[?(@.type=="Healthy")].reason}`), "Progressing")
-	status, _ := o.try("status", "--all")
+	status, _ := o.Celfed("status", "--all")
 	o.expect(status, "celfed v0.0.0-test", "spare Push Ready,Cordoned,Drained", "steady Pull Ready", "Deployment "+o.Namespace+"/web Progressing")
 
 	o.celfed("uncordon", spare)
@@ -72,7 +72,7 @@ func TestCordonDrainAndStatus(t *testing.T) {
 
 	o.Apply(`{apiVersion: celfed.io/v1alpha1, kind: Placement, metadata: {name: pinned},
   spec: {target: {apiVersion: v1, kind: ConfigMap, name: old}, clusters: [{name: spare}]}}`)
-	output, exit := o.try("leave", spare)
+	output, exit := o.Celfed("leave", spare)
 	o.expect(output, "the hand-written Placement "+o.Namespace+"/pinned names spare")
 	if exit != 2 || o.Now(o.Hub("membercluster/spare", "{.metadata.deletionTimestamp}")) != "" {
 		t.Errorf("a departure that cannot end was begun; exit status %d", exit)
@@ -168,7 +168,7 @@ func TestLimitedRoles(t *testing.T) {
 		o.Eventually(outside.state("configmap/outside", spare), "Healthy")
 		o.celfed("join", spare, "--namespaces", o.Namespace)
 		o.Eventually(outside.Placement("configmap/outside", "{.status.clusters[0].message}"), "celfed's role on the member is limited to other namespaces")
-		output, exit := o.try("leave", spare)
+		output, exit := o.Celfed("leave", spare)
 		if o.expect(output, "no longer reaches the copy of"); exit != 2 || o.Now(outside.Copies("configmap/outside", "")) != spare {
 			o.t.Errorf("a departure that cannot end was begun, or the copy has gone; exit status %d", exit)
 		}
@@ -184,7 +184,7 @@ func TestAnotherClusterIsNotTakenForAMember(t *testing.T) {
 	}
 	defer identify(id)
 	identify("") // as if it had been registered by hand
-	output, _ := o.try("join", "twice", "--member-context", spare, "--dry-run")
+	output, _ := o.Celfed("join", "twice", "--member-context", spare, "--dry-run")
 	o.expect(output, "is already the member spare")
 
 	identify("a-cluster-that-was-replaced")

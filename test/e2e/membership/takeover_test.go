@@ -74,7 +74,7 @@ func TestAMembersOwnNamespaceWaitsForAnAdministrator(t *testing.T) {
 			o.Eventually(o.Placement(object, harness.Condition("Healthy")), "False")
 		}
 		o.Eventually(o.state("configmap/settings", steady), "Healthy")
-		output, status := o.try("status", "--all")
+		output, status := o.Celfed("status", "--all")
 		if o.expect(output, "Namespace "+o.Namespace+" Conflict", strings.Join(allow, " ")); status != 1 {
 			o.t.Errorf("celfed status exits with %d", status)
 		}

@@ -28,8 +28,7 @@ func TestMain(m *testing.M) {
 	opts := sandbox.Options{Members: sandbox.MemberNames(2), Pods: true}
 	opts.Hub.Probe.Interval.Duration = probeInterval
 	opts.Hub.UnschedulablePeriod.Duration = unschedulablePeriod
-	// No test may pass because a handover timed out.
-	opts.Hub.HandoverTimeout.Duration = time.Hour
+	opts.Hub.QuietPeriod.Duration = 50 * time.Millisecond
 	os.Exit(fleet.Run(m, opts))
 }
 
