@@ -57,7 +57,7 @@ func (d *decider) findGroup() {
 		} else if d.preference != nil {
 			g.own.MostClusters = int32(d.total)
 		}
-		lead = &contender{d.Key, d.hasData, g.own.MostClusters}
+		lead, most = &contender{d.Key, d.hasData, g.own.MostClusters}, cmp.Or(g.own.MostClusters, unlimited)
 	}
 	for key := range d.Ledger.governed[d.application()] {
 		e := d.Ledger.entries[key]
