@@ -98,7 +98,7 @@ func (a *Assessment) compare(ctx context.Context, key scheduler.Key) {
 		o.Message = a.whyWithdrawn(ctx, was, is)
 	}
 	if is.isUnselected() && !was.isUnselected() {
-		o.add(Staying)
+		o.add(Unplaced)
 		o.Message = is.scheduled().Message
 	}
 	o.Warnings = slices.DeleteFunc(slices.Clone(is.decision.Warnings), func(w string) bool { return slices.Contains(was.decision.Warnings, w) })

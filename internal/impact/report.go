@@ -26,7 +26,7 @@ const (
 
 	// Withdrawn is an object that has copies now and would have none.
 	Withdrawn Effect = "Withdrawn"
-	// Staying is an object that keeps copies where no policy puts them any more.
+	// Staying is an object that keeps copies beside their data, where its policy no longer puts them.
 	Staying Effect = "Staying"
 	Moved   Effect = "Moved"
 	// Scaled is an object whose counts change, and Narrowed and Widened one that only loses or gains members.

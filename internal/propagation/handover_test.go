@@ -48,6 +48,19 @@ func TestAHandoverTimesOut(t *testing.T) {
 	m.expect("b=v1×4")
 }
 
+func TestWithoutATimeoutTheOldCopyStaysUntilTheNewIsHealthy(t *testing.T) {
+	m := newModel(t, shares{"a": 4})
+	m.handoverTimeout = noTimeout
+	m.decide("v1", shares{"b": 4})
+	m.pass(1000 * time.Hour)
+	m.expect("a=v1×4 b=v1×4")
+	if !m.wake.IsZero() {
+		t.Errorf("it wakes at %v, though time changes nothing", m.wake)
+	}
+	m.become(healthy, "b")
+	m.expect("b=v1×4")
+}
+
 func TestATimeoutNeverGivesUpWhatHasNowhereToGo(t *testing.T) {
 	obstacles := map[string]func(*model){
 		"refuses":   func(m *model) { m.refuses["d"] = true },
@@ -190,7 +203,7 @@ func TestRemoval(t *testing.T) {
 		"deleted source":               {situation{retired: true}, applier.Record{}, applier.Delete},
 		"deleted source, Keep":         {situation{retired: true}, applier.Record{OnRemoval: keep}, applier.Release},
 		"Keep not yet recorded":        {situation{retired: true, onRemoval: keep}, applier.Record{OnRemoval: remove}, applier.Release},
-		"Delete not yet recorded":      {situation{retired: true, onRemoval: remove}, applier.Record{OnRemoval: keep}, applier.Release},
+		"Delete not yet recorded":      {situation{retired: true, onRemoval: remove}, applier.Record{OnRemoval: keep}, applier.Delete},
 		"deleted source, adopted":      {situation{retired: true}, applier.Record{History: adopted}, applier.Release},
 		"adopted, told to delete":      {situation{retired: true}, applier.Record{History: adopted, OnRemoval: remove}, applier.Delete},
 		"move":                         {situation{}, applier.Record{}, applier.Delete},

@@ -216,7 +216,7 @@ func TestPinOutlivesThePolicies(t *testing.T) {
 	}
 
 	s.Kubectl("delete", "placement/kiosk-deployment-pinned", "override/kiosk-deployment-pinned")
-	s.Eventually(s.Copies("deployment/kiosk", seen), "member-1=/4 member-2=/4")
+	s.Eventually(s.Copies("deployment/kiosk", seen), "member-1=/3 member-2=/1")
 }
 
 func TestAPinLeavesClusterWideOverridesToThePlatform(t *testing.T) {
@@ -245,8 +245,8 @@ func TestASettledFleetMakesNoWritesAcrossARestart(t *testing.T) {
 	s := fleet.Scenario(t)
 	group := s.Namespace + ".example.com"
 	defineKind(s, group)
-	s.Apply(toTwoMembers, threeToOne, labelledHere)
-	s.InForce("replicaschedulingpreference/split", "overridepolicy/here")
+	s.Apply(toTwoMembers, threeToOne, labelledHere, tenantPolicy("ReplicaSchedulingPreference", "{resources: [{kinds: [Job]}]}"))
+	s.InForce("replicaschedulingpreference/split", "overridepolicy/here", "replicaschedulingpreference/replicaschedulingpreference")
 	s.Apply(kiosk,
 		`{apiVersion: `+group+`/v1, kind: Pool, metadata: {name: kiosk}, spec: {size: 4}}`,
 		`{apiVersion: v1, kind: Service, metadata: {name: kiosk}, spec: {type: NodePort, ports: [{port: 80}]}}`,

@@ -62,7 +62,7 @@ func TestLivePlacementsEqualThePlan(t *testing.T) {
 	s := fleet.Scenario(t)
 	manifests := []string{
 		securityPolicy("Guardrail", `validations: [{expression: "object.kind != 'Job' || cluster.name != 'member-3'", message: no jobs here}]`),
-		tenantPolicy("ReplicaSchedulingPreference", `{weight: "cluster.name == 'member-1' ? 3 : 1", perCluster: {member-3: {max: 1}}}`),
+		tenantPolicy("ReplicaSchedulingPreference", `{resources: [{kinds: [Deployment, Job]}], weight: "cluster.name == 'member-1' ? 3 : 1", perCluster: {member-3: {max: 1}}}`),
 		tenantPolicy("OverridePolicy", `{rules: [{patch: [{op: add, path: /metadata/labels/cluster, expression: cluster.name}]},
 		  {clusters: {names: [member-2]}, imageRegistry: mirror.example.com}]}`),
 		tenantPolicy("PlacementPolicy", `{exclude: [{kinds: [ConfigMap]}]}`),
@@ -110,7 +110,7 @@ func TestDecisionsFollowEdits(t *testing.T) {
 	s.Eventually(tiers, "member-2= member-3=")
 	s.Eventually(kubectlView(s, "get", "overrides", "-o", "name"), "")
 
-	s.Kubectl("delete", "placementpolicy", "--all")
+	s.Kubectl("delete", "deployment/web")
 	s.Eventually(web, "")
 	s.Eventually(s.Placement("deployment/web", ""), harness.Absent)
 	s.Eventually(s.Placement("namespace/$NS", ""), harness.Absent)
@@ -195,8 +195,9 @@ func TestAHandWrittenPlacementTakesOverAndLetsGo(t *testing.T) {
 
 	s.Kubectl("delete", "placementpolicy", "--all")
 	s.Kubectl("delete", "placement/placement")
-	s.Eventually(web, "")
-	s.Eventually(s.Placement("deployment/web", ""), harness.Absent)
+	s.Eventually(s.Placement("deployment/web", scheduledReason), "Unselected")
+	s.Eventually(web, "member-2=1 member-3=2")
+	s.Eventually(uid, before)
 }
 
 func TestDeletingASourceTakesItsDependenciesAlong(t *testing.T) {

@@ -195,7 +195,7 @@ func TestAKeptWorkloadKeepsItsLimits(t *testing.T) {
 	tenant.Apply(webDeployment(1), tenantPolicy("PlacementPolicy", "{resources: [{kinds: [Deployment]}], onRemoval: Keep, clusters: {names: [member-1]}}"))
 	s.Eventually(s.Copies("deployment/web", ""), "member-1")
 
-	tenant.Kubectl("delete", "placementpolicy/placementpolicy")
+	tenant.Kubectl("delete", "deployment/web")
 	const manager = "{.metadata.name}{.metadata.labels.celfed\\.io/managed-by}"
 	s.Eventually(s.Copies("namespace/"+s.Namespace, manager), "member-1="+s.Namespace)
 	s.Eventually(s.Copies("deployment/web", manager), "member-1=web")

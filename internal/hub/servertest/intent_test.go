@@ -259,7 +259,7 @@ func TestAdviceOnWhatIsRarelyMeant(t *testing.T) {
 	admin.enforce(celfed("PlacementPolicy", "all", ownFleet))
 	eventually(t, func() error { // until the webhook has both members
 		must(t, admin.try(job))
-		return says(admin.warned(), "/once: runs in full on each of 2 clusters")
+		return says(admin.warned(), "/once: is not placed, since 2 clusters are chosen")
 	})
 
 	before := running.reviews(t, "advice")

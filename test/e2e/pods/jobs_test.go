@@ -35,9 +35,11 @@ func podsEverCreated(s *harness.Scenario) harness.View {
 	}
 }
 
+const jobsOnly = "resources: [{kinds: [Job]}], "
+
 func TestJobsAreDividedAndRunOnce(t *testing.T) {
 	s := fleet.Scenario(t)
-	intend(s, "", "perCluster: {member-1: {weight: 2}}")
+	intend(s, "", jobsOnly+"perCluster: {member-1: {weight: 2}}")
 	s.Apply(job("kept", "completions: 6, parallelism: 3"), job("swept", "completions: 3, parallelism: 3, ttlSecondsAfterFinished: 1"))
 
 	s.Eventually(s.Copies("job/kept", "{.status.succeeded}/{.spec.completions}x{.spec.parallelism}"), "member-1=4/4x2 member-2=2/2x1")
@@ -48,7 +50,7 @@ func TestJobsAreDividedAndRunOnce(t *testing.T) {
 
 	// Each of these would move or recreate a Deployment's replicas.
 	s.Kubectl("--context=member-2", "delete", "job/kept")
-	intend(s, "clusters: {names: [member-2]}", "rebalance: true")
+	intend(s, "clusters: {names: [member-2]}", jobsOnly+"rebalance: true")
 	s.RestartControllers()
 	s.Consistently(podsEverCreated(s), "9", settled)
 }
@@ -56,7 +58,7 @@ func TestJobsAreDividedAndRunOnce(t *testing.T) {
 func TestIndexedJobGoesWhole(t *testing.T) {
 	t.Parallel()
 	s := fleet.Scenario(t)
-	intend(s, `score: "cluster.name == 'member-2' ? 1 : 0"`, "")
+	intend(s, `score: "cluster.name == 'member-2' ? 1 : 0"`, jobsOnly)
 	s.Apply(job("indexed", "completionMode: Indexed, completions: 4, parallelism: 2"))
 	s.Eventually(s.Copies("job/indexed", "{.status.completedIndexes}"), "member-2=0-3")
 }
