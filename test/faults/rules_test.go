@@ -96,7 +96,7 @@ func denies(policy, obj version) bool {
 const shippedOnly = `resources: [{selector: {matchLabels: {ship: always}}}]`
 
 func placementSpec(random *rand.Rand) string {
-	return "spec: {" + shippedOnly + pick(random, []string{
+	return "spec: {withdrawAfter: 2s, " + shippedOnly + pick(random, []string{
 		"",
 		"",
 		", clusters: {selector: {matchLabels: {tier: " + pick(random, tiers) + "}}}",

@@ -215,7 +215,8 @@ func (r record) mayGo(name ref, last version, deleted int64) bool {
 		return true
 	}
 
-	divided := name.resource == "deployments" && r[preferenceOf(name.namespace)].inForce(since, deleted).some(func(version) bool { return true })
+	// A division outlasts its preference.
+	divided := name.resource == "deployments" && len(r[preferenceOf(name.namespace)].until(deleted)) > 0
 	evicted := slices.ContainsFunc(guardrails, func(g guardrail) bool {
 		return r[g.ref()].inForce(since, deleted).some(func(policy version) bool {
 			return policy.flag("spec", "evict") && member.some(func(m version) bool { return g.restricts(policy, m) })
