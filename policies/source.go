@@ -104,10 +104,10 @@ func (src *Source) Key() Key { return src.subject.key() }
 
 // Stateful reports whether the object keeps data in persistent volumes. When
 // that cannot be told, it is taken to.
-func (src *Source) Stateful(ctx context.Context) bool {
-	stateful, err := src.Type.rules.holds(ctx, src.Type.rules.stateful, src.Object)
-	if src.Type.podSpec != nil {
-		src.Type.podSpec.Child("volumes", jsontree.Wildcard, "persistentVolumeClaim").Find(src.Object.Object, func(jsontree.Pointer, any) {
+func (t *Type) Stateful(ctx context.Context, object *unstructured.Unstructured) bool {
+	stateful, err := t.rules.holds(ctx, t.rules.stateful, object)
+	if t.podSpec != nil {
+		t.podSpec.Child("volumes", jsontree.Wildcard, "persistentVolumeClaim").Find(object.Object, func(jsontree.Pointer, any) {
 			stateful = true
 		})
 	}

@@ -58,7 +58,7 @@ func (d *decider) moveHeadroom() {
 	}
 	list := d.stillOpen()
 	for _, c := range list {
-		if c.wantedMin = c.min; d.rebalances() && c.max > 0 && d.rule.Tier == nil && !d.packs() && int64(len(list)) <= d.total {
+		if c.wantedMin = c.min; d.rebalances() && c.max > 0 && d.policy().Tier == "" && !d.packs() && int64(len(list)) <= d.total {
 			c.min = max(c.min, 1) // a member that returns is then at its maximum, and draws headroom
 		}
 	}

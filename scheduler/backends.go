@@ -45,17 +45,18 @@ type presence struct {
 	labels           labels.Set
 	shares           []v1alpha1.ClusterShare
 	source, override string
+	alone            bool // it brings along nothing that no policy selects
 }
 
 func (e *entry) presence() presence {
 	if e == nil || e.podLabels == nil && e.size == nil {
 		return presence{}
 	}
-	return presence{e.podLabels, e.shares, e.placement.Spec.SourceHash, e.placement.Spec.OverrideHash}
+	return presence{e.podLabels, e.shares, e.placement.Spec.SourceHash, e.placement.Spec.OverrideHash, e.handWritten() || e.placement.Spec.FixedDependencies}
 }
 
 func (p presence) equal(other presence) bool {
-	return p.source == other.source && p.override == other.override && maps.Equal(p.labels, other.labels) && slices.EqualFunc(p.shares, other.shares, sameShare)
+	return p.source == other.source && p.override == other.override && p.alone == other.alone && maps.Equal(p.labels, other.labels) && slices.EqualFunc(p.shares, other.shares, sameShare)
 }
 
 // selectorOf returns nil for an object that selects no Pods.
@@ -95,6 +96,9 @@ func (d *decider) findBackends() {
 		return
 	}
 	for _, w := range d.workloads() {
+		if d.rule == nil && d.Key.GroupKind() == disruptionBudgetKind && w.presence().alone {
+			continue
+		}
 		object, known := d.Objects.Get(w.key)
 		if d.unknown = d.unknown || !known; object != nil && d.selector.Matches(w.typ.PodLabels(object)) {
 			w.object = object

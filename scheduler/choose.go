@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies"
 )
 
 // choice is the outcome of steps 4 and 5.
@@ -83,7 +85,7 @@ func (d *decider) remainder() int64 {
 	for _, c := range d.held {
 		total -= d.countOf(c.share)
 	}
-	return max(total, 0)
+	return max(total-d.sumOf(d.departed), 0)
 }
 
 // unplaceable is the number of replicas left over when no member takes any.
@@ -103,7 +105,7 @@ func (d *decider) slots() int {
 	if most == unlimited {
 		return unlimited
 	}
-	return max(most-len(d.held), 0)
+	return max(most-len(d.held)-len(d.departed), 0)
 }
 
 // mostClusters is the most members that the object's replicas can be spread over.
@@ -167,7 +169,7 @@ func (d *decider) chooseForFullCopies(list []*candidate) choice {
 
 // chooseOne finds the best member with room for the whole of an object that cannot be divided.
 func (d *decider) chooseOne(list []*candidate, total int64) choice {
-	if len(d.held) > 0 {
+	if len(d.held)+len(d.departed) > 0 {
 		return choice{tier: lastResort}
 	}
 	for c := range d.ranked(those(list, func(c *candidate) bool { return c.max >= total })) {
@@ -261,7 +263,8 @@ func (d *decider) whyPassedOver() func(*candidate) *reason {
 		outranked = d.because(v1alpha1.StageRank, "indivisible", "the object goes whole to one cluster")
 	}
 	if d.preference != nil {
-		noRoom = d.because(v1alpha1.StageDivide, d.preference.Name, "its weight or max leaves no room")
+		byLabels := slices.ContainsFunc(d.shareExpressions(), func(e *policies.Expression) bool { return e.Reads().Any(engine.ReadsCluster) })
+		noRoom = d.reason(cause{stage: v1alpha1.StageDivide, rule: d.preference.Name, message: "its weight or max leaves no room", byLabels: byLabels})
 		noShare = d.because(v1alpha1.StageDivide, d.preference.Name, "its share is 0")
 	}
 	return func(c *candidate) *reason {
@@ -286,6 +289,8 @@ func (d *decider) whyFewer() *reason {
 		return d.because(v1alpha1.StageRank, "jobs", "it gets no further cluster; "+jobChoices)
 	case d.source.Type.IsBatch():
 		return d.because(v1alpha1.StageRank, "jobs", "it runs once, and another ranks higher")
+	case d.hasData && (d.group == nil || len(d.held)+len(d.departed) > 0):
+		return d.because(v1alpha1.StageRank, "data", "it would replace a copy that stays with its data")
 	default:
 		return d.because(v1alpha1.StageRank, "together", fmt.Sprintf("others rank higher, and a workload that it keeps together with can use only %d", d.most))
 	}

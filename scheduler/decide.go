@@ -211,6 +211,7 @@ func (d *decider) place(ctx context.Context) error {
 		d.holdEverything(ctx)
 		return nil
 	}
+	d.returnToData()
 	d.moveHeadroom()
 
 	for {

@@ -77,7 +77,7 @@ type decider struct {
 	outcome   choice
 	assigned  []v1alpha1.ClusterShare // to the outcome's takers
 	emptied   bool                    // the filter left no member
-	departed  []v1alpha1.ClusterShare
+	departed  []v1alpha1.ClusterShare // on members that have left the fleet
 	refused   []v1alpha1.ClusterShare
 	ceilings  []v1alpha1.Ceiling
 	guardedBy string // see [v1alpha1.Basis]
@@ -193,20 +193,24 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 		d.intentHash, _, _ = strings.Cut(d.previous.Spec.IntentHash, ".")
 	}
 	if !d.choosesClusters() {
+		if d.previous != nil && d.intent.Preference == nil {
+			d.division = d.previous.Spec.Division // for when it is sent somewhere again
+		}
 		return nil
 	}
 
-	d.hasData = d.policy().Failover != v1alpha1.FailoverAlways && d.source.Stateful(ctx)
+	d.hasData = d.policy().Failover != v1alpha1.FailoverAlways && d.isStateful(ctx)
 	d.findDivision(ctx)
 	if _, divisible := d.source.Type.Replicas(d.source.Object); divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
 		d.findAutoscaler(ctx)
 	}
 	d.limitJobs()
 	d.findGroup()
-	d.failsOver = d.movesOnFailure(ctx)
+	d.failsOver = d.movesOnFailure()
 	// A Placement without a hash was imported, to keep the replicas where they are.
 	d.edited = d.previous != nil && d.previous.Spec.IntentHash != "" && d.previous.Spec.IntentHash != d.intentHash
-	d.afresh = d.edited || d.rebalances() && d.autoscaler == nil
+	// Without its policy, or with replicas that cannot be divided, there is no balance to restore.
+	d.afresh = d.edited || d.rebalances() && d.autoscaler == nil && !d.retained && (!d.indivisible || !d.source.Type.HasDistinctReplicas())
 	d.tiesAlike = d.breaksTiesAlike()
 	return nil
 }

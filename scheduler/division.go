@@ -28,15 +28,18 @@ func (d *decider) findDivision(ctx context.Context) {
 
 func (d *decider) divideBy(ctx context.Context, p *policies.Preference) {
 	d.indivisible = d.source.Indivisible(ctx)
-	if d.source.Type.HasDistinctReplicas() && !d.intent.Named {
-		switch several := !d.Draft && len(d.ownShares()) > 1; {
-		case d.wasDivided() && !d.previous.Spec.Whole && (several || d.previous.Status.Unplaced > 0):
-			d.warnf("stays divided although %s does not name it, and each cluster has its own replica 0; name its kind there if that is meant", p)
-		case several && d.hasData && !d.wasDivided():
-			return // each copy has data of its own
-		default:
-			d.indivisible = true
-		}
+	distinct, several := d.source.Type.HasDistinctReplicas(), !d.Draft && len(d.ownShares()) > 1
+	switch {
+	case d.intent.Named || !distinct && !d.hasData:
+	case several && !d.wasDivided():
+		// Each copy has an identity or data of its own.
+		d.warnf("keeps its full copies, since %s does not name it; name its kind there to divide it", p)
+		return
+	case !distinct:
+	case d.wasDivided() && !d.previous.Spec.Whole && (several || d.previous.Status.Unplaced > 0):
+		d.warnf("stays divided although %s does not name it, and each cluster has its own replica 0; name its kind there if that is meant", p)
+	default:
+		d.indivisible = true
 	}
 	d.preference, d.resized = p, d.intent.TotalReplicas
 	d.intentHash += "." + p.Hash

@@ -23,6 +23,7 @@ type entry struct {
 	overrides []v1alpha1.ClusterPatch // of a hand-written Placement
 	leaving   []string                // the members that still have one that is no longer due
 	delivered bool
+	draft     bool // nothing runs by it yet
 
 	podLabels labels.Set      // of a workload that serves
 	selector  labels.Selector // of a Service or a PodDisruptionBudget
@@ -214,6 +215,7 @@ func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare
 	if p == nil {
 		return e
 	}
+	e.draft = d.Draft
 	if d.source != nil && serves(d.source.Type) {
 		e.podLabels = d.source.Type.PodLabels(d.source.Object)
 	}

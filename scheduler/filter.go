@@ -205,15 +205,15 @@ func tolerance(tolerations []corev1.Toleration, taint *corev1.Taint) (patience t
 }
 
 // movesOnFailure applies `failover` to the source.
-func (d *decider) movesOnFailure(ctx context.Context) bool {
+func (d *decider) movesOnFailure() bool {
 	switch d.policy().Failover {
 	case v1alpha1.FailoverNever:
 		return false
 	case v1alpha1.FailoverAlways:
 		return true
 	default:
-		holdsData := d.source.Type.OnRemoval == v1alpha1.RemovalKeep || d.source.Stateful(ctx)
-		return !holdsData && !d.source.Type.RunsToEnd()
+		// A silent member may go on with a Job, or starting them.
+		return !d.hasData && d.source.Type.OnRemoval != v1alpha1.RemovalKeep && !d.source.Type.IsBatch()
 	}
 }
 

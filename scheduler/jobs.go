@@ -14,17 +14,22 @@ const jobChoices = "set `jobs: Once` or `jobs: Everywhere` on the placement poli
 // limitJobs applies `jobs` to work that is not divided. Where nothing says how often that is to be
 // done, what runs already keeps its number of clusters.
 func (d *decider) limitJobs() {
-	switch preference, jobs := d.intent.Preference, d.policy().Jobs; {
+	preference, jobs, running := d.intent.Preference, d.policy().Jobs, 0
+	if !d.Draft {
+		running = len(d.ownShares())
+	}
+	switch {
 	case !d.source.Type.IsBatch() || d.preference != nil || d.retained:
-	case preference != nil && preference.Divides(), preference == nil && jobs == v1alpha1.JobsOnce:
+		return
+	case jobs == v1alpha1.JobsOnce:
 		d.most = 1
+	case preference != nil && preference.Divides() && jobs == "":
+		d.most = max(running, 1)
 	case preference == nil && jobs == "":
-		if d.undecided = true; !d.Draft {
-			d.most = len(d.ownShares())
-		}
-		if d.most > 1 && !d.source.Type.RunsToEnd() {
-			d.warnf("fires on each of %d clusters; %s", d.most, jobChoices)
-		}
+		d.most, d.undecided = running, true
+	}
+	if d.most > 1 && !d.source.Type.RunsToEnd() {
+		d.warnf("fires on each of %d clusters; %s", d.most, jobChoices)
 	}
 }
 
@@ -78,7 +83,7 @@ func (d *decider) completions() (int64, bool) {
 
 // jobHasStarted reports whether the source runs to an end and already has its shares.
 func (d *decider) jobHasStarted() bool {
-	if !d.source.Type.RunsToEnd() || d.previous == nil {
+	if !d.source.Type.RunsToEnd() || d.previous == nil || d.Draft {
 		return false
 	}
 	shares := d.previous.Spec.Clusters
@@ -201,9 +206,6 @@ func (d *decider) missingWorkers() int64 {
 	left := d.unplaceable()
 	for _, c := range d.outcome.takers {
 		left -= d.countOf(c.share)
-	}
-	for i := range d.departed {
-		left -= d.countOf(&d.departed[i])
 	}
 	return max(left, 0)
 }

@@ -191,6 +191,7 @@ HorizontalPodAutoscaler d3: {spec: {scaleTargetRef: {apiVersion: apps/v1, kind: 
 		volume := []string{"configMap: {name: settings}", "secret: {secretName: key}"}[w.random.IntN(2)]
 		fmt.Fprintf(&text, "Deployment d%d: {spec: {replicas: %d, template: {spec: {volumes: [{name: v, %s}]}}}}\n", i, w.random.IntN(12), volume)
 	}
+	fmt.Fprintf(&text, "PlacementPolicy p: {spec: {together: %t}}\n", w.oneIn(4))
 	w.applyf("%s", &text)
 }
 
@@ -225,7 +226,9 @@ func TestEventsMissNoDecision(t *testing.T) {
 		w.populate()
 		for range 8 {
 			name := fmt.Sprint("m", w.random.IntN(len(w.labels)+1))
-			switch w.random.IntN(6) {
+			switch w.random.IntN(7) {
+			case 6:
+				w.applyf("%s: null", []string{"PlacementPolicy p", "ReplicaSchedulingPreference r"}[w.random.IntN(2)])
 			case 0:
 				w.applyf("%s", w.member(name))
 			case 1:
@@ -263,8 +266,12 @@ func TestEventsMissNoDecision(t *testing.T) {
 func (w *world) checkJobAndAutoscaler() {
 	job := w.documents[keyOf("Job batch")].Object["spec"].(map[string]any)
 	var parallelism, completions, most int64
-	shares := w.decisions[keyOf("Job batch")].Placement.Spec.Clusters
+	shares := w.decisions[keyOf("Job batch")].Shares()
 	for _, share := range shares {
+		if share.Replicas == nil {
+			shares = nil // it came after its preference had gone
+			break
+		}
 		if *share.Replicas == 0 || *share.Completions == 0 {
 			w.t.Fatalf("the Job's share %s cannot run", share)
 		}
@@ -274,7 +281,7 @@ func (w *world) checkJobAndAutoscaler() {
 		w.t.Fatalf("the Job's shares %v do not add up", shares)
 	}
 	key := keyOf("HorizontalPodAutoscaler d3")
-	shares = w.decisions[key].Placement.Spec.Clusters
+	shares = w.decisions[key].Shares()
 	for _, share := range shares {
 		if share.Hold == "" {
 			most += int64(*share.MaxReplicas)

@@ -86,7 +86,11 @@ func (d *decider) completeRanks() {
 		seed = hashOf(namespace, d.rule.Name)
 	}
 	for i := range d.candidates {
-		d.candidates[i].lot = pairHash(seed, d.candidates[i].hash)
+		if c := &d.candidates[i]; d.indivisible && d.tiesAlike {
+			c.lot = c.tie // as the divided workloads beside it draw theirs
+		} else {
+			c.lot = pairHash(seed, c.hash)
+		}
 	}
 	for name := range d.Ledger.neighboursOf(d.recorded, d.neighbourhood()) {
 		if c := d.named(name); c != nil {

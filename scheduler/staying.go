@@ -16,6 +16,25 @@ import (
 
 const defaultWithdrawAfter = 10 * time.Minute
 
+// isStateful also looks at the copies, to which an override may have added a volume.
+func (d *decider) isStateful(ctx context.Context) bool {
+	typ := d.source.Type
+	if stateful := typ.Stateful(ctx, d.source.Object); stateful || !d.hasCopies || len(d.intent.Overrides) == 0 || !typ.IsWorkload() {
+		return stateful
+	}
+	var last *variant
+	for _, share := range d.ownShares() {
+		if c := d.named(share.Name); c != nil {
+			rendered := d.screen(ctx, c).copy
+			if rendered != nil && rendered != last && typ.Stateful(ctx, rendered.Object) {
+				return true
+			}
+			last = rendered
+		}
+	}
+	return false
+}
+
 // isLosing reports whether a member has a copy that the choice could take away, or replicas from.
 func (d *decider) isLosing(c *candidate) bool {
 	return c.incumbent && (c.state == open || c.state == rejected && (c.reason == nil || !c.reason.evicts)) && !d.wasNeverDelivered(c)
@@ -24,9 +43,11 @@ func (d *decider) isLosing(c *candidate) bool {
 // stayWithData sets aside the members from which the choice would move a workload that has data there.
 // They count as held ones do. It reports whether there are any, and the rest must then choose anew.
 func (d *decider) stayWithData(ctx context.Context) (found bool) {
-	if !d.hasData || !d.hasCopies {
+	if !d.hasData || d.previous == nil || d.Draft {
 		return false
 	}
+	chosenOrHeld := len(d.outcome.takers) + len(d.held) + len(d.departed)
+	found = d.holdDeparted()
 	// What others gain, or what is left over, is what would move.
 	gets, moving, toNewcomers := map[*candidate]int64{}, d.outcome.left, d.outcome.left
 	for _, c := range d.outcome.takers {
@@ -70,7 +91,46 @@ func (d *decider) stayWithData(ctx context.Context) (found bool) {
 		}
 		c.tier, found = lastResort, true
 	}
+	if found && d.preference == nil {
+		// A full copy that stays takes the place of the one that was to replace it.
+		d.most = min(cmp.Or(d.most, unlimited), max(chosenOrHeld, len(d.ownShares())))
+	}
 	return found
+}
+
+// holdDeparted keeps the shares of the members that have left the fleet with the workload's data, and that
+// others would take over. It reports whether it found any.
+func (d *decider) holdDeparted() bool {
+	replaced := len(d.outcome.takers) == 0 || slices.ContainsFunc(d.outcome.takers, func(c *candidate) bool { return !c.incumbent })
+	if len(d.departed) > 0 || d.preference == nil && !replaced || d.preference != nil && d.total == 0 {
+		return false
+	}
+	for _, share := range d.ownShares() {
+		if d.named(share.Name) == nil {
+			share.Hold, share.Stays, share.WithdrawAt = "left the fleet with its data; join it again, or set `failover: Always` to start anew", "", nil
+			d.departed = append(d.departed, share)
+		}
+	}
+	return len(d.departed) > 0
+}
+
+// returnToData keeps a workload that is scaled up from 0 to the members that have its volumes.
+func (d *decider) returnToData() {
+	if !d.hasData || !d.hasCopies || d.Draft || d.preference == nil || d.sumOf(d.ownShares()) > 0 {
+		return
+	}
+	if slices.ContainsFunc(d.stillOpen(), func(c *candidate) bool { return c.incumbent && c.max > 0 }) {
+		for _, c := range those(d.stillOpen(), func(c *candidate) bool { return !c.incumbent }) {
+			c.limitTo(0)
+		}
+	}
+}
+
+// servesDataOn reports whether the source is a Service whose workload has data on a member, under whatever policy.
+func (d *decider) servesDataOn(member string) bool {
+	return !d.Draft && d.rule != nil && slices.ContainsFunc(d.backends, func(w workload) bool {
+		return w.placement.Spec.HasData && shareOf(w.shares, member) != nil
+	})
 }
 
 // dataServed returns the members on which the object's own policy has a workload with data. A Service

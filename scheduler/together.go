@@ -20,6 +20,7 @@ type group struct {
 	// spec is the policy's, without what the lead has applied already.
 	spec     v1alpha1.PlacementPolicySpec
 	unusable []string // for one of the others
+	forming  bool     // neither the object nor its lead runs yet
 }
 
 func (g *group) leadsElsewhere() bool { return g != nil && g.lead != nil }
@@ -65,14 +66,14 @@ func (d *decider) findGroup() {
 		if key == d.Key || spec.Together == nil {
 			continue
 		}
-		most, g.unusable = min(most, cmp.Or(spec.Together.MostClusters, unlimited)), append(g.unusable, spec.Together.Unusable...)
+		most, g.unusable = min(most, cmp.Or(spec.Together.MostClusters, unlimited)), slices.Concat(g.unusable, spec.Together.Unusable, spec.Together.Cramped)
 		if other := (contender{key, spec.HasData, spec.Together.MostClusters}); len(e.shares) > 0 && (lead == nil || other.precedes(*lead)) {
 			lead, g.lead, g.clusters = &other, &spec.Target, e.shares
 		}
 	}
 	switch {
 	case g.lead != nil:
-		g.spec = *d.rule.Spec
+		g.spec, g.forming = *d.rule.Spec, d.Draft && d.Ledger.entries[lead.key].draft
 		g.spec.Limit, g.spec.Spread = nil, nil
 	case g.own == nil:
 		return
@@ -101,17 +102,23 @@ func (d *decider) keepTogether() bool {
 		d.noteUnusable()
 	}
 	suits := func(c *candidate) bool { return !slices.Contains(g.unusable, c.name) }
-	why := d.because(v1alpha1.StageRank, "together", "cannot take a workload that it keeps together with")
+	message := "cannot take a workload that it keeps together with"
 	if g.lead != nil {
-		suits, why = g.has, d.because(v1alpha1.StageRank, "together", "has no copy of "+describe(*g.lead))
+		suits, message = g.has, "has no copy of "+describe(*g.lead)
 	}
+	why := d.reason(cause{stage: v1alpha1.StageRank, rule: "together", message: message, byLabels: true})
 	list := d.stillOpen()
 	anyLeft := slices.ContainsFunc(list, func(c *candidate) bool { return suits(c) && c.standing <= closed })
 	if g.lead == nil && !anyLeft {
 		return true // the workloads that cannot come along say so
 	}
+	if anyLeft && d.source.Type.RunsToEnd() {
+		why = d.sharesFixed() // as the next decision will say
+	}
 	for _, c := range list {
 		switch {
+		case g.lead != nil && !suits(c) && c.standing == closed:
+			// The lead cannot enter a cordoned or unready member, which is no reason to leave it.
 		case !suits(c):
 			c.reject(why)
 		case g.lead != nil:
@@ -123,20 +130,51 @@ func (d *decider) keepTogether() bool {
 }
 
 // noteUnusable leaves out of the group a workload that can run nowhere, which would otherwise stop the rest.
+//
+// Room changes with the group's own moves, so a lack of it counts only while the group forms, and is remembered until
+// the workload is edited. Otherwise the lead would leave a member, and return for the room that it has freed.
 func (d *decider) noteUnusable() {
-	own, usable := d.group.own, len(d.held) > 0
+	g, usable := d.group, len(d.held) > 0
+	cramped := d.formerlyCramped()
+	var room int64
+	for _, c := range those(d.stillOpen(), g.has) {
+		room += c.max
+	}
 	for i := range d.candidates {
 		switch c := &d.candidates[i]; {
-		case c.state == open && (d.preference == nil || c.max > 0):
+		case c.state == open && (d.preference == nil || c.max > 0 || d.readFit || d.volatile(c)):
 			usable = true
+			if g.forming && d.preference != nil && room < d.total && c.max*int64(len(g.clusters)) < d.total {
+				cramped = append(cramped, c.name)
+			}
 		case c.state == open && c.standing == welcome,
 			c.state == rejected && c.matched && !c.reason.byLabels && (c.reason.stage != v1alpha1.StageFilter || c.reason.rule == "apis"):
-			own.Unusable = append(own.Unusable, c.name)
+			g.own.Unusable = append(g.own.Unusable, c.name)
 		}
 	}
-	if !usable {
-		d.group.own = nil
+	if g.forming {
+		for _, share := range d.previousRefusals() {
+			cramped = append(cramped, share.Name)
+		}
 	}
+	slices.Sort(cramped)
+	if g.own.Cramped = slices.Compact(cramped); !usable {
+		g.own = nil
+	}
+}
+
+func (d *decider) formerlyCramped() []string {
+	if d.previous == nil || d.previous.Spec.Together == nil || d.edited || d.previous.Spec.SourceHash != d.source.Hash() {
+		return nil
+	}
+	return slices.Clone(d.previous.Spec.Together.Cramped)
+}
+
+func (d *decider) previousRefusals() []v1alpha1.ClusterShare {
+	if d.previous == nil {
+		return nil
+	}
+	return d.previous.Spec.Refused
 }
 
 // sameForGroup reports whether the objects that keep together with a workload would see no difference.

@@ -49,7 +49,9 @@ func (d *decider) grant(ctx context.Context, c *candidate, share v1alpha1.Cluste
 // isNeeded reports whether other objects bring this one to any member.
 func (d *decider) isNeeded() bool {
 	return len(d.Ledger.needed[d.Key]) > 0 || len(d.escorted()) > 0 || d.followsWorkloads() || len(d.dataServed()) > 0 || d.previous != nil && slices.ContainsFunc(d.previous.Spec.Clusters,
-		func(share v1alpha1.ClusterShare) bool { return d.Ledger.lingering[d.Key][share.Name] > 0 })
+		func(share v1alpha1.ClusterShare) bool {
+			return d.Ledger.lingering[d.Key][share.Name] > 0 || d.servesDataOn(share.Name)
+		})
 }
 
 func (d *decider) isNeededOn(c *candidate) bool {
@@ -57,7 +59,7 @@ func (d *decider) isNeededOn(c *candidate) bool {
 	// would stop every tenant.
 	return (d.intent.FollowsDependants() || d.Key.IsNamespace()) &&
 		(d.Ledger.needed[d.Key][c.name] > 0 || d.followsWorkloads() && d.hasBackendOn(c.name) ||
-			c.previous != nil && (d.Ledger.lingering[d.Key][c.name] > 0 || d.dataServed()[c.name] > 0))
+			c.previous != nil && (d.Ledger.lingering[d.Key][c.name] > 0 || d.dataServed()[c.name] > 0 || d.servesDataOn(c.name)))
 }
 
 // escorted returns the members where one of the platform's objects is due because its namespace is there.

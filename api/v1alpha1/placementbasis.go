@@ -93,6 +93,11 @@ type Together struct {
 	// +optional
 	// +listType=atomic
 	Unusable []string `json:"unusable,omitempty"`
+
+	// Cramped lists those that could not take its share when it was first placed.
+	// +optional
+	// +listType=atomic
+	Cramped []string `json:"cramped,omitempty"`
 }
 
 // Demand is the room that a workload takes.

@@ -202,7 +202,7 @@ func (o *Options) Validate() error {
 	check(o.ProfileAddress == "" || err == nil && profiles.Addr().IsLoopback(), "profileAddress", "%q is not a loopback address like 127.0.0.1:6060", o.ProfileAddress)
 	address("webhook.address", o.Webhook.Address)
 	check(o.HandoverTimeout.Duration >= 0, "handoverTimeout", "must not be negative")
-	check(o.QuietPeriod.Duration >= 0 && o.QuietPeriod.Duration <= time.Minute, "quietPeriod", "must be from 0s to 1m")
+	check(o.QuietPeriod.Duration >= 0 && o.QuietPeriod.Duration <= time.Minute, "quietPeriod", "must be at most 1m, and not negative")
 	check(o.UnschedulablePeriod.Duration >= 0, "unschedulablePeriod", "must not be negative")
 	p := o.Probe
 	check(min(p.Interval.Duration, p.Timeout.Duration, p.ForgetAPIsAfter.Duration) >= 0 && min(p.FailureThreshold, p.SuccessThreshold) >= 0, "probe", "no value may be negative")

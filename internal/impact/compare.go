@@ -27,13 +27,15 @@ type side struct {
 	shares map[string]v1alpha1.ClusterShare
 	// leaving has why each copy that is about to be withdrawn stays for a while. Those count as gone.
 	leaving map[string]string
+	// departed has why each share stays on a member that has left the fleet.
+	departed map[string]string
 	// amounts has each member's replicas, or 1 for a copy of a kind that has none.
 	amounts     map[string]int64
 	hasReplicas bool
 }
 
 func sideOf(ctx context.Context, e *explain.Explainer, key scheduler.Key, now time.Time) *side {
-	s := &side{document: e.Input.Lookup(key), shares: map[string]v1alpha1.ClusterShare{}, amounts: map[string]int64{}, leaving: map[string]string{}}
+	s := &side{document: e.Input.Lookup(key), shares: map[string]v1alpha1.ClusterShare{}, amounts: map[string]int64{}, leaving: map[string]string{}, departed: map[string]string{}}
 	full := int32(1)
 	if s.source = e.Input.Source(ctx, s.document, now); s.source != nil {
 		if n, has := s.source.Type.Replicas(s.source.Object); has {
@@ -83,6 +85,11 @@ func (a *Assessment) compare(ctx context.Context, key scheduler.Key) {
 		}
 	}
 	// A decision that was left as it was may still list a member that is gone.
+	for name := range a.fleet.gone {
+		if is.spec.HasData {
+			is.departed[name] = is.shares[name].Hold
+		}
+	}
 	maps.DeleteFunc(is.shares, func(name string, _ v1alpha1.ClusterShare) bool { return a.fleet.gone[name] })
 	maps.DeleteFunc(is.amounts, func(name string, _ int64) bool { return a.fleet.gone[name] })
 	a.count(was, func(l *Load) *Count { return &l.Before })

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,6 +15,8 @@ func (a *Assessment) fate(name string, was, is *side) Effect {
 	switch {
 	case slices.Contains(is.spec.Evicted, name):
 		return Evicted
+	case is.departed[name] != "":
+		return Stranded
 	case !stays:
 		return Withdrawn
 	case a.fleet.down[name] && is.amounts[name] > 0 && is.source != nil && is.source.Type.IsWorkload() && (share.Replicas != nil || a.onlyOnDown(is)):
@@ -41,7 +44,7 @@ func (a *Assessment) findReasons(ctx context.Context, o *Object, was, is *side) 
 		reason := Reason{Clusters: []string{share.Name}, Effect: effect, Message: "no longer in the fleet"}
 		switch {
 		case effect == Stranded:
-			reason.Message = "down, and its share does not fail over"
+			reason.Message = cmp.Or(is.departed[share.Name], "down, and its share does not fail over")
 		case effect == Staying:
 			reason.Message = is.shares[share.Name].Stays
 		case is.leaving[share.Name] != "":

@@ -589,6 +589,13 @@ spec:
                 description: Together is what the workload asks of the clusters that
                   it shares with others.
                 properties:
+                  cramped:
+                    description: Cramped lists those that could not take its share
+                      when it was first placed.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
                   mostClusters:
                     description: MostClusters is the most that it can be divided over;
                       0 is any number.

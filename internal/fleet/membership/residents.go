@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -33,7 +34,8 @@ type resident struct {
 	hasData   bool
 	stays     bool // for its data
 	finished  bool // a Job that has ended, which has nothing to move
-	needed    bool // it is there only for others
+	follows   bool
+	needed    bool // it is there only for others, or follows one
 	// why names the object and says what keeps it.
 	why string
 }
@@ -61,7 +63,7 @@ func (c *cluster) residents(ctx context.Context, member string) (found []residen
 		case !resides:
 		case r.finished:
 			finished.Insert(r.namespace())
-		case r.needed:
+		case r.needed && !r.follows:
 			found = append(found, r)
 		default:
 			found, unfinished = append(found, r), unfinished.Insert(r.namespace())
@@ -89,7 +91,7 @@ func allStay(residents []resident) bool {
 	anchored := sets.New[string]()
 	for _, r := range residents {
 		if r.stays {
-			anchored.Insert(r.namespace())
+			anchored.Insert(r.namespace(), metav1.NamespaceNone)
 		}
 	}
 	return !slices.ContainsFunc(residents, func(r resident) bool { return !r.stays && (!r.needed || !anchored.Has(r.namespace())) })
@@ -104,7 +106,8 @@ func residentOf(p *v1alpha1.Placement, member string) (resident, bool) {
 	}
 	if share >= 0 {
 		s := p.Spec.Clusters[share]
-		r.hasData, r.stays, r.needed = p.Spec.HasData && !s.ForDependants, s.Stays != "" && s.WithdrawAt == nil, s.ForDependants
+		r.hasData, r.stays, r.needed = p.Spec.HasData && !s.ForDependants, s.Stays != "" && s.WithdrawAt == nil, s.ForDependants || p.Spec.Follows != nil
+		r.follows = p.Spec.Follows != nil
 		if entry >= 0 {
 			status := p.Status.Clusters[entry]
 			r.finished = status.Run != "" && (status.State == v1alpha1.CopyCompleted || status.State == v1alpha1.CopyUnhealthy)
@@ -117,6 +120,8 @@ func residentOf(p *v1alpha1.Placement, member string) (resident, bool) {
 		r.why = "held: " + p.Spec.Clusters[share].Hold
 	case r.stays:
 		r.why = "stays " + p.Spec.Clusters[share].Stays
+	case r.follows:
+		r.why = "goes with " + p.Spec.Follows.Kind + " " + p.Spec.Follows.Name
 	case r.needed:
 		r.why = "needed by what is still there"
 	case share >= 0:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/celfed/celfed/internal/wakeup"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -68,20 +70,23 @@ func (c *controller) releaseArrivals(ctx context.Context) error {
 	return nil
 }
 
-// dueArrivals returns those to decide now, or else when to ask again, if ever.
+// dueArrivals returns those to decide now, and when to ask again, if ever. On a hub that is never quiet,
+// a namespace's objects go together when the first of them has waited for as long as it may.
 func (c *controller) dueArrivals(now time.Time) (due []scheduler.Key, next time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.arrivals.waiting) == 0 {
-		return nil, next
-	}
-	if next = c.Quiet.Until(slices.MinFunc(slices.Collect(maps.Values(c.arrivals.waiting)), time.Time.Compare)); next.After(now) {
-		return nil, next
+	ends := map[string]time.Time{}
+	for key, since := range c.arrivals.waiting {
+		if end, earlier := c.Quiet.Until(since), ends[tenantOf(key)]; earlier.IsZero() || end.Before(earlier) {
+			ends[tenantOf(key)] = end
+		}
 	}
 	for key, since := range c.arrivals.waiting {
-		if now.Sub(since) >= c.Quiet.Period {
+		if end := ends[tenantOf(key)]; !end.After(now) && now.Sub(since) >= c.Quiet.Period {
 			due = append(due, key)
 			c.ledger.Expect(key)
+		} else if next.IsZero() || end.Before(next) {
+			next = end
 		}
 	}
 	return due, next
@@ -91,6 +96,7 @@ func (c *controller) dueArrivals(now time.Time) (due []scheduler.Key, next time.
 func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
 	c.Policies.AwaitCompiled(ctx)
 	drafts, touched := map[scheduler.Key][]scheduler.Stored{}, slices.Clone(due)
+	isDue := sets.New(due...)
 	for round, next := 0, due; round < scheduler.MaxRounds && len(next) > 0 && ctx.Err() == nil; round++ {
 		slices.SortFunc(next, scheduler.Key.Compare)
 		c.mu.Lock()
@@ -98,7 +104,7 @@ func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
 		c.mu.Unlock()
 		next = nil
 		for _, key := range keys {
-			next = append(next, c.redraft(ctx, key, drafts)...)
+			next = append(next, c.redraft(ctx, key, drafts, isDue.Has(key))...)
 		}
 		touched = append(touched, next...)
 	}
@@ -112,7 +118,7 @@ func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
 }
 
 // redraft returns the sources that a new draft affects. After an error there is none, and the queue decides.
-func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[scheduler.Key][]scheduler.Stored) []scheduler.Key {
+func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[scheduler.Key][]scheduler.Stored, isDue bool) []scheduler.Key {
 	stored, drafted := drafts[key]
 	if !drafted {
 		var err error
@@ -122,10 +128,12 @@ func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, released := c.arrivals.drafts[key]; released {
+	_, released := c.arrivals.drafts[key]
+	_, waits := c.arrivals.waiting[key]
+	if released || waits && !isDue && !drafted {
 		return nil
 	}
-	if _, waits := c.arrivals.waiting[key]; !waits {
+	if !waits {
 		c.arrivals.waiting[key] = time.Now() // a dependency, say, which the queue must leave alone meanwhile
 	}
 	in := c.inputFor(key, stored)
