@@ -37,6 +37,8 @@ const (
 	// CheckManaged refuses writes to objects that carry the celfed.io/managed-by label. The webhook
 	// configuration keeps celfed's own writes away from it.
 	CheckManaged Check = "managed"
+	// CheckDedicated refuses an APIService or a CRD that a hub without Pods cannot store unharmed.
+	CheckDedicated Check = "dedicated"
 	// CheckAdvice warns of placements that are legal and rarely meant. It never refuses.
 	CheckAdvice Check = "advice"
 	// CheckProbe refuses everything with ProbeAnswer, which shows that the API server calls the webhook.
@@ -94,12 +96,13 @@ func NewHandler(options Options) *Handler {
 	h := &Handler{options: options}
 	h.fleet.Store(&listedFleet{Fleet: scheduler.NewFleet(nil)})
 	h.checks = map[Check]func(context.Context, *review) error{
-		CheckObject:  h.checkObject,
-		CheckPolicy:  h.checkPolicy,
-		CheckIntent:  h.checkIntent,
-		CheckManaged: h.checkManaged,
-		CheckAdvice:  h.advise,
-		CheckProbe:   answerProbe,
+		CheckObject:    h.checkObject,
+		CheckPolicy:    h.checkPolicy,
+		CheckIntent:    h.checkIntent,
+		CheckManaged:   h.checkManaged,
+		CheckDedicated: h.checkDedicated,
+		CheckAdvice:    h.advise,
+		CheckProbe:     answerProbe,
 	}
 	return h
 }

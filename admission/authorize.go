@@ -79,11 +79,6 @@ func (h *Handler) lacks(ctx context.Context, author user.Info, n need) (bool, er
 	if n.unlessNone.Empty() {
 		return true, nil
 	}
-	if n.resource.Resource != rbacv1.ResourceAll {
-		if crd, err := h.definition(ctx, n.resource); crd == nil {
-			return true, err
-		}
-	}
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(n.unlessNone.GroupVersion().WithKind(n.unlessNone.Kind + "List"))
 	if err := h.options.Live.List(ctx, &list, client.InNamespace(n.namespace), client.Limit(1)); err != nil && !meta.IsNoMatchError(err) {

@@ -129,7 +129,9 @@ func (r reach) needs(harmless bool, verbs ...string) []need {
 		if r.typ.IsReserved() {
 			return nil
 		}
-		unlessNone = r.typ.Kind
+		if r.typ.IsCustom() {
+			unlessNone = r.typ.Kind
+		}
 	}
 	var needs []need
 	for _, namespace := range r.namespaces {

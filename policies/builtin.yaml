@@ -188,7 +188,16 @@ kind: FederatedType
 metadata: {name: secrets}
 spec:
   target: {version: v1, kind: Secret}
-  exclude: object.type in ['kubernetes.io/service-account-token', 'helm.sh/release.v1', 'celfed.io/overrides']
+  # A token Secret with a generated name is one that the hub made for itself.
+  exclude: >-
+    object.type in ['helm.sh/release.v1', 'celfed.io/overrides']
+    || object.type == 'kubernetes.io/service-account-token' && object.metadata.name.matches('-token-[bcdfghjklmnpqrstvwxz2456789]{5}$')
+  # A hand-written one goes without the hub's token, and each member fills in its own.
+  explicitOnly: object.type == 'kubernetes.io/service-account-token'
+  strip:
+  - {path: /data, when: "object.type == 'kubernetes.io/service-account-token'"}
+  - {path: /metadata/annotations/kubernetes.io~1service-account.uid, when: "object.type == 'kubernetes.io/service-account-token'"}
+  - {path: /metadata/labels/kubernetes.io~1legacy-token-last-used, when: "object.type == 'kubernetes.io/service-account-token'"}
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -373,6 +382,40 @@ spec:
   exclude: |
     object.spec.group in ['celfed.io', 'openreports.io', 'multicluster.x-k8s.io'] ||
     'celfed.io/synced-from' in object.metadata.annotations
+---
+# A dedicated hub enables the next three. One that guards the hub itself must not go along with all else.
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: mutatingwebhookconfigurations.admissionregistration.k8s.io}
+spec:
+  target: {group: admissionregistration.k8s.io, version: v1, kind: MutatingWebhookConfiguration}
+  enabled: false
+  exclude: object.metadata.name == 'celfed' || object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
+  explicitOnly: "true"
+  strip:
+  - {path: /webhooks/*/matchConditions/*, when: "value.name == 'celfed.io/members-only'"}
+---
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: validatingwebhookconfigurations.admissionregistration.k8s.io}
+spec:
+  target: {group: admissionregistration.k8s.io, version: v1, kind: ValidatingWebhookConfiguration}
+  enabled: false
+  exclude: object.metadata.name == 'celfed' || object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
+  explicitOnly: "true"
+  strip:
+  - {path: /webhooks/*/matchConditions/*, when: "value.name == 'celfed.io/members-only'"}
+---
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: apiservices.apiregistration.k8s.io}
+spec:
+  target: {group: apiregistration.k8s.io, version: v1, kind: APIService}
+  enabled: false
+  exclude: "'kube-aggregator.kubernetes.io/automanaged' in object.metadata.labels"
+  explicitOnly: "true"
+  health:
+    healthy: object.status.conditions.exists(c, c.type == 'Available' && c.status == 'True')
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType

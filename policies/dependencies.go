@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -72,7 +73,7 @@ func (t *Type) HasDependencies() bool { return t.IsWorkload() || t.DeclaresDepen
 // Dependencies returns the objects that one needs beside it, in a fixed order.
 func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
 	targets, err := t.declaredDependencies(ctx, object)
-	targets = append(targets, t.podDependencies(object)...)
+	targets = slices.Concat(targets, t.podDependencies(object), t.tokenAccount(object))
 	slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
 	})
@@ -95,6 +96,18 @@ func (t *Type) podDependencies(object *unstructured.Unstructured) []v1alpha1.Tar
 		})
 	}
 	return targets
+}
+
+// tokenAccount is the ServiceAccount of a token Secret, without which a member deletes the Secret.
+func (t *Type) tokenAccount(object *unstructured.Unstructured) []v1alpha1.Target {
+	if t.Kind.GroupKind() != secretKind || object.Object["type"] != string(corev1.SecretTypeServiceAccountToken) {
+		return nil
+	}
+	account := v1alpha1.Target{APIVersion: "v1", Kind: "ServiceAccount", Name: object.GetAnnotations()[corev1.ServiceAccountNameKey]}
+	if account.Name == "" || slices.Contains(everyClusterHas, account) {
+		return nil
+	}
+	return []v1alpha1.Target{account}
 }
 
 func (t *Type) declaredDependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {

@@ -74,6 +74,9 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 	if err != nil {
 		return intent, err
 	}
+	if _, manual := src.ManualRunOf(ctx); manual {
+		return intent, nil
+	}
 	if err := src.resolvePlacement(ctx, owned, &intent); err != nil {
 		return intent, err
 	}
@@ -221,6 +224,9 @@ func (p *Policy) selection(ctx context.Context, src *Source) selection {
 	chosen := p.selector.match(ctx, src.subject, nil)
 	if chosen.err != nil {
 		chosen.err = fmt.Errorf("%s: %w", p, chosen.err)
+	}
+	if _, places := p.body.(*PlacementRule); places && chosen.selected() && chosen.specificity < byKind && src.Type.isExplicitOnly(ctx, src.Object) {
+		return selection{}
 	}
 	return chosen
 }

@@ -25,7 +25,7 @@ type Inputs struct {
 	// ParamScope tells the scope of a kind of parameter, and fails for one that is
 	// not served. Where it is nil or gives "", the CRDs and the Params tell.
 	ParamScope func(schema.GroupVersionKind) (meta.RESTScopeName, error)
-	// Discovered lists further kinds to federate although they have no FederatedType.
+	// Discovered lists further kinds to federate although they have no FederatedType. See [Discovery].
 	Discovered []schema.GroupVersionKind
 	// HashKey keys the hashes of Secrets. Without one, those are empty.
 	HashKey []byte

@@ -7,10 +7,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 
@@ -34,24 +32,6 @@ type Source struct {
 	owned  *ownership
 	intent *Intent
 	copies map[string]rendering
-}
-
-// Placeable reports whether a placement policy can select the object at all.
-func (s *Set) Placeable(ctx context.Context, object *unstructured.Unstructured) bool {
-	t := s.types[object.GroupVersionKind().GroupKind()]
-	if t == nil || !t.Enabled || labelsOf(object).Has(v1alpha1.ManagedByLabel) || metav1.GetControllerOfNoCopy(object) != nil {
-		return false
-	}
-	home := object.GetNamespace()
-	if t.Kind.GroupKind() == namespaceKind {
-		home = object.GetName()
-	}
-	if v1alpha1.IsReservedNamespace(home) {
-		return false
-	}
-	// An error must not look like "no longer selected"; Source reports it.
-	excluded, _ := t.excludes(ctx, object)
-	return !excluded
 }
 
 // Source prepares an object for scheduling and delivery. The namespace is the

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -34,6 +33,8 @@ type Type struct {
 	// layers is rules, after the built-in ones that it replaces. Their strip and
 	// exclude rules stay, since no member could use what those keep back.
 	layers []*typeRules
+	// explicitOnly is the layer whose condition of that name counts, or nil.
+	explicitOnly *typeRules
 }
 
 // Type returns a kind's type, which may be disabled, or nil if it has none.
@@ -62,14 +63,17 @@ func resolveTypes(declared []*typeRules, inputs Inputs) map[schema.GroupKind]*Ty
 			types[kind], seen[kind] = newType(rules, types[kind]), true
 		}
 	}
-	for _, kind := range inputs.Discovered {
-		if types[kind.GroupKind()] == nil && kind.Group != v1alpha1.Group {
-			plural, _ := meta.UnsafeGuessKindToResource(kind)
-			types[kind.GroupKind()] = newType(&typeRules{Policy: &Policy{Name: plural.Resource}, kind: kind, enabled: true}, nil)
+	crds := map[schema.GroupKind]*apiextensionsv1.CustomResourceDefinition{}
+	for _, crd := range inputs.CRDs {
+		crds[schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}] = crd
+	}
+	for _, found := range inputs.Discovered {
+		if kind := found.GroupKind(); !seen[kind] && kind.Group != v1alpha1.Group {
+			types[kind], seen[kind] = discoveredType(found, types[kind], crds[kind]), true
 		}
 	}
-	for _, crd := range inputs.CRDs {
-		if t := types[schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}]; t != nil {
+	for kind, crd := range crds {
+		if t := types[kind]; t != nil {
 			t.learn(crd)
 		}
 	}
@@ -88,6 +92,11 @@ func newType(rules *typeRules, builtin *Type) *Type {
 		custom:      builtin == nil,
 		rules:       rules,
 		layers:      []*typeRules{rules},
+	}
+	if rules.explicitOnly != nil {
+		t.explicitOnly = rules
+	} else if builtin != nil && builtin.Enabled { // whoever enables a kind has asked for it
+		t.explicitOnly = builtin.explicitOnly
 	}
 	if builtin != nil {
 		plural, t.layers = builtin.Resource.Resource, []*typeRules{builtin.rules, rules}

@@ -27,7 +27,7 @@ type typeRules struct {
 
 	exclude, stateful, indivisible, dependencies *Expression
 	healthy, failed, completed, readyReplicas    *Expression
-	status                                       *Expression
+	explicitOnly, status                         *Expression
 }
 
 func compileType(c *compiler) body {
@@ -49,6 +49,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 		completions:  c.pointer("spec.completionsPath", spec.CompletionsPath),
 		podSpec:      c.pointer("spec.podSpecPath", spec.PodSpecPath),
 		exclude:      condition("spec.exclude", spec.Exclude),
+		explicitOnly: condition("spec.explicitOnly", spec.ExplicitOnly),
 		stateful:     condition("spec.stateful", spec.Stateful),
 		indivisible:  condition("spec.indivisible", spec.Indivisible),
 		dependencies: c.expression("spec.dependencies", spec.Dependencies, sees, engine.ListResult),

@@ -147,7 +147,7 @@ func (d *decider) decide(ctx context.Context) Decision {
 	}
 	d.target = targetOf(object)
 	if !d.Policies.Placeable(ctx, object) {
-		return d.unselected()
+		return d.excluded(ctx, object)
 	}
 	if err := d.readSource(ctx, object); err != nil {
 		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
@@ -157,6 +157,9 @@ func (d *decider) decide(ctx context.Context) Decision {
 	}
 	if err := d.readIntent(ctx); err != nil {
 		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
+	}
+	if why := d.whyMissed(); why != "" {
+		return d.keepPrevious(ctx, v1alpha1.ReasonMissed, why)
 	}
 	if len(d.intent.Missing) > 0 {
 		return d.keepPrevious(ctx, v1alpha1.ReasonWaiting, "waits until it is selected by "+strings.Join(d.intent.Missing, ", "))

@@ -57,6 +57,7 @@ type decider struct {
 	indivisible bool
 	hasData     bool // and may not leave it
 	undecided   bool // nothing says whether its work is to be done once or everywhere
+	manualRun   bool // a person made the Job from a CronJob
 	tiesAlike   bool
 	failsOver   bool
 	intentHash  string
@@ -188,6 +189,7 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 	if d.leader, err = d.findLeader(); err != nil {
 		return err
 	}
+	d.followCronJob(ctx)
 	d.findBackends()
 	if d.retained = d.rule == nil && d.leader == nil && d.keepsItsClusters(); d.retained {
 		d.intentHash, _, _ = strings.Cut(d.previous.Spec.IntentHash, ".")

@@ -15,7 +15,7 @@ const jobChoices = "set `jobs: Once` or `jobs: Everywhere` on the placement poli
 // done, what runs already keeps its number of clusters.
 func (d *decider) limitJobs() {
 	switch preference, jobs := d.intent.Preference, d.policy().Jobs; {
-	case !d.source.Type.IsBatch() || d.preference != nil || d.retained:
+	case !d.source.Type.IsBatch() || d.preference != nil || d.retained || d.manualRun:
 	case preference != nil && preference.Divides(), preference == nil && jobs == v1alpha1.JobsOnce:
 		d.most = 1
 	case preference == nil && jobs == "":

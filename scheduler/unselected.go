@@ -59,7 +59,7 @@ func (d *decider) fixesDependencies() bool {
 	if d.retained {
 		return d.previous.Spec.FixedDependencies || d.wasHandWritten()
 	}
-	return d.rule != nil && !d.rule.BringsDependencies() && d.source.Type.HasDependencies()
+	return d.manualRun || d.rule != nil && !d.rule.BringsDependencies() && d.source.Type.HasDependencies()
 }
 
 // wasHandWritten is true of what a deleted hand-written Placement leaves, and of an imported one.

@@ -82,6 +82,12 @@ type FederatedTypeSpec struct {
 	// +optional
 	Exclude string `json:"exclude,omitempty"`
 
+	// ExplicitOnly is a CEL condition on `object` that marks those which a
+	// placement policy selects only by kind, name, label or expression, and not
+	// along with all else in a namespace or on the hub.
+	// +optional
+	ExplicitOnly string `json:"explicitOnly,omitempty"`
+
 	// Strip lists the fields that make sense only on the hub.
 	// +optional
 	// +listType=atomic

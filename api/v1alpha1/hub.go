@@ -73,6 +73,10 @@ type HubStatus struct {
 	// +optional
 	Dedicated bool `json:"dedicated"`
 
+	// AllTypes is set if kinds are federated although they have no FederatedType.
+	// +optional
+	AllTypes *AllTypes `json:"allTypes,omitempty"`
+
 	// Controllers lists what is switched on.
 	// +optional
 	// +listType=set
@@ -81,6 +85,20 @@ type HubStatus struct {
 	// Brake says what is held back after a restore. Propagation writes it.
 	// +optional
 	Brake BrakeStatus `json:"brake,omitzero"`
+}
+
+// AllTypes narrows the kinds that are federated without a FederatedType.
+// Patterns match PLURAL.GROUP, or PLURAL in the core group, and may hold `*`.
+type AllTypes struct {
+	// Include keeps only the kinds that match. The default is all.
+	// +optional
+	// +listType=atomic
+	Include []string `json:"include,omitempty"`
+
+	// Exclude wins over include.
+	// +optional
+	// +listType=atomic
+	Exclude []string `json:"exclude,omitempty"`
 }
 
 // NamespacedReference names an object of a kind that its context implies.

@@ -26,6 +26,10 @@ const (
 	ReasonUnspread = "Unspread"
 	// ReasonAmbiguous says that nothing tells whether a Job is to run once or everywhere.
 	ReasonAmbiguous = "Ambiguous"
+	// ReasonExcluded says that a policy asks by name or label for an object that is never placed.
+	ReasonExcluded = "Excluded"
+	// ReasonMissed says that a CronJob's manual run was found too late to be started.
+	ReasonMissed = "Missed"
 	// ReasonInvalid says that a policy or the source cannot be used. The previous decision stays.
 	ReasonInvalid = "Invalid"
 	// ReasonWaiting says that a required policy, or a hand-written Placement's target, is missing.

@@ -25,6 +25,9 @@ const (
 const (
 	// ConditionReady says that a policy is in force, or that a member answers.
 	ConditionReady = "Ready"
+	// ConditionFederated is false on a placement policy that selects objects of
+	// kinds which are not federated, and is absent otherwise.
+	ConditionFederated = "Federated"
 	// ConditionScheduled says that a Placement's decision is complete.
 	ConditionScheduled = "Scheduled"
 	// ConditionDelivered says that every chosen member has the current copy.

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -105,9 +106,22 @@ func bindHubFlags(flags *pflag.FlagSet, o *hub.Options) {
 	flags.DurationVar(&o.FleetAPI.Timeout.Duration, "fleet-api-timeout", 0, "how long the fleet API waits for a member (default 10s)")
 	flags.StringVar(&o.DNS.Domain, "dns-domain", "", "publish DNSEndpoints for Ingresses, and for Services under this domain")
 	flags.DurationVar(&o.DNS.TTL.Duration, "dns-ttl", 0, "time to live of those records (default 1m)")
-	flags.BoolVar(&o.AllTypes.Enabled, "all-types", false, "federate every kind that the hub serves")
+	flags.VarPF(optionalBool{&o.AllTypes.Enabled}, "all-types", "", "federate every kind that the hub serves (default: with --dedicated)").NoOptDefVal = "true"
 	flags.StringSliceVar(&o.AllTypes.Include, "all-types-include", nil, "with --all-types, only these PLURAL.GROUP patterns")
 	flags.StringSliceVar(&o.AllTypes.Exclude, "all-types-exclude", nil, "with --all-types, not these PLURAL.GROUP patterns")
+}
+
+// optionalBool is a flag whose default depends on others.
+type optionalBool struct{ value **bool }
+
+func (optionalBool) Type() string     { return "bool" }
+func (optionalBool) IsBoolFlag() bool { return true }
+func (b optionalBool) String() string { return strconv.FormatBool(*b.value != nil && **b.value) }
+
+func (b optionalBool) Set(text string) error {
+	parsed, err := strconv.ParseBool(text)
+	*b.value = &parsed
+	return err
 }
 
 // loadHubConfiguration reads a file into the options that flags are bound to, and puts back the flags

@@ -4,18 +4,16 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/explain"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/page"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -27,6 +25,8 @@ func newPlanCommand() *cobra.Command {
 
 The input holds policies, MemberClusters and manifests, in any order. Placements and Overrides in it,
 such as the output of an earlier run, are the previous state, so that only what must move does.
+
+Every kind is federated, as on a dedicated hub. The objects that no policy places are listed on stderr.
 
 The exit status is 1 when an object is denied, unplaced or held.`,
 		Example: `  # Where does everything go?
@@ -156,15 +156,17 @@ func noteOmissions(cmd *cobra.Command, in *input.Input, plan *input.Plan) {
 	} else if len(plan.Decisions) == 0 && len(plan.Denied) == 0 {
 		warnf(cmd.ErrOrStderr(), "nothing is placed: no placement policy selects an object of a federated kind")
 	}
-	counts := map[schema.GroupKind]int{}
 	for _, d := range in.Objects {
-		kind := d.Object.GroupVersionKind().GroupKind()
-		if t := in.Set.Type(kind); (t == nil || !t.Enabled) && !in.IsContext(d) &&
-			in.Set.WouldPlace(cmd.Context(), d.Object, in.Namespace(d.Object.GetNamespace())) {
-			counts[kind]++
+		if hazard := policies.HazardOf(d.Object); hazard != nil {
+			warnf(cmd.ErrOrStderr(), "%s: %s: %s: the hub may refuse it: %s", d.At(hazard.Field), scheduler.KeyOf(d.Object), hazard.Field, hazard.Message)
 		}
 	}
-	for _, kind := range slices.SortedFunc(maps.Keys(counts), func(a, b schema.GroupKind) int { return strings.Compare(a.String(), b.String()) }) {
-		warnf(cmd.ErrOrStderr(), "%s is not federated, so the %d selected will not be placed; a FederatedType enables it", kind, counts[kind])
+	decided := func(key scheduler.Key) bool {
+		_, placed := plan.Decision(key)
+		_, denied := slices.BinarySearchFunc(plan.Denied, key, scheduler.Key.Compare)
+		return placed || denied
+	}
+	for _, group := range groupUnplaced(in.Unplaced(cmd.Context(), decided)) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "not placed:", printable(group.objects(false)+": "+group.Message))
 	}
 }

@@ -24,15 +24,16 @@ func newStatusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Show the members and the troubled Placements",
 		Long: `Shows each member and, worst first, the Placements that are not scheduled, delivered or healthy.
+Then it lists what stays on the hub: the objects of kinds that are not federated, and those that no policy places.
 
-The exit status is 1 if a member is not Ready, the brake is engaged, or a Placement has more wrong with it than
-being on its way.`,
+The exit status is 1 if a member is not Ready, the brake is engaged, a policy selects an object of a kind that is not
+federated, or a Placement has more wrong with it than being on its way.`,
 		Example: `  # The fleet on one screen
   celfed status --context hub`,
 		Args: cobra.NoArgs,
 	}
 	format := addOutputFlag(cmd, "table", "json")
-	all := cmd.Flags().Bool("all", false, fmt.Sprintf("list every troubled Placement, not only the first %d", troublesShown))
+	all := cmd.Flags().Bool("all", false, fmt.Sprintf("list every troubled Placement, not only the first %d, and every object that is not placed", troublesShown))
 	clusters := addHubContext(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -44,15 +45,19 @@ being on its way.`,
 		if err != nil {
 			return membershipError(err)
 		}
+		unplaced := readUnplaced(cmd, hub, overview.Hub)
 		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), overview)
-		} else {
-			err = printOverview(cmd.OutOrStdout(), overview, *all)
+			err = writeJSON(cmd.OutOrStdout(), struct {
+				membership.Overview
+				Unplaced []unplacedGroup `json:"unplaced"`
+			}{overview, unplaced})
+		} else if err = printOverview(cmd.OutOrStdout(), overview, *all); err == nil {
+			err = printLeftOnHub(cmd.OutOrStdout(), overview.Policies, unplaced, *all)
 		}
 		unready := func(m membership.MemberOverview) bool {
 			return !meta.IsStatusConditionTrue(m.Member.Status.Conditions, v1alpha1.ConditionReady)
 		}
-		if err == nil && (len(overview.Hub.Brake.Engaged) > 0 || slices.ContainsFunc(overview.Members, unready) || len(overview.Troubles) > 0 && !overview.Troubles[0].Passing) {
+		if err == nil && (len(overview.Hub.Brake.Engaged) > 0 || len(overview.Policies) > 0 || slices.ContainsFunc(overview.Members, unready) || len(overview.Troubles) > 0 && !overview.Troubles[0].Passing) {
 			return errFindings
 		}
 		return err

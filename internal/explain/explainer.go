@@ -2,7 +2,6 @@ package explain
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -78,7 +77,7 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 	}
 	condition := scheduledOf(decision)
 	if !decided || decision.Skip || condition == nil {
-		report.Outcome, report.Message = OutcomeNotPlaced, e.whyNotPlaced(ctx, d)
+		report.Outcome, report.Message = OutcomeNotPlaced, e.Input.Set.WhyUnplaced(ctx, d.Object)
 		return report
 	}
 	report.Outcome, report.Message, report.Summary = condition.Reason, condition.Message, decision.Placement.Status.Summary
@@ -112,23 +111,6 @@ func (e *Explainer) contenders(ctx context.Context, d *manifest.Document, source
 		all = append(all, contender)
 	}
 	return all
-}
-
-func (e *Explainer) whyNotPlaced(ctx context.Context, d *manifest.Document) string {
-	kind := d.Object.GroupVersionKind().GroupKind()
-	owner := metav1.GetControllerOfNoCopy(d.Object)
-	switch t := e.Input.Set.Type(kind); {
-	case kind.Group == v1alpha1.Group:
-		return "celfed's own kinds stay on the hub"
-	case t == nil || !t.Enabled:
-		return fmt.Sprintf("the kind %s is not federated; a FederatedType enables it", kind)
-	case e.Input.Set.Placeable(ctx, d.Object):
-		return "no placement policy selects it, and no placed object needs it"
-	case owner != nil:
-		return fmt.Sprintf("it belongs to %s %s, and a controller's objects are never placed", owner.Kind, owner.Name)
-	default:
-		return "copies, system namespaces and what each cluster makes for itself are never placed"
-	}
 }
 
 // Narrow keeps only the named members, and the policies that select the object if any does.

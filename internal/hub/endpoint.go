@@ -84,6 +84,10 @@ func (h *hub) description(ctx context.Context) (v1alpha1.HubStatus, error) {
 	if o.Endpoint.Service == "" && !o.Dedicated {
 		o.Endpoint.Service = "default/kubernetes"
 	}
+	var allTypes *v1alpha1.AllTypes
+	if discovery := o.discovery(); discovery != nil {
+		allTypes = &discovery.AllTypes
+	}
 	return v1alpha1.HubStatus{
 		ID:                  o.HubID,
 		Server:              config.Host,
@@ -94,6 +98,7 @@ func (h *hub) description(ctx context.Context) (v1alpha1.HubStatus, error) {
 		Version:             o.Version,
 		KubernetesVersion:   version.GitVersion,
 		Dedicated:           o.Dedicated,
+		AllTypes:            allTypes,
 		Controllers:         slices.DeleteFunc(ControllerNames(), func(name string) bool { return !o.runs(name) }),
 	}, nil
 }

@@ -111,6 +111,9 @@ func (h *hub) setup(ctx context.Context, config *rest.Config) error {
 			return fmt.Errorf("setting up %s: %w", controller.name, err)
 		}
 	}
+	if err := h.manager.Add(everyReplica(h.keepMembersOnly)); err != nil {
+		return err
+	}
 	return errors.Join(h.setupShards(), h.setupPolicyStatus(), h.serveHealth(ctx), h.serveMetrics(), h.serveFleetAPI(ctx), h.manager.Add(everyReplica(h.announceReady)))
 }
 

@@ -41,6 +41,7 @@ func (h *hub) install(ctx context.Context) error {
 	if h.options.HubID == "" {
 		h.options.HubID = string(kubeSystem.UID)
 	}
+	h.markMembersOnlyAtStart(ctx)
 	if err := h.createIfAbsent(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.SystemNamespace}}); err != nil {
 		return fmt.Errorf("creating namespace %s: %w", v1alpha1.SystemNamespace, err)
 	}

@@ -130,17 +130,12 @@ type AuditOptions struct {
 	WritesPerSecond int `json:"writesPerSecond,omitempty"`
 }
 
-// AllTypesOptions federates kinds that have no FederatedType. Patterns match PLURAL.GROUP, or PLURAL
-// in the core group, and may hold `*`.
+// AllTypesOptions federates kinds that have no FederatedType.
 type AllTypesOptions struct {
-	// Enabled federates every kind that the hub serves.
-	Enabled bool `json:"enabled,omitempty"`
+	// Enabled federates every kind that the hub serves. The default is Options.Dedicated.
+	Enabled *bool `json:"enabled,omitempty"`
 
-	// Include keeps only the kinds that match. The default is all.
-	Include []string `json:"include,omitempty"`
-
-	// Exclude wins over include.
-	Exclude []string `json:"exclude,omitempty"`
+	v1alpha1.AllTypes `json:",inline"`
 }
 
 // maxShards is low because each shard watches the whole hub, and every member.
@@ -222,7 +217,7 @@ func (o *Options) Validate() error {
 	}
 
 	patterns := slices.Concat(o.AllTypes.Include, o.AllTypes.Exclude)
-	check(o.AllTypes.Enabled || len(patterns) == 0, "allTypes", "include and exclude have no effect unless it is enabled")
+	check(o.discovery() != nil || len(patterns) == 0, "allTypes", "include and exclude have no effect unless it is enabled")
 	for _, pattern := range patterns {
 		_, err := path.Match(pattern, "")
 		check(err == nil, "allTypes", "%q is not a pattern", pattern)

@@ -52,14 +52,17 @@ type follower struct {
 // statusWriter writes the Ready condition and the warnings of every policy, on the leader.
 type statusWriter struct {
 	*hub
-	checks typeChecks
+	checks      typeChecks
+	unfederated *unfederated
 }
 
 func (h *hub) setupPolicyStatus() error {
+	w := &statusWriter{hub: h, unfederated: &unfederated{hub: h}}
 	return builder.ControllerManagedBy(h.manager).Named("policy-status").
 		WithOptions(controller.Options{RateLimiter: promptRetries()}).
 		WatchesRawSource(h.policies.snapshots()).
-		Complete(&statusWriter{hub: h})
+		WatchesRawSource(w.unfederated).
+		Complete(w)
 }
 
 func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
@@ -94,6 +97,7 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 		status := v1alpha1.PolicyStatus{Conditions: slices.Clone(stored.Conditions), Warnings: w.warnings(current, entry)}
 		ready.Type, ready.ObservedGeneration = v1alpha1.ConditionReady, entry.object.GetGeneration()
 		meta.SetStatusCondition(&status.Conditions, ready)
+		w.unfederated.setCondition(&status.Conditions, entry.policy)
 		if !equality.Semantic.DeepEqual(status, stored) {
 			errs = append(errs, w.write(ctx, entry.object, status))
 		}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/served"
 )
 
@@ -55,25 +56,32 @@ func TestSnapshotChangesOnlyWhatItMust(t *testing.T) {
 
 func TestAllTypes(t *testing.T) {
 	kinds := served.Kinds{}
-	for _, name := range []string{"configmaps", "nodes", "a.example.com", "b.example.com", "leases.coordination.k8s.io", "placements.celfed.io", "reviews.example.com"} {
+	for _, name := range []string{
+		"configmaps", "nodes", "events", "endpoints", "a.example.com", "b.example.com", "reviews.example.com", "placements.celfed.io",
+		"leases.coordination.k8s.io", "endpointslices.discovery.k8s.io", "flowschemas.flowcontrol.apiserver.k8s.io",
+		"apiservices.apiregistration.k8s.io", "validatingadmissionpolicies.admissionregistration.k8s.io",
+	} {
 		resource := schema.ParseGroupResource(name)
 		kind := schema.GroupKind{Group: resource.Group, Kind: resource.Resource}
 		kinds[kind] = served.Kind{GroupKind: kind, Plural: resource.Resource, Versions: []string{"v1"}, Stored: resource.Resource != "reviews"}
 	}
-	for _, c := range []struct {
-		options AllTypesOptions
+	narrowed := v1alpha1.AllTypes{Include: []string{"*.example.com", "nodes"}, Exclude: []string{"b.*"}}
+	for name, c := range map[string]struct {
+		options Options
 		want    []string
 	}{
-		{AllTypesOptions{}, nil},
-		{AllTypesOptions{Enabled: true}, []string{"configmaps", "a", "b"}},
-		{AllTypesOptions{Enabled: true, Include: []string{"*.example.com", "nodes"}, Exclude: []string{"b.*"}}, []string{"a"}},
+		"existing":             {Options{}, nil},
+		"existing, on request": {Options{AllTypes: AllTypesOptions{Enabled: new(true)}}, []string{"configmaps", "a", "b"}},
+		"dedicated":            {Options{Dedicated: true}, []string{"configmaps", "apiservices", "a", "b"}},
+		"dedicated, off":       {Options{Dedicated: true, AllTypes: AllTypesOptions{Enabled: new(false)}}, nil},
+		"dedicated, narrowed":  {Options{Dedicated: true, AllTypes: AllTypesOptions{AllTypes: narrowed}}, []string{"a"}},
 	} {
 		var got []string
-		for _, kind := range c.options.choose(kinds) {
+		for _, kind := range discovered(c.options.discovery(), kinds) {
 			got = append(got, kind.Kind)
 		}
 		if !slices.Equal(got, c.want) {
-			t.Errorf("%+v chooses %v, want %v", c.options, got, c.want)
+			t.Errorf("%s: chooses %v, want %v", name, got, c.want)
 		}
 	}
 }

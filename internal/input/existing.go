@@ -18,7 +18,7 @@ import (
 // Existing loads what a live hub holds. The documents have their Resource, and are taken exactly as
 // they are. A policy that does not compile is a warning, and is in force as it is on the hub.
 func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
-	in := &Input{Catalog: manifest.NewCatalog()}
+	in := &Input{Catalog: manifest.NewCatalog(), discovery: discoveryOf(documents)}
 	var problems manifest.Problems
 	var entries []*entry
 	for _, d := range documents {
@@ -40,7 +40,7 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 		entries = append(entries, e)
 	}
 	in = in.having(entries)
-	// Only a hub that federates every type has decided on a kind that has no FederatedType.
+	// For one who may not read the Hub object: a kind that has a decision is federated.
 	for _, p := range in.Placements {
 		kind := schema.FromAPIVersionAndKind(p.Spec.Target.APIVersion, p.Spec.Target.Kind)
 		if !scheduler.IsHandWritten(p) && in.Set.Type(kind.GroupKind()) == nil && !slices.Contains(in.discovered, kind) {
@@ -55,7 +55,7 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 
 // having returns an input of other entries, with the same catalog.
 func (in *Input) having(entries []*entry) *Input {
-	next := &Input{Catalog: in.Catalog, entries: entries, byKey: map[Key]*entry{}, discovered: in.discovered}
+	next := &Input{Catalog: in.Catalog, entries: entries, byKey: map[Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
 	for _, e := range entries {
 		next.byKey[KeyOf(e.document)] = e
 	}

@@ -35,7 +35,9 @@ type Input struct {
 	byKey      map[Key]*entry
 	namespaces map[string]*corev1.Namespace
 	parameters map[*manifest.Document]bool
-	// discovered is the kinds that a live hub places although they have no FederatedType.
+	// discovery is a dedicated hub's for files, and a live hub's own where that can be read.
+	discovery *policies.Discovery
+	// discovered is the kinds that a live hub has placed although they have no FederatedType.
 	discovered []schema.GroupVersionKind
 }
 

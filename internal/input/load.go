@@ -40,13 +40,13 @@ type entry struct {
 // Load prepares and compiles documents, in whatever order they come, and finds all their problems.
 // The documents are not changed. If a problem is an error, the Input lacks what it concerns.
 func Load(documents []*manifest.Document, options Options) (*Input, manifest.Problems) {
-	return (&Input{Catalog: manifest.NewCatalog()}).With(documents, options)
+	return (&Input{Catalog: manifest.NewCatalog(), discovery: &policies.Discovery{Dedicated: true}}).With(documents, options)
 }
 
 // With returns the input as it would be after applying more documents, which replace those of the same
 // identity. Only they are prepared and compiled, and only their problems are returned.
 func (in *Input) With(documents []*manifest.Document, options Options) (*Input, manifest.Problems) {
-	next := &Input{Catalog: in.Catalog.Clone(), byKey: map[Key]*entry{}, discovered: in.discovered}
+	next := &Input{Catalog: in.Catalog.Clone(), byKey: map[Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
 	added := prepare(next.Catalog, documents, options)
 	for _, e := range added {
 		next.add(e, options)
@@ -164,7 +164,7 @@ func (in *Input) add(e *entry, options Options) {
 
 // sort fills the exported fields from the entries.
 func (in *Input) sort() {
-	inputs := policies.Inputs{ParamScope: in.paramScope, Discovered: in.discovered}
+	inputs := policies.Inputs{ParamScope: in.paramScope}
 	in.namespaces = map[string]*corev1.Namespace{}
 	for _, e := range in.entries {
 		d := e.document
@@ -191,6 +191,7 @@ func (in *Input) sort() {
 			in.Overrides = append(in.Overrides, typed)
 		}
 	}
+	inputs.Discovered = in.discover(inputs.CRDs)
 	in.Set = policies.NewSet(inputs)
 }
 

@@ -125,7 +125,7 @@ func (in *Input) withoutConfiguration(denied map[*unstructured.Unstructured]bool
 	if !slices.ContainsFunc(in.entries, refused) {
 		return in
 	}
-	rest := &Input{Catalog: in.Catalog, byKey: in.byKey, entries: slices.DeleteFunc(slices.Clone(in.entries), refused)}
+	rest := &Input{Catalog: in.Catalog, discovery: in.discovery, discovered: in.discovered, byKey: in.byKey, entries: slices.DeleteFunc(slices.Clone(in.entries), refused)}
 	rest.sort()
 	return rest
 }

@@ -30,6 +30,8 @@ type Options struct {
 	Named []input.Reference
 	// Judged also reads the kinds that validation policies judge and that are not placed.
 	Judged bool
+	// Extensions also reads webhook configurations and APIServices where they are not federated.
+	Extensions bool
 }
 
 // Hub is what could be read of a hub.
@@ -59,6 +61,11 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	if err != nil || len(refused) > 0 {
 		return nil, cmp.Or(err, r.forbidden(refused))
 	}
+	described, _, err := r.list(ctx, isHubObject)
+	if err != nil {
+		return nil, err
+	}
+	configuration = append(configuration, described...)
 	current, _ := input.Existing(configuration)
 	// Its problems are reported when the change is applied.
 	changed, _ := current.With(options.Change, input.Options{Namespace: options.Namespace})
@@ -74,6 +81,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	needed := func(k kind) bool { return isNeeded(k, current, options) || isParameter(k, changed.Set) }
 	sources, refused, err := r.list(ctx, func(k kind) bool {
 		return !isConfiguration(k) && (needed(k) || isPlaced(k, current.Set) || isPlaced(k, changed.Set) ||
+			k.watchable && current.Discovers(k.resource().GroupResource()) || options.Extensions && policies.CallsServices(k.GroupKind()) ||
 			options.Judged && (isJudged(k, current) || isJudged(k, changed)))
 	})
 	if err != nil {
@@ -93,7 +101,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	if hub.Namespace != "" {
 		documents = slices.DeleteFunc(documents, func(d *manifest.Document) bool {
 			k := kind{GroupVersionKind: d.Object.GroupVersionKind()}
-			return !hub.Covers(d) && !isParameter(k, current.Set) && !isParameter(k, changed.Set)
+			return !hub.Covers(d) && !isHubObject(k) && !isParameter(k, current.Set) && !isParameter(k, changed.Set)
 		})
 	}
 	hub.Input, hub.Problems = input.Existing(documents)
@@ -133,9 +141,10 @@ func isConfiguration(k kind) bool {
 	return policies.IsPolicy(k.GroupKind()) || k.Group == v1alpha1.Group && slices.Contains([]string{"MemberCluster", "Placement", "Override"}, k.Kind)
 }
 
+func isHubObject(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "Hub" }
+
 func isPlaced(k kind, set *policies.Set) bool {
-	t := set.Type(k.GroupKind())
-	return t != nil && t.Enabled
+	return set.Federates(k.GroupKind())
 }
 
 func isParameter(k kind, set *policies.Set) bool {

@@ -27,6 +27,7 @@ type kind struct {
 	schema.GroupVersionKind
 	plural     string
 	Namespaced bool
+	watchable  bool
 }
 
 func (k kind) resource() schema.GroupVersionResource { return k.GroupVersion().WithResource(k.plural) }
@@ -69,7 +70,7 @@ func newReader(ctx context.Context, config *rest.Config, namespace string) (*rea
 	for _, list := range lists {
 		for _, resource := range list.APIResources {
 			if slices.Contains(resource.Verbs, "list") {
-				r.kinds = append(r.kinds, kind{schema.FromAPIVersionAndKind(list.GroupVersion, resource.Kind), resource.Name, resource.Namespaced})
+				r.kinds = append(r.kinds, kind{schema.FromAPIVersionAndKind(list.GroupVersion, resource.Kind), resource.Name, resource.Namespaced, slices.Contains(resource.Verbs, "watch")})
 			}
 		}
 	}
@@ -162,7 +163,7 @@ func Peek(ctx context.Context, config *rest.Config, namespace string) []*manifes
 		return nil
 	}
 	r := &reader{client: client}
-	members, _ := r.listIn(ctx, kind{v1alpha1.GroupVersion.WithKind("MemberCluster"), "memberclusters", false}, "", metav1.ListOptions{})
-	placements, _ := r.listIn(ctx, kind{v1alpha1.GroupVersion.WithKind("Placement"), "placements", true}, namespace, metav1.ListOptions{})
+	members, _ := r.listIn(ctx, kind{v1alpha1.GroupVersion.WithKind("MemberCluster"), "memberclusters", false, true}, "", metav1.ListOptions{})
+	placements, _ := r.listIn(ctx, kind{v1alpha1.GroupVersion.WithKind("Placement"), "placements", true, true}, namespace, metav1.ListOptions{})
 	return append(members, placements...)
 }

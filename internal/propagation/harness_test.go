@@ -218,8 +218,9 @@ type sources struct {
 func (s *sources) Subscribe(changed func(schema.GroupKind, string, string)) { s.changed = changed }
 
 // Referrers has none: the tests that turn on them run the whole hub.
-func (s *sources) Referrers(policies.Key) ([]policies.Key, bool) { return nil, true }
-func (s *sources) SubscribeReferrers(func(policies.Key))         {}
+func (s *sources) Referrers(policies.Key) ([]policies.Key, bool)      { return nil, true }
+func (s *sources) List(schema.GroupKind) []*unstructured.Unstructured { return nil }
+func (s *sources) SubscribeReferrers(func(policies.Key))              {}
 
 func (s *sources) Get(kind schema.GroupKind, namespace, name string) (*unstructured.Unstructured, bool) {
 	obj := &unstructured.Unstructured{}

@@ -52,6 +52,9 @@ func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *site
 			return "waits for " + need.String(), err
 		}
 	}
+	if policies.CallsServices(r.key.GroupKind()) {
+		return c.awaitedBackend(ctx, r, at.name)
+	}
 	return c.awaitedLimit(ctx, r, at.name)
 }
 

@@ -81,6 +81,8 @@ type Policies interface {
 type Sources interface {
 	// Get returns a read-only object, or nil. known is false while the kind is not synced.
 	Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool)
+	// List returns a kind's objects, read-only.
+	List(kind schema.GroupKind) []*unstructured.Unstructured
 	// Subscribe has a function called after each change.
 	Subscribe(func(kind schema.GroupKind, namespace, name string))
 	// Referrers returns the objects that refer to one, as the gate counts them. known is false while that cannot be told.

@@ -35,6 +35,7 @@ type Gate struct {
 	now       time.Time
 	namespace *corev1.Namespace
 	own       *Object
+	cronJob   *Object // with own as its template, if that is its manual run
 
 	others    map[policies.Key]*Object // nil for one that no member gets
 	missing   map[policies.Key]bool
@@ -89,7 +90,7 @@ func (g *Gate) render(ctx context.Context, request Request) (rendered *policies.
 	case request.Copy != nil:
 		rendered = request.Copy
 	case request.Placement == nil:
-		rendered, err = g.renderByPolicies(ctx, g.own, request.Member)
+		rendered, err = g.renderOwn(ctx, request.Member)
 	case request.isHandWritten():
 		rendered, err = g.renderPinned(ctx, g.own, request.Placement, request.Overrides, request.Member)
 	default:

@@ -40,7 +40,8 @@ func (g *Gate) judgeDependencies(ctx context.Context, request Request, ruling *R
 func (g *Gate) dependencies(ctx context.Context, request Request, rendered *policies.Copy) (targets []v1alpha1.Target, err error) {
 	if request.Placement == nil {
 		intent, _ := g.own.Source.Intent(ctx) // it has been rendered by it
-		if len(intent.Placement) > 0 && !intent.Placement[0].BringsDependencies() {
+		// A manual run finds what its CronJob has brought.
+		if g.cronJob != nil || len(intent.Placement) > 0 && !intent.Placement[0].BringsDependencies() {
 			return nil, nil
 		}
 		return rendered.Dependencies(ctx)

@@ -110,7 +110,7 @@ func TestWhatEachClusterMakesForItselfIsNeverPlaced(t *testing.T) {
 		`{apiVersion: v1, kind: ConfigMap, metadata: {name: kube-root-ca.crt, `+mark+`}}`,
 		`{apiVersion: v1, kind: ConfigMap, metadata: {name: owned, `+mark+`, ownerReferences: [{apiVersion: v1, kind: Namespace, name: $NS, uid: `+owner+`, controller: true}]}}`,
 		`{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, `+mark+`}}`,
-		`{apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token, metadata: {name: token, `+mark+`, annotations: {kubernetes.io/service-account.name: default}}}`,
+		`{apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token, metadata: {name: default-token-x7k2p, `+mark+`, annotations: {kubernetes.io/service-account.name: default}}}`,
 		`{apiVersion: v1, kind: Secret, type: helm.sh/release.v1, metadata: {name: release, `+mark+`}}`,
 		`{apiVersion: v1, kind: Endpoints, metadata: {name: generated, labels: {test: $NS, endpoints.kubernetes.io/managed-by: endpoint-controller}}}`,
 		`{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4,
@@ -128,4 +128,5 @@ func TestWhatEachClusterMakesForItselfIsNeverPlaced(t *testing.T) {
 			"configmaps,nodes,events,leases,serviceaccounts,secrets,endpointslices")
 	}, "configmap/written\nendpointslice.discovery.k8s.io/written")
 	s.Eventually(s.Copies("endpoints/generated", ""), "")
+	s.Eventually(s.Placement("serviceaccount/default", `{.status.conditions[?(@.type=="Scheduled")].reason}`), "Excluded")
 }

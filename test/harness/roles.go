@@ -24,10 +24,11 @@ import (
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
 )
 
-// sandboxRules are what a sandbox needs beyond the chart: it writes its sources' status, as a dedicated
-// hub does, and no Helm release has made its webhook configuration.
+// sandboxRules are what a sandbox needs beyond the chart: it writes its sources' status and switches off the
+// members' webhooks, as a dedicated hub does, and no Helm release has made its webhook configuration.
 const sandboxRules = `rbac.extraRules=[
 	{"apiGroups": ["*"], "resources": ["*/status"], "verbs": ["update"]},
+	{"apiGroups": ["admissionregistration.k8s.io"], "resources": ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"], "verbs": ["update"]},
 	{"apiGroups": ["admissionregistration.k8s.io"], "resources": ["validatingwebhookconfigurations"], "verbs": ["create"]}]`
 
 // grantChartRoles gives celfed the roles that the chart does, so that every test shows them to be enough.

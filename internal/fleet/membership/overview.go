@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
@@ -18,6 +20,8 @@ type Overview struct {
 	// Placements counts all of them, troubled or not.
 	Placements int       `json:"placements"`
 	Troubles   []Trouble `json:"troubles"`
+	// Policies has the placement policies that select objects of kinds which are not federated.
+	Policies []Trouble `json:"policies"`
 }
 
 // MemberOverview is a member, and the number of copies that are due on it.
@@ -79,7 +83,34 @@ func Survey(ctx context.Context, hubConfig *rest.Config) (Overview, error) {
 		member.ManagedFields, member.Status.APIs = nil, nil
 		overview.Members = append(overview.Members, MemberOverview{member, copies[member.Name]})
 	}
+	if err == nil {
+		overview.Policies, err = hub.unfederated(ctx)
+	}
 	return overview, refusal(err)
+}
+
+// unfederated passes over the policies that the user may not list.
+func (c *cluster) unfederated(ctx context.Context) ([]Trouble, error) {
+	troubles := []Trouble{}
+	add := func(policy string, status v1alpha1.PolicyStatus) {
+		if found := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionFederated); found != nil {
+			troubles = append(troubles, Trouble{Object: policy, Reason: found.Reason, Message: found.Message})
+		}
+	}
+	var clusterWide v1alpha1.ClusterPlacementPolicyList
+	var namespaced v1alpha1.PlacementPolicyList
+	for _, list := range []client.ObjectList{&clusterWide, &namespaced} {
+		if err := c.List(ctx, list); err != nil && !apierrors.IsForbidden(err) {
+			return nil, c.failed("list the placement policies", err)
+		}
+	}
+	for _, policy := range clusterWide.Items {
+		add("ClusterPlacementPolicy "+policy.Name, policy.Status)
+	}
+	for _, policy := range namespaced.Items {
+		add("PlacementPolicy "+policy.Namespace+"/"+policy.Name, policy.Status)
+	}
+	return troubles, nil
 }
 
 func troubleOf(p *v1alpha1.Placement) (trouble Trouble, troubled bool) {

@@ -225,7 +225,7 @@ func TestEveryTypeIsFederatedOnRequest(t *testing.T) {
 	admin := newAdmin(t)
 	t.Cleanup(func() { restart(t, asCelfed, nil, nil) })
 	restart(t, asCelfed, func(o *hub.Options) {
-		o.AllTypes = hub.AllTypesOptions{Enabled: true, Include: []string{"*.example.com"}}
+		o.AllTypes = hub.AllTypesOptions{Enabled: new(true), AllTypes: v1alpha1.AllTypes{Include: []string{"*.example.com"}}}
 	}, nil)
 	admin.create(member("a", "eu"))
 	admin.create(member("b", "eu"))

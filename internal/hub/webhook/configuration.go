@@ -69,7 +69,7 @@ func (s Settings) DNSName() string {
 // Entries returns the webhook entries for a set of policies. Every field that the API server would
 // default is set, so they compare equal to what it stores. The last is the probe's.
 func (s Settings) Entries(set *policies.Set, kinds served.Kinds, caBundle []byte) []registrationv1.ValidatingWebhook {
-	entries := slices.Concat(s.objectEntries(set.Interests(), kinds), s.ownKindEntries(set.Interests(), kinds), s.managedEntries(), s.adviceEntries(set, kinds))
+	entries := slices.Concat(s.objectEntries(set.Interests(), kinds), s.ownKindEntries(set.Interests(), kinds), s.managedEntries(), s.dedicatedEntries(), s.adviceEntries(set, kinds))
 	entries = slices.DeleteFunc(entries, func(entry registrationv1.ValidatingWebhook) bool { return len(entry.Rules) == 0 })
 
 	probe := s.entry("probe", admission.CheckProbe, registrationv1.Fail, rule("coordination.k8s.io", []string{"leases"}, registrationv1.Create))
@@ -146,6 +146,20 @@ func (s Settings) managedEntries() []registrationv1.ValidatingWebhook {
 		Expression: fmt.Sprintf("request.resource.group != 'coordination.k8s.io' && !(%s)", generatedKind),
 	})
 	return []registrationv1.ValidatingWebhook{generated, managed}
+}
+
+// dedicatedEntries sends the APIServices and CRDs that would have the API server call a Service.
+func (s Settings) dedicatedEntries() []registrationv1.ValidatingWebhook {
+	if !s.Dedicated {
+		return nil
+	}
+	entry := s.entry("dedicated", admission.CheckDedicated, registrationv1.Fail,
+		rule("apiextensions.k8s.io", []string{"customresourcedefinitions"}, registrationv1.Create, registrationv1.Update),
+		rule("apiregistration.k8s.io", []string{"apiservices"}, registrationv1.Create, registrationv1.Update))
+	entry.MatchConditions = []registrationv1.MatchCondition{
+		{Name: "calls-service", Expression: "object.spec.?service.hasValue() || object.spec.?conversion.?webhook.?clientConfig.?service.hasValue()"},
+	}
+	return []registrationv1.ValidatingWebhook{entry}
 }
 
 // notOwnWrite tells celfed's writes by what they are as well as by who makes them, since celfed may share
