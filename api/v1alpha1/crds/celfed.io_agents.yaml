@@ -112,6 +112,12 @@ spec:
                         Exclude is a CEL condition on `object` that marks those that are never
                         placed, such as the ones that each cluster makes for itself.
                       type: string
+                    explicitOnly:
+                      description: |-
+                        ExplicitOnly is a CEL condition on `object` that marks those which a
+                        placement policy selects only by kind, name, label or expression, and not
+                        along with all else in a namespace or on the hub.
+                      type: string
                     health:
                       description: |-
                         Health judges a member's copy. The default follows the conventions for

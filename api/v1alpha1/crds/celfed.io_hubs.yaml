@@ -58,6 +58,24 @@ spec:
           status:
             description: HubStatus describes a hub.
             properties:
+              allTypes:
+                description: AllTypes is set if kinds are federated although they
+                  have no FederatedType.
+                properties:
+                  exclude:
+                    description: Exclude wins over include.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  include:
+                    description: Include keeps only the kinds that match. The default
+                      is all.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               brake:
                 description: Brake says what is held back after a restore. Propagation
                   writes it.

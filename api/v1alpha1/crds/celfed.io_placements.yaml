@@ -335,8 +335,8 @@ spec:
                 type: string
               hasData:
                 description: |-
-                  HasData says that the workload does not leave its members, so what
-                  serves it stays there too.
+                  HasData says that the object does not leave its members. What serves such
+                  a workload stays there too.
                 type: boolean
               intentHash:
                 description: |-
