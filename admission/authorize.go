@@ -81,7 +81,7 @@ func (h *Handler) lacks(ctx context.Context, author user.Info, n need) (bool, er
 	}
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(n.unlessNone.GroupVersion().WithKind(n.unlessNone.Kind + "List"))
-	if err := h.options.Live.List(ctx, &list, client.InNamespace(n.namespace), client.Limit(1)); err != nil && !meta.IsNoMatchError(err) {
+	if err := h.options.Live.List(ctx, &list, client.InNamespace(n.namespace), client.Limit(1)); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
 		return false, fmt.Errorf("listing %s: %w", n.resource, err)
 	}
 	return len(list.Items) > 0, nil

@@ -417,7 +417,7 @@ func (h *hub) checkPlan(withState bool) {
 	h.t.Helper()
 	live := map[string]string{}
 	for key, decision := range h.decisions {
-		if decision.Placement != nil && !decision.Placement.Spec.Unselected {
+		if p := decision.Placement; p != nil && (!p.Spec.Unselected || p.Status.Conditions[0].Reason == v1alpha1.ReasonExcluded) {
 			live[key.String()] = outcome(decision)
 		}
 	}

@@ -77,11 +77,15 @@ func TestAllTypes(t *testing.T) {
 		"dedicated, narrowed":  {Options{Dedicated: true, AllTypes: AllTypesOptions{AllTypes: narrowed}}, []string{"a"}},
 	} {
 		var got []string
-		for _, kind := range discovered(c.options.discovery(), kinds) {
+		d, now := discoverer{Discovery: c.options.discovery()}, time.Now()
+		for _, kind := range d.choose(kinds, now) {
 			got = append(got, kind.Kind)
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: chooses %v, want %v", name, got, c.want)
+		}
+		if soon, later := d.choose(nil, now.Add(rediscoveryPeriod)), d.choose(nil, now.Add(time.Hour)); len(soon) != len(c.want) || len(later) > 0 {
+			t.Errorf("%s: of kinds that have gone it keeps %v, and later %v", name, soon, later)
 		}
 	}
 }

@@ -37,7 +37,7 @@ type policyStore struct {
 	cache     client.Reader
 	discovery discovery.ServerResourcesInterface
 	watched   *informers.Set
-	allTypes  *policies.Discovery
+	allTypes  discoverer
 	hashKey   []byte
 
 	stale     wakeup.Signal
@@ -78,7 +78,7 @@ func (h *hub) setupPolicyStore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: h.options.discovery(), stale: wakeup.New()}
+	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: discoverer{Discovery: h.options.discovery()}, stale: wakeup.New()}
 	if h.options.runs(Scheduler) || h.options.runs(Propagation) {
 		if s.hashKey, err = h.hashKey(ctx); err != nil {
 			return err
@@ -206,7 +206,7 @@ func (s *policyStore) refresh(ctx context.Context, builtIn served.Kinds) time.Du
 	if !complete {
 		return listingPoll
 	}
-	stored.crds, stored.discovered, stored.hashKey = crds, discovered(s.allTypes, stored.kinds), s.hashKey
+	stored.crds, stored.discovered, stored.hashKey = crds, s.allTypes.choose(stored.kinds, time.Now()), s.hashKey
 
 	previous := s.published.Load()
 	next := previous.advance(stored, time.Now())

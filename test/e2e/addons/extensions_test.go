@@ -123,6 +123,10 @@ func TestAConversionWebhookReachesMembersIfTheHubNeedsNone(t *testing.T) {
 	s.Apply(`{apiVersion: conversion.example.com/v1, kind: Dial, metadata: {name: volume}}`)
 	s.Eventually(s.Copies(name+"/volume", ""), both)
 	refused(t, s, crd("v1beta1"), "could not be listed as v1")
-	s.Kubectl("delete", name+"/volume")
-	s.Eventually(s.Copies(name+"/volume", ""), "")
+
+	t.Log("A CRD that is deleted leaves no Placement behind.")
+	s.Kubectl("delete", "customresourcedefinition/"+name)
+	s.Eventually(func() (string, error) {
+		return s.TryKubectl("get", "placements", "-o", "jsonpath={.items[*].spec.target.kind}")
+	}, "")
 }
