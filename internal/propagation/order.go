@@ -52,7 +52,7 @@ func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *site
 			return "waits for " + need.String(), err
 		}
 	}
-	if policies.CallsServices(r.key.GroupKind()) {
+	if at.seen.Copy == nil && policies.CallsServices(r.key.GroupKind()) {
 		return c.awaitedBackend(ctx, r, at.name)
 	}
 	return c.awaitedLimit(ctx, r, at.name)

@@ -66,11 +66,11 @@ func TestOnlyAWebhookThatCannotAnswerIsSwitchedOffOnTheHub(t *testing.T) {
 	s.Eventually(s.Hub(hooks, conditions), "a.example.com:;")
 }
 
-func TestCelfedStartsPastAWebhookThatRefusesEverything(t *testing.T) {
+func TestCelfedStartsPastAWebhookThatRefusesItsWrites(t *testing.T) {
 	s := fleet.Scenario(t)
 	s.Apply(service)
 	s.StopControllers()
-	s.Apply(webhooks(`"*"`, "a"))
+	s.Apply(webhooks("configmaps, hubs, leases, selfsubjectreviews", "a"))
 	write := outcome(s, "failed calling webhook", "create", "configmap", "probe")
 	s.Eventually(write, "refused")
 	s.StartControllers()
