@@ -26,6 +26,7 @@ func TestAnExistingHubShowsWhatStaysOnIt(t *testing.T) {
 	}
 	const release = `labels: {app.kubernetes.io/instance: $NS}`
 	admin.create(member("a", "eu"))
+	admin.create(member("b", "eu"))
 	admin.create(`{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: $NS, ` + release + `}}`)
 	admin.create(`{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS-add-on, ` + release + `}}`)
 	admin.create(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: $NS-add-on, ` + release + `}}`)
