@@ -19,7 +19,7 @@ func (d *decider) limitJobs() {
 		running = len(d.ownShares())
 	}
 	switch {
-	case !d.source.Type.IsBatch() || d.preference != nil || d.retained:
+	case !d.source.Type.IsBatch() || d.preference != nil || d.retained || d.manualRun:
 		return
 	case jobs == v1alpha1.JobsOnce:
 		d.most = 1
