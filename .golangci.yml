@@ -224,6 +224,7 @@ linters:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         manifest:
           files: ["${config-path}/internal/manifest/**", "!$test"]
@@ -236,6 +237,7 @@ linters:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         admission:
           files: ["${config-path}/admission/**", "!$test"]
@@ -246,6 +248,7 @@ linters:
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         scheduler:
           files: ["${config-path}/scheduler/**", "!$test"]
@@ -264,6 +267,7 @@ linters:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         engine:
           files: ["${config-path}/engine/**", "!$test"]
@@ -272,6 +276,7 @@ linters:
           allow:
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         api:
           files: ["${config-path}/api/**", "!$test"]
@@ -279,6 +284,10 @@ linters:
           deny: *layers
           allow:
           - github.com/celfed/celfed/api
+        decoding:
+          files: ["${config-path}/internal/decoding/**", "!$test"]
+          list-mode: lax
+          deny: *layers
         controlplane:
           files: ["${config-path}/internal/sandbox/controlplane/**", "!$test"]
           list-mode: lax

@@ -29,7 +29,8 @@ type Check string
 const (
 	// CheckObject runs the ValidationPolicies.
 	CheckObject Check = "object"
-	// CheckPolicy refuses a policy that does not compile, and says what deleting one would do.
+	// CheckPolicy refuses a policy that does not compile, and says what deleting one would do. Of celfed's
+	// other kinds it refuses what cannot be decoded.
 	CheckPolicy Check = "policy"
 	// CheckIntent is for celfed's kinds that tenants write. It adds to CheckPolicy and CheckObject the
 	// author's permissions and, for a Placement or an Override, the Guardrails.

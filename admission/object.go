@@ -17,6 +17,9 @@ import (
 )
 
 func (h *Handler) checkObject(ctx context.Context, r *review) error {
+	if r.deniesQuantities() {
+		return nil
+	}
 	namespace, err := h.namespace(ctx, r.objectNamespace())
 	if err != nil {
 		return err

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
@@ -14,11 +13,13 @@ import (
 
 func (h *Handler) checkPolicy(ctx context.Context, r *review) error {
 	switch {
-	case !policies.IsPolicy(r.groupKind()):
 	case r.Operation == v1alpha1.OperationDelete:
 		return h.warnOfDeletion(ctx, r)
-	case !r.keepsSpec():
+	case r.keepsSpec():
+	case policies.IsPolicy(r.groupKind()):
 		h.compile(r)
+	default:
+		r.decodeSpec()
 	}
 	return nil
 }
@@ -66,54 +67,31 @@ func (h *Handler) checkSpec(ctx context.Context, r *review) error {
 		needs []need
 		gate  func() error
 	)
-	switch r.Kind.Kind {
-	case "PlacementPolicy", "ClusterPlacementPolicy":
-		spec, err := decodeSpec[v1alpha1.PlacementPolicySpec](r)
-		if err != nil {
-			return err
-		}
+	switch typed := r.decodeSpec().(type) {
+	case *v1alpha1.PlacementPolicy:
+		needs = h.scope(r).placementPolicyNeeds(&typed.Spec)
+	case *v1alpha1.ClusterPlacementPolicy:
+		needs = h.scope(r).placementPolicyNeeds(&typed.Spec)
+	case *v1alpha1.OverridePolicy:
+		needs = h.scope(r).overridePolicyNeeds(&typed.Spec)
+	case *v1alpha1.ClusterOverridePolicy:
+		needs = h.scope(r).overridePolicyNeeds(&typed.Spec)
+	case *v1alpha1.ReplicaSchedulingPreference:
+		needs = h.scope(r).preferenceNeeds(&typed.Spec)
+	case *v1alpha1.Placement:
+		h.checkHandWritten(r, typed.Spec.Target)
+		needs, gate = h.scope(r).placementNeeds(&typed.Spec), func() error { return h.gatePlacement(ctx, r, &typed.Spec) }
+	case *v1alpha1.Override:
+		h.checkHandWritten(r, typed.Spec.Target)
+		needs, gate = h.scope(r).overrideNeeds(&typed.Spec), func() error { return h.gateOverride(ctx, r, &typed.Spec) }
+	default:
+		return nil
+	}
+	if policies.IsPolicy(r.groupKind()) {
 		h.compile(r)
-		needs = h.scope(r).placementPolicyNeeds(spec)
-	case "OverridePolicy", "ClusterOverridePolicy":
-		spec, err := decodeSpec[v1alpha1.OverridePolicySpec](r)
-		if err != nil {
-			return err
-		}
-		h.compile(r)
-		needs = h.scope(r).overridePolicyNeeds(spec)
-	case "ReplicaSchedulingPreference":
-		spec, err := decodeSpec[v1alpha1.ReplicaSchedulingPreferenceSpec](r)
-		if err != nil {
-			return err
-		}
-		h.compile(r)
-		needs = h.scope(r).preferenceNeeds(spec)
-	case "Placement":
-		spec, err := decodeSpec[v1alpha1.PlacementSpec](r)
-		if err != nil {
-			return err
-		}
-		h.checkHandWritten(r, spec.Target)
-		needs, gate = h.scope(r).placementNeeds(spec), func() error { return h.gatePlacement(ctx, r, spec) }
-	case "Override":
-		spec, err := decodeSpec[v1alpha1.OverrideSpec](r)
-		if err != nil {
-			return err
-		}
-		h.checkHandWritten(r, spec.Target)
-		needs, gate = h.scope(r).overrideNeeds(spec), func() error { return h.gateOverride(ctx, r, spec) }
 	}
 	if err := h.authorize(ctx, r, needs); err != nil || gate == nil || len(r.denials) > 0 {
 		return err
 	}
 	return gate()
-}
-
-func decodeSpec[Spec any](r *review) (*Spec, error) {
-	content, _ := r.Object["spec"].(map[string]any)
-	spec := new(Spec)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, spec); err != nil {
-		return nil, fmt.Errorf("decoding the %s: %w", r.Kind.Kind, err)
-	}
-	return spec, nil
 }

@@ -66,6 +66,7 @@ func TestValues(t *testing.T) {
 		{[]string{"cluster.available"}, map[string]any{"cpu": 0.3, "memory": 0.0}},
 		{[]string{"cluster.ready"}, true},
 		{[]string{"quantity('1Gi').isGreaterThan(quantity('1G'))"}, true},
+		{[]string{"isQuantity('1e-999') && !isQuantity('1e-99999999') && !isQuantity('lots')"}, true},
 		{[]string{"broken=object.missing", "n=size(containers)", "twice=variables.n * 2", "variables.twice"}, int64(4)},
 	} {
 		t.Run(tc.lines[len(tc.lines)-1], func(t *testing.T) {

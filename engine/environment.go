@@ -58,7 +58,7 @@ var baseEnvironment = sync.OnceValue(func() *cel.Env {
 			cel.Variable(nameValue, cel.DynType),
 			cel.Variable(nameCopies, cel.ListType(cel.DynType)),
 		},
-	})
+	}, environment.VersionedOptions{IntroducedVersion: version.MajorMinor(1, 0), EnvOptions: boundedQuantities()})
 	if err != nil {
 		panic("engine: the constant declarations are invalid: " + err.Error())
 	}

@@ -3,18 +3,17 @@ package policies
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 
@@ -56,19 +55,9 @@ func decodeSpec[Spec any](c *compiler) *Spec {
 		c.problem("spec", "must be an object")
 	}
 	spec := new(Spec)
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, spec) == nil {
-		return spec
+	for _, problem := range decoding.Into(spec, "spec", fields) {
+		c.problem(problem.Field, "%s", problem.Message)
 	}
-	// The converter's errors name no field, so find it by trying each alone.
-	sound := map[string]any{}
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		err := runtime.DefaultUnstructuredConverter.FromUnstructured(map[string]any{name: fields[name]}, new(Spec))
-		if c.report("spec."+name, err); err == nil {
-			sound[name] = fields[name]
-		}
-	}
-	spec = new(Spec)
-	c.report("spec", runtime.DefaultUnstructuredConverter.FromUnstructured(sound, spec))
 	return spec
 }
 

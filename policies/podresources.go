@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/celfed/celfed/internal/decoding"
 )
 
 // PodResources returns only those fields of the copy's pod spec that decide how much room a Pod
@@ -60,7 +61,7 @@ func quantities(value any) corev1.ResourceList {
 		if !ok {
 			text = fmt.Sprint(amount)
 		}
-		if quantity, err := resource.ParseQuantity(text); err == nil {
+		if quantity, err := decoding.ParseQuantity(text); err == nil {
 			list[corev1.ResourceName(name)] = quantity
 		}
 	}

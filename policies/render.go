@@ -224,6 +224,9 @@ func (src *Source) copyOf(doc map[string]any, ignored []string) (_ *Copy, err er
 			return nil, err
 		}
 	}
+	if problems := src.set.CheckQuantities(&unstructured.Unstructured{Object: patched}); len(problems) > 0 {
+		return nil, problems[0]
+	}
 	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patchOf(ops), Ignored: ignored, source: src}, nil
 }
 

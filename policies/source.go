@@ -79,6 +79,9 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	if err != nil {
 		return nil, err
 	}
+	if problems := s.CheckQuantities(stripped); len(problems) > 0 {
+		return nil, problems[0]
+	}
 	src.plain = &Copy{Object: stripped, source: src}
 	src.guardrails = s.forKind(src.subject.kind).guardrails
 	replicas, _ := t.Replicas(object)

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/cli-runtime/pkg/printers"
 	"k8s.io/client-go/util/jsonpath"
 
+	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/internal/fleet/view"
 )
 
@@ -209,8 +209,8 @@ func (l *listing) finish(named bool) error {
 
 // compareValues puts numbers and quantities in their order, before other text.
 func compareValues(a, b string) int {
-	x, errX := resource.ParseQuantity(a)
-	y, errY := resource.ParseQuantity(b)
+	x, errX := decoding.ParseQuantity(a)
+	y, errY := decoding.ParseQuantity(b)
 	switch {
 	case errX == nil && errY == nil:
 		return cmp.Compare(x.AsApproximateFloat64(), y.AsApproximateFloat64())

@@ -55,6 +55,7 @@ Exit status: 0 when all is well; 1 when something is denied, unplaced, held or f
 
 	either := addGroup(root, "either", "Working with files or a fleet:")
 	either(newExplainCommand(), newImpactCommand())
+	stopAtOnce(root.Commands()) // those below have things to undo or finish
 
 	fleet := addGroup(root, "fleet", "Working with a fleet:")
 	fleet(newGetCommand(), newLogsCommand())

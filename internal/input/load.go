@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
 )
@@ -58,6 +59,7 @@ func (in *Input) With(documents []*manifest.Document, options Options) (*Input, 
 	next.entries = append(kept, next.entries...)
 	next.matchNative(added)
 	next.sort()
+	next.refuseQuantities(added)
 	next.lint(added)
 	return next, problemsOf(added, options)
 }
@@ -95,8 +97,8 @@ func (e *entry) prepare(catalog *manifest.Catalog, options Options) {
 		e.compile()
 	}
 	if e.typed = newTyped(d); e.typed != nil && e.problems.Err() == nil {
-		if err := apiruntime.DefaultUnstructuredConverter.FromUnstructured(d.Object.Object, e.typed); err != nil {
-			e.problems = append(e.problems, d.Errorf("", "%v", err))
+		for _, problem := range decoding.Into(e.typed, "", d.Object.Object) {
+			e.problems = append(e.problems, d.Errorf(problem.Field, "%s", problem.Message))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -9,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/internal/spelling"
 )
 
@@ -28,7 +29,9 @@ type checker struct {
 
 func (c *checker) reference(path, name string, value any) {
 	if text, isText := value.(string); isText && name == quantityDefinition {
-		if _, err := resource.ParseQuantity(strings.TrimSpace(text)); err != nil {
+		if _, err := decoding.ParseQuantity(strings.TrimSpace(text)); errors.Is(err, decoding.ErrOutOfRange) {
+			c.errorf(path, "%v", err)
+		} else if err != nil {
 			c.errorf(path, "%q is not a quantity such as 500m, 2 or 256Mi", text)
 		}
 		return

@@ -103,7 +103,7 @@ func (s Settings) objectEntries(interests []policies.Interest, kinds served.Kind
 // a policy, passes while no replica answers; what needs its author's permissions checked does not.
 func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kinds) []registrationv1.ValidatingWebhook {
 	security := s.entry("policies", admission.CheckPolicy, registrationv1.Ignore,
-		rule(v1alpha1.Group, []string{"federatedtypes", "guardrails", "policyexceptions", "validationpolicies"}, registrationv1.Create, registrationv1.Update),
+		rule(v1alpha1.Group, []string{"federatedtypes", "guardrails", "memberclusters", "policyexceptions", "validationpolicies"}, registrationv1.Create, registrationv1.Update),
 		rule(v1alpha1.Group, []string{"clusterplacementpolicies", "placementpolicies", "replicaschedulingpreferences"}, registrationv1.Delete))
 	security.MatchConditions = []registrationv1.MatchCondition{{Name: "not-collector", Expression: notCollector}}
 
