@@ -7,9 +7,26 @@ spec:
   target: {group: apps, version: v1, kind: Deployment}
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
+  # With no replicas to run there may be no copy to take the conditions from.
   status: |-
-    ['replicas', 'updatedReplicas', 'readyReplicas', 'availableReplicas', 'unavailableReplicas']
-      .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
+    {
+      'observedGeneration': dyn(0),
+      'replicas': dyn(copies.map(c, int(c.?status.?replicas.orValue(0))).sum()),
+      'readyReplicas': dyn(copies.map(c, int(c.?status.?readyReplicas.orValue(0))).sum()),
+      'availableReplicas': dyn(copies.map(c, int(c.?status.?availableReplicas.orValue(0))).sum()),
+      'unavailableReplicas': dyn(copies.map(c, int(c.?status.?unavailableReplicas.orValue(0))).sum()),
+      'updatedReplicas': dyn(copies.filter(c, !c.metadata.?annotations[?'celfed.io/outdated'].hasValue())
+        .map(c, int(c.?status.?updatedReplicas.orValue(0))).sum()),
+      ?'conditions': size(copies) > 0 || object.spec.replicas > 0 ? optional.none() : optional.of(dyn([
+        {'type': 'Available', 'status': 'True', 'reason': 'MinimumReplicasAvailable'},
+        {'type': 'Progressing', 'status': 'True', 'reason': 'NewReplicaSetAvailable'}]))
+    }
+  replicaCounts:
+  - path: /status/replicas
+  - path: /status/readyReplicas
+  - path: /status/availableReplicas
+  - path: /status/updatedReplicas
+  - {path: /status/unavailableReplicas, lacking: true}
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -19,12 +36,31 @@ spec:
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
   stateful: size(object.spec.volumeClaimTemplates) > 0
-  # The revisions are those of a copy that is still rolling, if there is one.
+  health:
+    readyReplicas: object.status.readyReplicas
+  # Each member applies a partition to its own count, so a copy that has got as
+  # far as its partition lets it counts as updated. The revisions are those of a
+  # copy that is still rolling, if there is one.
   status: |-
-    ['replicas', 'currentReplicas', 'updatedReplicas', 'readyReplicas', 'availableReplicas', 'currentRevision', 'updateRevision']
-      .transformMapEntry(i, f, {f: !f.endsWith('Revision')
-        ? dyn(copies.map(c, int(c.?status[?f].orValue(0))).sum())
-        : dyn((copies.filter(c, c.?status.?currentRevision != c.?status.?updateRevision) + copies)[?0].?status[?f].orValue(''))})
+    [copies.map(c, c.spec.?updateStrategy.?rollingUpdate.?partition.orValue(0) > 0 &&
+      c.?status.?updatedReplicas.orValue(0) >= c.spec.replicas - c.spec.updateStrategy.rollingUpdate.partition)].map(halted,
+    [copies.transformList(i, c, !halted[i] && c.?status.?currentRevision != c.?status.?updateRevision, c)].map(rolling, {
+      'observedGeneration': dyn(0),
+      'replicas': dyn(copies.map(c, int(c.?status.?replicas.orValue(0))).sum()),
+      'readyReplicas': dyn(copies.map(c, int(c.?status.?readyReplicas.orValue(0))).sum()),
+      'availableReplicas': dyn(copies.map(c, int(c.?status.?availableReplicas.orValue(0))).sum()),
+      'currentReplicas': dyn(copies.transformList(i, c, int(c.?status[?(halted[i] ? 'replicas' : 'currentReplicas')].orValue(0))).sum()),
+      'updatedReplicas': dyn(copies.transformList(i, c, !c.metadata.?annotations[?'celfed.io/outdated'].hasValue(),
+        int(c.?status[?(halted[i] ? 'replicas' : 'updatedReplicas')].orValue(0))).sum()),
+      'currentRevision': dyn(size(rolling) > 0 ? rolling[0].status.?currentRevision.orValue('') : copies[?0].?status.?updateRevision.orValue('')),
+      'updateRevision': dyn((rolling + copies)[?0].?status.?updateRevision.orValue(''))
+    })[0])[0]
+  replicaCounts:
+  - path: /status/replicas
+  - path: /status/readyReplicas
+  - path: /status/availableReplicas
+  - path: /status/currentReplicas
+  - path: /status/updatedReplicas
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -33,9 +69,11 @@ spec:
   target: {group: apps, version: v1, kind: DaemonSet}
   podSpecPath: /spec/template/spec
   status: |-
-    ['desiredNumberScheduled', 'currentNumberScheduled', 'updatedNumberScheduled', 'numberMisscheduled',
-     'numberReady', 'numberAvailable', 'numberUnavailable']
-      .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
+    ['observedGeneration', 'desiredNumberScheduled', 'currentNumberScheduled', 'updatedNumberScheduled',
+     'numberMisscheduled', 'numberReady', 'numberAvailable', 'numberUnavailable']
+      .transformMapEntry(i, f, {f: copies
+        .filter(c, f != 'updatedNumberScheduled' || !c.metadata.?annotations[?'celfed.io/outdated'].hasValue())
+        .map(c, int(c.?status[?f].orValue(0))).sum()})
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -45,8 +83,13 @@ spec:
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
   status: |-
-    ['replicas', 'fullyLabeledReplicas', 'readyReplicas', 'availableReplicas']
+    ['observedGeneration', 'replicas', 'fullyLabeledReplicas', 'readyReplicas', 'availableReplicas']
       .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
+  replicaCounts:
+  - path: /status/replicas
+  - path: /status/fullyLabeledReplicas
+  - path: /status/readyReplicas
+  - path: /status/availableReplicas
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -56,8 +99,13 @@ spec:
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
   status: |-
-    ['replicas', 'fullyLabeledReplicas', 'readyReplicas', 'availableReplicas']
+    ['observedGeneration', 'replicas', 'fullyLabeledReplicas', 'readyReplicas', 'availableReplicas']
       .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
+  replicaCounts:
+  - path: /status/replicas
+  - path: /status/fullyLabeledReplicas
+  - path: /status/readyReplicas
+  - path: /status/availableReplicas
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
@@ -93,7 +141,8 @@ spec:
     [object.?status.?startTime.hasValue() ? [string(object.status.startTime)] :
      copies.filter(c, c.?status.?startTime.hasValue()).map(c, string(c.status.startTime))].map(starts,
     [size(starts) > 0 ? starts.min() : string(object.metadata.creationTimestamp)].map(start,
-    [([start] + copies.map(c, string(c.?status.?completionTime.orValue('')))).max()].map(finish, {
+    [([start] + copies.map(c, string(c.?status.?completionTime.orValue(''))) + copies.map(c, c.?status.?conditions.orValue([])
+      .filter(e, e.type == 'Failed' && has(e.lastTransitionTime) && e.lastTransitionTime != null).map(e, string(e.lastTransitionTime))).flatten()).max()].map(finish, {
       'active': dyn(end != '' ? 0 : copies.map(c, int(c.?status.?active.orValue(0))).sum()),
       'ready': dyn(end != '' ? 0 : copies.map(c, int(c.?status.?ready.orValue(0))).sum()),
       'succeeded': dyn([int(object.?status.?succeeded.orValue(0)), copies.transformList(i, c,
@@ -213,6 +262,8 @@ spec:
   - {path: /spec/clusterIPs, when: "value == [object.spec.clusterIP]"}
   - path: /spec/ipFamilyPolicy
     when: "value == (object.spec.?clusterIP.orValue('') == 'None' && !has(object.spec.selector) ? 'RequireDualStack' : 'SingleStack')"
+  health:
+    backends: "object.spec.type == 'LoadBalancer' ? [object.metadata.name] : []"
   status: |-
     {'loadBalancer': {'ingress': copies.map(c, c.?status.?loadBalancer.?ingress.orValue([])).flatten()}}
 ---
@@ -242,6 +293,11 @@ kind: FederatedType
 metadata: {name: ingresses.networking.k8s.io}
 spec:
   target: {group: networking.k8s.io, version: v1, kind: Ingress}
+  health:
+    backends: >-
+      (object.spec.?rules.orValue([]).map(r, r.?http.?paths.orValue([]).map(p, p.backend)).flatten()
+        + (has(object.spec.defaultBackend) ? [object.spec.defaultBackend] : []))
+      .filter(b, has(b.service)).map(b, b.service.name)
   status: |-
     {'loadBalancer': {'ingress': copies.map(c, c.?status.?loadBalancer.?ingress.orValue([])).flatten()}}
 ---

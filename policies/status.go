@@ -16,12 +16,18 @@ import (
 // whether the type says how. Unless the type's expression gives conditions, the
 // copies' are merged. It leaves observedGeneration to the caller, who alone
 // knows whether every copy is current.
-func (t *Type) Status(ctx context.Context, source *unstructured.Unstructured, copies []*unstructured.Unstructured) (map[string]any, bool, error) {
+func (t *Type) Status(ctx context.Context, source *unstructured.Unstructured, copies []*unstructured.Unstructured, demand Demand) (map[string]any, bool, error) {
 	sum := t.rules.status
 	if sum == nil {
 		return nil, false, nil
 	}
 	input := &engine.Input{Object: source.Object, PodSpecPath: t.podSpec, Copies: make([]any, len(copies))}
+	if t.ScalesCounts() {
+		// The expression works in the fleet's terms throughout.
+		if counted, err := jsontree.Add(source.Object, t.replicas, int64(demand.Replicas)); err == nil {
+			input.Object = counted
+		}
+	}
 	for i, object := range copies {
 		input.Copies[i] = object.Object
 	}
@@ -32,6 +38,9 @@ func (t *Type) Status(ctx context.Context, source *unstructured.Unstructured, co
 	}
 	if err != nil {
 		return nil, true, t.rules.failure(sum.field, err)
+	}
+	if own, _ := t.Replicas(source); t.ScalesCounts() {
+		fields = t.scaleCounts(fields, own, demand)
 	}
 	if _, given := fields["conditions"]; !given {
 		if merged := mergeConditions(copies); len(merged) > 0 {

@@ -25,7 +25,8 @@ type typeRules struct {
 
 	exclude, stateful, indivisible, dependencies *Expression
 	healthy, failed, completed, readyReplicas    *Expression
-	status                                       *Expression
+	status, backends                             *Expression
+	replicaCounts                                []replicaCount
 }
 
 func compileType(c *compiler) body {
@@ -52,6 +53,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 		dependencies: c.expression("spec.dependencies", spec.Dependencies, sees, engine.ListResult),
 		status:       c.expression("spec.status", spec.Status, sees|engine.ReadsCopies, engine.MapResult),
 	}
+	t.replicaCounts = c.replicaCounts(spec.ReplicaCounts)
 	if t.kind.Group == v1alpha1.Group {
 		c.problem("spec.target.group", "celfed's own kinds cannot be federated")
 	}
@@ -60,6 +62,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 		t.failed = condition("spec.health.failed", health.Failed)
 		t.completed = condition("spec.health.completed", health.Completed)
 		t.readyReplicas = c.expression("spec.health.readyReplicas", health.ReadyReplicas, sees, engine.IntResult)
+		t.backends = c.expression("spec.health.backends", health.Backends, sees, engine.ListResult)
 	}
 	for i, rule := range spec.Strip {
 		field := fmt.Sprintf("spec.strip[%d]", i)

@@ -10,6 +10,10 @@ const CopyAnnotation = KeyPrefix + "copy"
 // one that has run to its end. Its value is Completed or Unhealthy.
 const EndedAnnotation = KeyPrefix + "ended"
 
+// OutdatedAnnotation marks, in the same place, a copy that is leaving, has an
+// earlier revision, or has a status from before its last change.
+const OutdatedAnnotation = KeyPrefix + "outdated"
+
 // CopyStatus is the state of one member's copy.
 type CopyStatus struct {
 	// Name is the member's name.

@@ -19,6 +19,7 @@ type FederatedType struct {
 
 	Spec FederatedTypeSpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 
@@ -92,9 +93,26 @@ type FederatedTypeSpec struct {
 	// +optional
 	Status string `json:"status,omitempty"`
 
+	// ReplicaCounts lists the fields of that status which count replicas. They
+	// are scaled from the fleet's total to the source's own count.
+	// +optional
+	// +listType=atomic
+	ReplicaCounts []ReplicaCount `json:"replicaCounts,omitempty"`
+
 	// OnRemoval is the default for policies that do not set their own.
 	// +optional
 	OnRemoval RemovalAction `json:"onRemoval,omitempty"`
+}
+
+// ReplicaCount is a field of a status that counts replicas.
+type ReplicaCount struct {
+	// Path is the field, such as /status/readyReplicas.
+	// +kubebuilder:validation:MinLength=1
+	Path string `json:"path"`
+
+	// Lacking says that it counts what is missing, and so is rounded up.
+	// +optional
+	Lacking bool `json:"lacking,omitempty"`
 }
 
 // TypeTarget names a kind at one version.
@@ -143,4 +161,8 @@ type Health struct {
 	// status.readyReplicas.
 	// +optional
 	ReadyReplicas string `json:"readyReplicas,omitempty"`
+	// Backends gives the names of the Services that the copy sends traffic to.
+	// While none has a ready endpoint, the source's status leaves the copy out.
+	// +optional
+	Backends string `json:"backends,omitempty"`
 }

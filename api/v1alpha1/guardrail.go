@@ -20,6 +20,7 @@ type Guardrail struct {
 
 	Spec GuardrailSpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status RulesStatus `json:"status,omitzero"`
 }
 

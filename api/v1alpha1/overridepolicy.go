@@ -19,6 +19,7 @@ type OverridePolicy struct {
 
 	Spec OverridePolicySpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 
@@ -47,6 +48,7 @@ type ClusterOverridePolicy struct {
 
 	Spec OverridePolicySpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 

@@ -21,6 +21,8 @@ import (
 // +kubebuilder:printcolumn:name=Scheduled,type=string,JSONPath=`.status.conditions[?(@.type=="Scheduled")].status`
 // +kubebuilder:printcolumn:name=Delivered,type=string,JSONPath=`.status.conditions[?(@.type=="Delivered")].status`
 // +kubebuilder:printcolumn:name=Healthy,type=string,JSONPath=`.status.conditions[?(@.type=="Healthy")].status`
+// +kubebuilder:printcolumn:name=Desired,type=integer,JSONPath=`.status.replicas`
+// +kubebuilder:printcolumn:name=Ready,type=integer,JSONPath=`.status.readyReplicas`
 // +kubebuilder:printcolumn:name=Unplaced,type=integer,JSONPath=`.status.unplaced`,priority=1
 // +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
 type Placement struct {
@@ -29,6 +31,7 @@ type Placement struct {
 
 	Spec PlacementSpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PlacementStatus `json:"status,omitzero"`
 }
 

@@ -21,6 +21,7 @@ type PlacementPolicy struct {
 	// +kubebuilder:default={}
 	Spec PlacementPolicySpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 
@@ -51,6 +52,7 @@ type ClusterPlacementPolicy struct {
 	// +kubebuilder:default={}
 	Spec PlacementPolicySpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 

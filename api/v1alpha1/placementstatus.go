@@ -4,6 +4,14 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // PlacementStatus gives the reasons for a decision and the state of its copies.
 type PlacementStatus struct {
+	ReplicaTotals `json:",inline"`
+
+	// ObservedGeneration is the generation that the status is about. It is 0
+	// from creation until celfed first reports.
+	// +optional
+	// +kubebuilder:default=0
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// Summary is the decision in one line, for kubectl's table.
 	// +optional
 	Summary string `json:"summary,omitempty"`
@@ -28,11 +36,37 @@ type PlacementStatus struct {
 	// +listType=atomic
 	Clusters []CopyStatus `json:"clusters,omitempty"`
 
-	// Conditions holds Scheduled, Delivered and Healthy.
+	// Conditions holds Scheduled, Delivered and Healthy; and until those are all
+	// true, either Reconciling or Stalled.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// The conditions by which kstatus, and so Helm and Flux, tell that a Placement
+// is not done. Each is there only while it is true.
+const (
+	// ConditionReconciling says what the Placement waits for.
+	ConditionReconciling = "Reconciling"
+	// ConditionStalled says which copy has failed or cannot be written.
+	ConditionStalled = "Stalled"
+)
+
+// ReplicaTotals counts a workload's replicas across the fleet.
+type ReplicaTotals struct {
+	// Replicas is how many the fleet is to run: what the copies ask for, and
+	// what fits nowhere.
+	// +optional
+	Replicas *int32 `json:"replicas,omitempty"`
+
+	// ReadyReplicas is how many are ready, on the members that answer.
+	// +optional
+	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
+
+	// ShortSince is since when fewer are ready than are to run.
+	// +optional
+	ShortSince *metav1.Time `json:"shortSince,omitempty"`
 }
 
 // Rejection is one reason and the members that it ruled out.

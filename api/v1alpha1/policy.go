@@ -33,6 +33,12 @@ type Variable struct {
 
 // PolicyStatus is the status of every policy kind.
 type PolicyStatus struct {
+	// ObservedGeneration is the generation that the status is about. It is 0
+	// from creation until celfed first reports.
+	// +optional
+	// +kubebuilder:default=0
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// Conditions holds Ready, which is true once this generation is in force.
 	// +optional
 	// +listType=map

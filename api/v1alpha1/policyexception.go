@@ -20,6 +20,7 @@ type PolicyException struct {
 
 	Spec PolicyExceptionSpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyExceptionStatus `json:"status,omitzero"`
 }
 

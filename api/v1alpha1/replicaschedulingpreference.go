@@ -23,6 +23,7 @@ type ReplicaSchedulingPreference struct {
 	// +kubebuilder:default={}
 	Spec ReplicaSchedulingPreferenceSpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status PolicyStatus `json:"status,omitzero"`
 }
 

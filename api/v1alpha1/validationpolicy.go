@@ -18,6 +18,7 @@ type ValidationPolicy struct {
 
 	Spec ValidationPolicySpec `json:"spec"`
 	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
 	Status RulesStatus `json:"status,omitzero"`
 }
 

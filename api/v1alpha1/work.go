@@ -196,6 +196,10 @@ type ObservedCopy struct {
 	// ReadyReplicas is the count that the member reports as ready.
 	// +optional
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
+	// BackendsDown says that no Service which the copy sends traffic to has a
+	// ready endpoint.
+	// +optional
+	BackendsDown bool `json:"backendsDown,omitempty"`
 	// Terminating says that the copy is being deleted.
 	// +optional
 	Terminating bool `json:"terminating,omitempty"`

@@ -23,6 +23,7 @@ func newGetCommand() *cobra.Command {
 		Long: `Get reads the members through the fleet API, with your roles on the hub. It uses the kubeconfig's
 context "fleet" unless --context names another. NAME@CLUSTER is a name on one member.
 
+A table of workloads ends with the totals of each that is on several members.
 A member that does not answer is named in a warning.`,
 		Example: `  # Every Pod of the fleet
   celfed get pods -A
@@ -79,7 +80,7 @@ func (c *fleetClient) show(cmd *cobra.Command, targets []wanted, out *listing, i
 	case out.document == nil:
 		fmt.Fprintln(cmd.ErrOrStderr(), "No resources found")
 	}
-	return failure(errors.Join(append(missing, out.finish(len(targets) == 1 && targets[0].name != ""))...))
+	return failure(errors.Join(append(missing, out.end(len(targets) == 1 && targets[0].name != ""))...))
 }
 
 func (c *fleetClient) parseWanted(args []string) ([]wanted, error) {

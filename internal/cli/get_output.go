@@ -41,6 +41,7 @@ type listing struct {
 	target wanted
 	held   metav1.Table
 	count  int
+	totals *totals // nil unless the table ends with them
 }
 
 type customColumn struct {
@@ -150,7 +151,7 @@ func (l *listing) begin(target wanted, all []wanted, allNamespaces bool) error {
 		return nil
 	}
 	if l.document == nil {
-		if err := l.finish(false); err != nil {
+		if err := l.end(false); err != nil {
 			return err
 		}
 		if l.count > 0 && l.format != "name" && !l.options.NoHeaders {
@@ -161,11 +162,16 @@ func (l *listing) begin(target wanted, all []wanted, allNamespaces bool) error {
 	options.Kind, options.WithNamespace = target.GroupVersionKind.GroupKind(), allNamespaces && target.Scope.Name() == meta.RESTScopeNameNamespace
 	options.WithKind = options.WithKind || slices.ContainsFunc(all, func(w wanted) bool { return w.Resource != target.Resource })
 	l.target, l.tables, l.aligned = target, printers.NewTablePrinter(options), printers.GetNewTabWriter(l.out)
+	// Without headers a script is reading, and expects a line for each object.
+	if (l.format == "" || l.format == "wide") && !l.options.NoHeaders && !l.watching {
+		l.totals = totalsFor(options.Kind)
+	}
 	return nil
 }
 
 func (l *listing) add(page *metav1.Table) error {
 	l.count += len(page.Rows)
+	l.totals.add(page)
 	if len(page.Rows) > 0 {
 		l.held.ColumnDefinitions, l.held.Rows = page.ColumnDefinitions, append(l.held.Rows, page.Rows...)
 	}
@@ -173,6 +179,18 @@ func (l *listing) add(page *metav1.Table) error {
 		return nil
 	}
 	return l.finish(false)
+}
+
+// end is finish for the last rows of a type, which its totals follow.
+func (l *listing) end(named bool) error {
+	if err := l.finish(named); err != nil || l.totals == nil {
+		return err
+	}
+	table := l.totals.table()
+	if l.totals = nil; len(table.Rows) == 0 {
+		return nil
+	}
+	return l.printTable(table)
 }
 
 // finish prints the rows held. If one was asked for by name and one was found, it is not put in a List.
@@ -197,6 +215,10 @@ func (l *listing) finish(named bool) error {
 	case l.custom != nil:
 		return l.printCustom(table.Rows)
 	}
+	return l.printTable(table)
+}
+
+func (l *listing) printTable(table metav1.Table) error {
 	for _, row := range table.Rows {
 		for i, cell := range row.Cells {
 			if number, ok := cell.(float64); ok && number == float64(int64(number)) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -26,13 +27,14 @@ func newStatusCommand() *cobra.Command {
 		Long: `Shows each member and, worst first, the Placements that are not scheduled, delivered or healthy.
 
 The exit status is 1 if a member is not Ready, the brake is engaged, or a Placement has more wrong with it than
-being on its way.`,
+being on its way. Replicas that have stayed short for 10 minutes are no longer on their way.`,
 		Example: `  # The fleet on one screen
   celfed status --context hub`,
 		Args: cobra.NoArgs,
 	}
 	format := addOutputFlag(cmd, "table", "json")
 	all := cmd.Flags().Bool("all", false, fmt.Sprintf("list every troubled Placement, not only the first %d", troublesShown))
+	patience := cmd.Flags().Duration("short-for", 10*time.Minute, "how long a workload may have too few ready replicas")
 	clusters := addHubContext(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -40,7 +42,7 @@ being on its way.`,
 		if err != nil {
 			return err
 		}
-		overview, err := membership.Survey(cmd.Context(), hub)
+		overview, err := membership.Survey(cmd.Context(), hub, *patience)
 		if err != nil {
 			return membershipError(err)
 		}

@@ -91,7 +91,7 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 				continue
 			}
 		}
-		status := v1alpha1.PolicyStatus{Conditions: slices.Clone(stored.Conditions), Warnings: w.warnings(current, entry)}
+		status := v1alpha1.PolicyStatus{ObservedGeneration: entry.object.GetGeneration(), Conditions: slices.Clone(stored.Conditions), Warnings: w.warnings(current, entry)}
 		ready.Type, ready.ObservedGeneration = v1alpha1.ConditionReady, entry.object.GetGeneration()
 		meta.SetStatusCondition(&status.Conditions, ready)
 		if !equality.Semantic.DeepEqual(status, stored) {
@@ -177,7 +177,7 @@ func statusOf(obj *unstructured.Unstructured) v1alpha1.PolicyStatus {
 func (w *statusWriter) write(ctx context.Context, policy *unstructured.Unstructured, status v1alpha1.PolicyStatus) error {
 	patch, err := json.Marshal(map[string]any{
 		"metadata": map[string]any{"resourceVersion": policy.GetResourceVersion()},
-		"status":   map[string]any{"conditions": status.Conditions, "warnings": status.Warnings},
+		"status":   map[string]any{"observedGeneration": status.ObservedGeneration, "conditions": status.Conditions, "warnings": status.Warnings},
 	})
 	if err != nil {
 		return err

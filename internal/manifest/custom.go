@@ -131,8 +131,9 @@ func prepareCustom(d *Document, kind *servedKind, options Options) Problems {
 		problems = append(problems, unknownField(d, path, key, known, own))
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(object, custom.structural)
+	_, hasStatus := object["status"]
 	defaulting.Default(object, custom.structural)
-	if custom.hasStatusSubresource && !options.Stored && !own {
+	if custom.hasStatusSubresource && !options.Stored && (!own || !hasStatus) {
 		delete(object, "status")
 	}
 

@@ -39,6 +39,7 @@ type report struct {
 	inputs             inputs
 	entries            []v1alpha1.CopyStatus
 	delivered, healthy verdict
+	totals             *totals // nil if they are to stay as they are
 	silent             bool    // it is kept only for its entries
 	sum                *summed // nil if the source's status is to be left alone
 }
@@ -50,6 +51,7 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 	}
 	made := &report{inputs: inputsOf(r.placement, r.object), entries: r.situation.entries()}
 	made.delivered, made.healthy = r.situation.verdicts(made.entries)
+	made.totals = r.totals(made.entries)
 	switch {
 	case r.standing == gone:
 		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete its own
@@ -146,18 +148,24 @@ func (c *controller) dropSum(key applier.Key, published *report) {
 
 // ownStatus is propagation's part of a Placement's status.
 type ownStatus struct {
-	Clusters   []v1alpha1.CopyStatus `json:"clusters"`
-	Conditions []metav1.Condition    `json:"conditions"`
+	v1alpha1.ReplicaTotals `json:",inline"`
+
+	ObservedGeneration int64                 `json:"observedGeneration"`
+	Clusters           []v1alpha1.CopyStatus `json:"clusters"`
+	Conditions         []metav1.Condition    `json:"conditions"`
 }
 
 func (c *controller) publishStatus(ctx context.Context, key applier.Key, placement *v1alpha1.Placement, r *report) error {
 	status := ownStatus{Clusters: append([]v1alpha1.CopyStatus{}, r.entries...)}
+	status.ObservedGeneration, status.ReplicaTotals = placement.Generation, r.totals.after(placement.Status.ReplicaTotals, metav1.Now())
 	status.Conditions = slices.DeleteFunc(slices.Clone(placement.Status.Conditions), func(condition metav1.Condition) bool {
-		return condition.Type != v1alpha1.ConditionDelivered && condition.Type != v1alpha1.ConditionHealthy
+		return !slices.Contains([]string{v1alpha1.ConditionDelivered, v1alpha1.ConditionHealthy, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}, condition.Type)
 	})
-	changed := !equality.Semantic.DeepEqual(status.Clusters, placement.Status.Clusters)
+	changed := !equality.Semantic.DeepEqual(status.Clusters, placement.Status.Clusters) || status.ObservedGeneration != placement.Status.ObservedGeneration ||
+		!equality.Semantic.DeepEqual(status.ReplicaTotals, placement.Status.ReplicaTotals)
 	changed = meta.SetStatusCondition(&status.Conditions, r.delivered.condition(v1alpha1.ConditionDelivered, placement.Generation)) || changed
 	changed = meta.SetStatusCondition(&status.Conditions, r.healthy.condition(v1alpha1.ConditionHealthy, placement.Generation)) || changed
+	changed = setUnfinished(&status.Conditions, placement, r) || changed
 	if !changed {
 		return nil
 	}

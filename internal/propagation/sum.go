@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -27,61 +29,87 @@ type sum struct {
 	// hold of all copies does not hold yet.
 	copies    []*unstructured.Unstructured
 	delivered bool
-	// conclusive says that comparing the summed counts with the source's tells the truth.
-	conclusive bool
-	failed     bool // a copy of the current revision has failed, which is the end of waiting
+	demand    policies.Demand
+	failed    bool // a copy of the current revision has failed, which is the end of waiting
 }
 
 // sum returns nil while too little is known to improve on the source's present status.
 func (r *round) sum(made *report) *sum {
-	s := r.situation
-	total := &sum{typ: r.typ, source: r.object, delivered: made.delivered.holds, conclusive: true}
-	// Other counts than the source's own add up to it long before all of them are ready.
-	ownCount := s.divided && r.placement.Spec.TotalReplicas == nil && !r.placement.Spec.Autoscaled
-	for _, at := range s.sites {
+	total := &sum{typ: r.typ, source: r.object, delivered: made.delivered.holds, demand: r.demandOf(made)}
+	someBackendIsUp := slices.ContainsFunc(r.situation.sites, func(at *site) bool {
+		return at.seen.Copy != nil && at.seen.Copy.Backends == applier.BackendsUp
+	})
+	for _, at := range r.situation.sites {
 		has := at.seen.Copy
 		if has == nil && at.seen.Last != nil && at.seen.Outcome == applier.Gone && at.seen.Last.Health.Finished {
 			has = at.seen.Last
 		}
 		switch {
-		case at.seen.Contact == applier.Connecting, has == nil && at.step.action == applier.Apply && at.seen.Outcome == applier.Untried && at.hadRevision():
+		case at.seen.Contact == applier.Connecting, has != nil && has.Backends == applier.BackendsListing,
+			has == nil && at.step.action == applier.Apply && at.seen.Outcome == applier.Untried && at.hadRevision():
 			return nil
+		case has != nil && has.Backends == applier.BackendsDown && someBackendIsUp:
+			// Where they are down everywhere, taking every address away would help nobody.
+		case at.want == nil && total.demand.Met && r.typ.ScalesCounts():
+			// It is replaced already, and nothing should wait for a member that is slow to let it go.
 		case has != nil && (at.want == nil || at.want.Run == has.Run):
-			total.copies = append(total.copies, markedIf(has.Health.Finished, has.Object, has.Health.State))
-			total.conclusive = total.conclusive && hasBeenObserved(has.Object) && (ownCount || isWell(has.Health.State))
+			total.copies = append(total.copies, at.asSummed(has))
 			total.failed = total.failed || at.want != nil && at.hasRevision() && has.Health.State == v1alpha1.CopyUnhealthy
 		case at.want != nil && r.stops[at.name].copy != nil:
-			total.copies = append(total.copies, markedIf(at.hasEnded() && at.before.Message != outcomeUnseen, r.stops[at.name].copy, at.before.State))
+			missing := r.stops[at.name].copy
+			if at.hasEnded() && at.before.Message != outcomeUnseen {
+				missing = marked(missing, v1alpha1.EndedAnnotation, string(at.before.State))
+			}
+			total.copies = append(total.copies, missing)
 		}
 	}
 	return total
 }
 
-// markedIf tells the type's expression how a copy ended, which it could not read from one that the
-// member has removed since.
-func markedIf(ended bool, obj *unstructured.Unstructured, outcome v1alpha1.CopyState) *unstructured.Unstructured {
-	if !ended {
-		return obj
+func (r *round) demandOf(made *report) policies.Demand {
+	// A decision's spec is written before its status, which alone says what fits nowhere.
+	decided := r.placement.IsHandWritten() || scheduledOf(r.placement) != nil
+	demand := policies.Demand{
+		Replicas: ptr.Deref(made.totals.replicas, 0),
+		Met:      decided && made.delivered.holds && made.healthy.holds && unplaced(r.placement) == 0,
 	}
-	marked := obj.DeepCopy()
-	annotations := labels.Merge(obj.GetAnnotations(), labels.Set{v1alpha1.EndedAnnotation: string(outcome)})
-	marked.SetAnnotations(annotations)
-	return marked
+	if made.delivered.reason == reasonNoClusters {
+		// What is sent nowhere lacks all its replicas.
+		own, _ := r.typ.Replicas(r.object)
+		demand.Replicas = max(demand.Replicas, ptr.Deref(r.placement.Spec.TotalReplicas, own))
+	}
+	return demand
 }
 
-func hasBeenObserved(obj *unstructured.Unstructured) bool {
-	generation, found, _ := unstructured.NestedInt64(obj.Object, "status", observedGeneration)
-	return !found || generation >= obj.GetGeneration()
+// asSummed adds to a copy what the type's expression could not read from it.
+func (at *site) asSummed(has *applier.Copy) *unstructured.Unstructured {
+	obj := has.Object
+	if has.Health.Finished {
+		obj = marked(obj, v1alpha1.EndedAnnotation, string(has.Health.State))
+	}
+	if generation, found := observedIn(obj); at.want == nil || has.Revision != at.want.Revision && at.seen.Copy != nil || found && generation < obj.GetGeneration() {
+		obj = marked(obj, v1alpha1.OutdatedAnnotation, "true")
+	}
+	return obj
+}
+
+// marked returns obj with one more annotation, and shares the rest.
+func marked(obj *unstructured.Unstructured, key, value string) *unstructured.Unstructured {
+	metadata, _ := obj.Object["metadata"].(map[string]any)
+	changed := &unstructured.Unstructured{Object: maps.Clone(obj.Object)}
+	changed.Object["metadata"] = maps.Clone(metadata)
+	changed.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{key: value}))
+	return changed
 }
 
 // status returns nil for a type that has no way to sum its copies.
 func (s *sum) status(ctx context.Context) (map[string]any, error) {
-	status, ok, err := s.typ.Status(ctx, s.source, s.copies)
+	status, ok, err := s.typ.Status(ctx, s.source, s.copies, s.demand)
 	if !ok || err != nil {
 		return nil, err
 	}
 	// The members count generations of their own, so theirs are replaced wherever they appear.
-	generation, reported := s.observed()
+	generation, reported := s.observed(status[observedGeneration] != nil)
 	status = maps.Clone(status)
 	delete(status, observedGeneration)
 	if reported {
@@ -102,9 +130,11 @@ func (s *sum) status(ctx context.Context) (map[string]any, error) {
 }
 
 // observed returns the generation of the source that the sum speaks for, and whether the type
-// reports one. kubectl believes nothing in a status whose generation is behind.
-func (s *sum) observed() (generation int64, reported bool) {
+// reports one, which its expression may have declared. Tools believe nothing in a status whose
+// generation is behind, so it catches up only when waiting is over: counts alone can add up too early.
+func (s *sum) observed(declared bool) (generation int64, reported bool) {
 	generation, reported = observedIn(s.source)
+	reported = reported || declared
 	unobserved := false
 	for _, obj := range s.copies {
 		_, found := observedIn(obj)
@@ -112,7 +142,7 @@ func (s *sum) observed() (generation int64, reported bool) {
 	}
 	current := s.source.GetGeneration()
 	switch {
-	case s.failed, s.delivered && s.conclusive && (!reported || !unobserved):
+	case s.failed, s.demand.Met && (!reported || !unobserved):
 		return current, reported
 	case s.delivered:
 		return generation, reported

@@ -146,6 +146,7 @@ func (c *controller) placementChanged(e change[*v1alpha1.Placement]) {
 
 func sameDecision(a, b *v1alpha1.Placement) bool {
 	return a.UID == b.UID && a.Generation == b.Generation && isUnscheduled(a) == isUnscheduled(b) &&
+		a.Status.Unplaced == b.Status.Unplaced && (scheduledOf(a) == nil) == (scheduledOf(b) == nil) &&
 		a.Labels[v1alpha1.ManagedByLabel] == b.Labels[v1alpha1.ManagedByLabel] &&
 		a.DeletionTimestamp.Equal(b.DeletionTimestamp)
 }

@@ -148,7 +148,11 @@ func (s *Sandbox) startServers(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return nil
+	sweeper, err := newJobSweeper(s.Hub, s.logger.WithName("sandbox"))
+	if err == nil {
+		s.tasks.Go(func() { sweeper.run(ctx) })
+	}
+	return err
 }
 
 // standInForControllerManager does the two of its jobs that are missed even where no Pods run.

@@ -112,6 +112,11 @@ spec:
                         Health judges a member's copy. The default follows the conventions for
                         status.conditions and status.observedGeneration.
                       properties:
+                        backends:
+                          description: |-
+                            Backends gives the names of the Services that the copy sends traffic to.
+                            While none has a ready endpoint, the source's status leaves the copy out.
+                          type: string
                         completed:
                           description: Completed is true of a copy that ran to its
                             end, well or not.
@@ -146,6 +151,27 @@ spec:
                         PodSpecPath makes the kind a workload, and gives it `podSpec`,
                         `containers`, imageRegistry, `fit` and its Pods' dependencies.
                       type: string
+                    replicaCounts:
+                      description: |-
+                        ReplicaCounts lists the fields of that status which count replicas. They
+                        are scaled from the fleet's total to the source's own count.
+                      items:
+                        description: ReplicaCount is a field of a status that counts
+                          replicas.
+                        properties:
+                          lacking:
+                            description: Lacking says that it counts what is missing,
+                              and so is rounded up.
+                            type: boolean
+                          path:
+                            description: Path is the field, such as /status/readyReplicas.
+                            minLength: 1
+                            type: string
+                        required:
+                        - path
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     replicasPath:
                       description: |-
                         ReplicasPath is the count to divide. The default comes from the CRD's

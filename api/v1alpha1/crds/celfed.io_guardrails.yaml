@@ -434,6 +434,8 @@ spec:
             - validations
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: RulesStatus is the status of a ValidationPolicy or a Guardrail.
             properties:
               audit:
@@ -531,6 +533,13 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              observedGeneration:
+                default: 0
+                description: |-
+                  ObservedGeneration is the generation that the status is about. It is 0
+                  from creation until celfed first reports.
+                format: int64
+                type: integer
               warnings:
                 description: |-
                   Warnings lists what is legal but probably a mistake, such as a field

@@ -495,6 +495,8 @@ spec:
             - rules
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: PolicyStatus is the status of every policy kind.
             properties:
               conditions:
@@ -558,6 +560,13 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              observedGeneration:
+                default: 0
+                description: |-
+                  ObservedGeneration is the generation that the status is about. It is 0
+                  from creation until celfed first reports.
+                format: int64
+                type: integer
               warnings:
                 description: |-
                   Warnings lists what is legal but probably a mistake, such as a field

@@ -35,6 +35,12 @@ spec:
     - jsonPath: .status.conditions[?(@.type=="Healthy")].status
       name: Healthy
       type: string
+    - jsonPath: .status.replicas
+      name: Desired
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
     - jsonPath: .status.unplaced
       name: Unplaced
       priority: 1
@@ -517,6 +523,8 @@ spec:
             - target
             type: object
           status:
+            default:
+              observedGeneration: 0
             description: PlacementStatus gives the reasons for a decision and the
               state of its copies.
             properties:
@@ -588,7 +596,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               conditions:
-                description: Conditions holds Scheduled, Delivered and Healthy.
+                description: |-
+                  Conditions holds Scheduled, Delivered and Healthy; and until those are all
+                  true, either Reconciling or Stalled.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -647,6 +657,18 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              observedGeneration:
+                default: 0
+                description: |-
+                  ObservedGeneration is the generation that the status is about. It is 0
+                  from creation until celfed first reports.
+                format: int64
+                type: integer
+              readyReplicas:
+                description: ReadyReplicas is how many are ready, on the members that
+                  answer.
+                format: int32
+                type: integer
               rejected:
                 description: Rejected groups the members that get no copy by reason.
                 items:
@@ -682,6 +704,17 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              replicas:
+                description: |-
+                  Replicas is how many the fleet is to run: what the copies ask for, and
+                  what fits nowhere.
+                format: int32
+                type: integer
+              shortSince:
+                description: ShortSince is since when fewer are ready than are to
+                  run.
+                format: date-time
+                type: string
               summary:
                 description: Summary is the decision in one line, for kubectl's table.
                 type: string

@@ -225,6 +225,11 @@ spec:
               copy:
                 description: Copy is the member's copy, if it has one.
                 properties:
+                  backendsDown:
+                    description: |-
+                      BackendsDown says that no Service which the copy sends traffic to has a
+                      ready endpoint.
+                    type: boolean
                   finished:
                     description: Finished says that the copy ran to its end, well
                       or not.
@@ -331,6 +336,11 @@ spec:
                 description: Last is the copy as it was when somebody on the member
                   removed it.
                 properties:
+                  backendsDown:
+                    description: |-
+                      BackendsDown says that no Service which the copy sends traffic to has a
+                      ready endpoint.
+                    type: boolean
                   finished:
                     description: Finished says that the copy ran to its end, well
                       or not.

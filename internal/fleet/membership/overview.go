@@ -3,6 +3,7 @@ package membership
 import (
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -49,8 +50,9 @@ func forPeople(described v1alpha1.HubStatus) v1alpha1.HubStatus {
 	return described
 }
 
-// Survey reads the Overview. Troubles that need a person come first.
-func Survey(ctx context.Context, hubConfig *rest.Config) (Overview, error) {
+// Survey reads the Overview. Troubles that need a person come first. Replicas that have been short
+// for longer than patience are among them.
+func Survey(ctx context.Context, hubConfig *rest.Config, patience time.Duration) (Overview, error) {
 	hub, described, err := connectHub(ctx, hubConfig)
 	if err != nil {
 		return Overview{}, refusal(err)
@@ -67,7 +69,11 @@ func Survey(ctx context.Context, hubConfig *rest.Config) (Overview, error) {
 		for _, share := range p.Spec.Clusters {
 			copies[share.Name]++
 		}
-		if trouble, troubled := troubleOf(p); trouble.Passing {
+		trouble, troubled := troubleOf(p)
+		if short, overdue := shortfallOf(p, time.Now(), patience); overdue && (!troubled || trouble.Passing) {
+			trouble, troubled = short, true
+		}
+		if trouble.Passing {
 			passing = append(passing, trouble)
 		} else if troubled {
 			lasting = append(lasting, trouble)

@@ -59,6 +59,7 @@ type Applier struct {
 	metadata  metadata.Interface
 	discovery *discovery.DiscoveryClient
 	queue     workqueue.TypedRateLimitingInterface[Key]
+	endpoints *endpoints
 	running   sync.WaitGroup
 
 	mu        sync.Mutex
@@ -89,6 +90,10 @@ func Start(ctx context.Context, config *rest.Config, opts Options) (*Applier, er
 	if a.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, transport); err != nil {
 		return nil, err
 	}
+	if a.endpoints, err = newEndpoints(a.objects, opts); err != nil {
+		return nil, err
+	}
+	a.running.Go(func() { a.endpoints.run(ctx) })
 	a.queue = fairqueue.New(Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[Key](firstRetry, slowestRetry))
 	context.AfterFunc(ctx, a.queue.ShutDown)
 	for range workers {
@@ -184,6 +189,9 @@ func (a *Applier) Observe(ctx context.Context, key Key) Observation {
 
 	// Health is CEL, so it is judged outside the lock.
 	seen.Copy, seen.Last = live.copy(ctx, typ), last.copy(ctx, typ)
+	if live != nil {
+		seen.Copy.Backends = a.endpoints.judge(key, typ.Backends(ctx, live.object))
+	}
 	for user, typ := range users {
 		seen.Users = append(seen.Users, User{Key: KeyOf(user.object), Health: user.health(ctx, typ)})
 	}

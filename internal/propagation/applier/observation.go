@@ -31,6 +31,7 @@ type Observation struct {
 type Copy struct {
 	Record
 	Health      policies.Health
+	Backends    Backends
 	Terminating bool
 	// Object is read-only. Of a ConfigMap or Secret it holds only the metadata.
 	Object *unstructured.Unstructured

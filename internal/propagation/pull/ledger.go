@@ -136,6 +136,9 @@ func (l *ledger) settle(ctx context.Context, key applier.Key) error {
 	if seen.Contact == applier.Connecting || seen.Contact == applier.Watching && order.Action != applier.Leave && seen.Outcome == applier.Untried {
 		return nil // the applier tells when it knows more
 	}
+	if seen.Copy != nil && seen.Copy.Backends == applier.BackendsListing {
+		return nil // likewise
+	}
 	if status := encodeObservation(seen, order.Basis); !equality.Semantic.DeepEqual(status, work.Status) {
 		if err := l.hub.Status().Patch(ctx, &v1alpha1.Work{ObjectMeta: nameOf(work)}, replacing("status", status)); err != nil {
 			return client.IgnoreNotFound(err)

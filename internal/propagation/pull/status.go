@@ -37,7 +37,7 @@ func encodeCopy(has *applier.Copy) *v1alpha1.ObservedCopy {
 	health := has.Health
 	observed := &v1alpha1.ObservedCopy{
 		CopyHealth: v1alpha1.CopyHealth{State: health.State, Finished: health.Finished},
-		Record:     encodeRecord(has.Record), Terminating: has.Terminating,
+		Record:     encodeRecord(has.Record), Terminating: has.Terminating, BackendsDown: has.Backends == applier.BackendsDown,
 		Message: health.Message, Replicas: health.Replicas, ReadyReplicas: health.ReadyReplicas,
 	}
 	obj := has.Object.DeepCopy()
@@ -89,6 +89,9 @@ func decodeCopy(key applier.Key, observed *v1alpha1.ObservedCopy) *applier.Copy 
 			State: observed.State, Finished: observed.Finished, Message: observed.Message,
 			Replicas: observed.Replicas, ReadyReplicas: observed.ReadyReplicas,
 		},
+	}
+	if observed.BackendsDown {
+		has.Backends = applier.BackendsDown
 	}
 	if obj := (&unstructured.Unstructured{}); obj.UnmarshalJSON(observed.Object.Raw) == nil && applier.KeyOf(obj) == key {
 		has.Object = obj

@@ -26,7 +26,7 @@ spec:
         args:
         - --kubeconfig=/etc/celfed/credentials/kubeconfig
         # None that makes Pods.
-        - --controllers=namespace-controller,garbage-collector-controller,clusterrole-aggregation-controller
+        - --controllers=namespace-controller,garbage-collector-controller,clusterrole-aggregation-controller,ttl-after-finished-controller
         - --use-service-account-credentials
         - --secure-port=10257
         - --profiling=false
