@@ -42,7 +42,7 @@ spec:
   # far as its partition lets it counts as updated. The revisions are those of a
   # copy that is still rolling, if there is one.
   status: |-
-    [copies.map(c, c.spec.?updateStrategy.?rollingUpdate.?partition.orValue(0) > 0 &&
+    [copies.map(c, c.?spec.?updateStrategy.?rollingUpdate.?partition.orValue(0) > 0 &&
       c.?status.?updatedReplicas.orValue(0) >= c.spec.replicas - c.spec.updateStrategy.rollingUpdate.partition)].map(halted,
     [copies.transformList(i, c, !halted[i] && c.?status.?currentRevision != c.?status.?updateRevision, c)].map(rolling, {
       'observedGeneration': dyn(0),

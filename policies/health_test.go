@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
 var customTypes = []string{
@@ -42,6 +43,7 @@ func TestHealth(t *testing.T) {
 		"a missing field":             {site, ``, v1alpha1.CopyProgressing, ""},
 		"stale good news":             {site, `status: {phase: Up, observedGeneration: 1}`, v1alpha1.CopyProgressing, "not yet seen"},
 		"stale bad news":              {site, `status: {phase: Down, observedGeneration: 1}`, v1alpha1.CopyProgressing, "not yet seen"},
+		"no Pod ready under OnDelete": {"apps/v1 StatefulSet", `spec: {replicas: 2, updateStrategy: {type: OnDelete}}, status: {replicas: 2}`, v1alpha1.CopyProgressing, "0 of 2"},
 		"a Job that has not started":  {job, `spec: {suspend: false}`, v1alpha1.CopyProgressing, ""},
 		"a Job that succeeded":        {job, `status: {conditions: [{type: Complete, status: "True"}]}`, v1alpha1.CopyCompleted, ""},
 		"a Job that failed":           {job, `status: {conditions: [{type: Failed, status: "True", message: too slow}]}`, v1alpha1.CopyUnhealthy, "too slow"},
@@ -56,18 +58,42 @@ func TestHealth(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	const ready, unready = `status: {conditions: [{type: Ready, status: "True"}]}`, `status: {conditions: [{type: Ready, status: "False"}]}`
+	const partitioned = `spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}}, status: {replicas: 2, currentRevision: a, updateRevision: b, `
 	set := setOf(t, customTypes)
 	for name, test := range map[string]struct {
 		kind, source string
 		copies       []string
 		ended        []string
+		demand       policies.Demand
 		want         string // the fields to compare
 	}{
-		"counts":    {kind: "apps/v1 Deployment", copies: []string{`status: {replicas: 2, readyReplicas: 1}`, `status: {replicas: 3}`, ``}, want: `{replicas: 5, readyReplicas: 1}`},
+		"counts": {
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 6}`, demand: policies.Demand{Replicas: 6},
+			copies: []string{`status: {replicas: 2, readyReplicas: 1}`, `status: {replicas: 3}`, ``}, want: `{replicas: 5, readyReplicas: 1}`,
+		},
+		"one short, or one too many, of a larger total": {
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 100},
+			copies: []string{`status: {replicas: 101, updatedReplicas: 100, readyReplicas: 99, unavailableReplicas: 1}`},
+			want:   `{replicas: 3, updatedReplicas: 2, readyReplicas: 1, unavailableReplicas: 1}`,
+		},
+		"all of none": {
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Met: true},
+			want: `{readyReplicas: 2, unavailableReplicas: 0, conditions: [{type: Available, status: "True", reason: MinimumReplicasAvailable},
+              {type: Progressing, status: "True", reason: NewReplicaSetAvailable}]}`,
+		},
+		"sent nowhere": {kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 2, Met: true}, want: `{readyReplicas: 0, conditions: null}`},
+		"shares that have each reached the partition": {
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: policies.Demand{Replicas: 4, Met: true},
+			copies: []string{partitioned + `updatedReplicas: 1}`, partitioned + `updatedReplicas: 1}`}, want: `{updatedReplicas: 4, currentRevision: b, updateRevision: b}`,
+		},
+		"a share that has not": {
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: policies.Demand{Replicas: 4},
+			copies: []string{partitioned + `updatedReplicas: 1}`, partitioned + `}`}, want: `{updatedReplicas: 2, currentRevision: a}`,
+		},
 		"no copies": {kind: "apps/v1 DaemonSet", want: `{numberReady: 0}`},
 		"one StatefulSet still rolling": {
-			kind:   "apps/v1 StatefulSet",
-			copies: []string{`status: {replicas: 1, currentRevision: b, updateRevision: b}`, `status: {replicas: 1, currentRevision: a, updateRevision: b}`},
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 2},
+			copies: []string{`spec: {}, status: {replicas: 1, currentRevision: b, updateRevision: b}`, `spec: {}, status: {replicas: 1, currentRevision: a, updateRevision: b}`},
 			want:   `{replicas: 2, currentRevision: a, updateRevision: b}`,
 		},
 		"addresses": {
@@ -92,6 +118,12 @@ func TestStatus(t *testing.T) {
 		"a Job with work unplaced": {
 			kind: "batch/v1 Job", source: `spec: {completions: 5}`, ended: []string{"Completed"}, copies: []string{`spec: {completions: 3}`}, want: `{conditions: []}`,
 		},
+		"a Job ends when it fails, not when it starts": {
+			kind: "batch/v1 Job", source: `spec: {}`, ended: []string{"Unhealthy"},
+			copies: []string{`spec: {}, status: {startTime: "4", conditions: [{type: Failed, status: "True", lastTransitionTime: "9"}]}`},
+			want: `{conditions: [{type: FailureTarget, status: "True", reason: AllCopiesEnded, lastTransitionTime: "9"},
+              {type: Failed, status: "True", reason: AllCopiesEnded, lastTransitionTime: "9"}]}`,
+		},
 		"a Job that failed in part": {
 			kind: "batch/v1 Job", source: `spec: {}`, ended: []string{"Completed", "Unhealthy"},
 			copies: []string{`spec: {}, status: {startTime: "5", completionTime: "6"}`, `spec: {}, status: {startTime: "4"}`},
@@ -108,7 +140,7 @@ func TestStatus(t *testing.T) {
 					copies[i].SetAnnotations(map[string]string{v1alpha1.EndedAnnotation: test.ended[i]})
 				}
 			}
-			got, ok, err := set.Type(source.GroupVersionKind().GroupKind()).Status(t.Context(), source, copies)
+			got, ok, err := set.Type(source.GroupVersionKind().GroupKind()).Status(t.Context(), source, copies, test.demand)
 			if !ok || err != nil {
 				t.Fatalf("ok = %v, error = %v", ok, err)
 			}

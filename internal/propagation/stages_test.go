@@ -97,28 +97,3 @@ func TestTheSourcesStatusIsTheSum(t *testing.T) {
 	s.setStatus(west, thing, "workers: 3")
 	s.await(hub, thing, "status.workers", "7")
 }
-
-// One ready full copy already has as many replicas as the source asks for.
-func TestFullCopiesAreNotDoneUntilAllAre(t *testing.T) {
-	s := parallelScene(t)
-	web := s.deliver(deployment, onBoth)
-	s.setStatus(west, web, `observedGeneration: 1`)
-	s.rollOut(east, web)
-	s.await(hub, web, "status.availableReplicas", "4")
-	s.expect(hub, web, "status.observedGeneration", unset)
-	s.rollOut(west, web)
-	s.await(hub, web, "status.observedGeneration", "1")
-	s.expect(hub, web, "status.availableReplicas", "8")
-}
-
-func TestALargerTotalIsNotDoneUntilAllOfItIs(t *testing.T) {
-	s := parallelScene(t)
-	web := s.deliver(deployment, `totalReplicas: 8, clusters: [{name: east, replicas: 4}, {name: west, replicas: 4}]`)
-	s.setStatus(west, web, `observedGeneration: 1, unavailableReplicas: 4`)
-	s.await(hub, web, "status.unavailableReplicas", "4")
-	s.rollOut(east, web)
-	s.await(hub, web, "status.availableReplicas", "4")
-	s.expect(hub, web, "status.observedGeneration", unset)
-	s.rollOut(west, web)
-	s.await(hub, web, "status.observedGeneration", "1")
-}

@@ -186,6 +186,8 @@ func serveDedicated(host cluster, n *node, hub cluster) {
 		host.run("kubectl get configmap -n hubs blue-tenant-roles -o jsonpath='{.data.roles}' | kubectl --kubeconfig '" + hub.kubeconfig + "' apply -f -")
 		hub.run("kubectl create rolebinding tenant -n pulled --clusterrole edit --user tenant")
 		hub.prints("kubectl auth can-i create placementpolicies -n pulled --as tenant", "yes")
+		hub.run("kubectl create -f testdata/job.yaml && kubectl patch job brief --subresource status --type merge --patch-file testdata/job-failed.yaml")
+		hub.run("kubectl wait --for delete job/brief --timeout 3m")
 		hub.run("kubectl create namespace brief && kubectl delete namespace brief --timeout 3m")
 	}
 

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	kstatus "github.com/fluxcd/cli-utils/pkg/kstatus/status"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -103,6 +104,9 @@ func (u *user) create(manifest string) *unstructured.Unstructured {
 func (u *user) enforce(manifest string) *unstructured.Unstructured {
 	u.t.Helper()
 	policy := u.create(manifest)
+	if created, err := kstatus.Compute(policy); err != nil || created.Status != kstatus.InProgressStatus {
+		u.t.Fatalf("%s is %+v as it is created, with the error %v", policy.GetName(), created, err)
+	}
 	u.awaitReason(policy, "InForce")
 	return policy
 }
@@ -111,8 +115,9 @@ func (u *user) enforce(manifest string) *unstructured.Unstructured {
 func (u *user) awaitReason(policy *unstructured.Unstructured, reason string) (message string) {
 	u.t.Helper()
 	eventually(u.t, func() error {
-		ready := meta.FindStatusCondition(statusOf[v1alpha1.PolicyStatus](u, policy).Conditions, v1alpha1.ConditionReady)
-		if ready == nil || ready.Reason != reason || ready.ObservedGeneration != policy.GetGeneration() || (ready.Status == "True") != (reason == "InForce") {
+		status := statusOf[v1alpha1.PolicyStatus](u, policy)
+		ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+		if ready == nil || status.ObservedGeneration != policy.GetGeneration() || ready.Reason != reason || ready.ObservedGeneration != policy.GetGeneration() || (ready.Status == "True") != (reason == "InForce") {
 			return fmt.Errorf("%s is %+v, want %s", policy.GetName(), ready, reason)
 		}
 		message = ready.Message

@@ -38,11 +38,11 @@ func podsEverCreated(s *harness.Scenario) harness.View {
 func TestJobsAreDividedAndRunOnce(t *testing.T) {
 	s := fleet.Scenario(t)
 	intend(s, "", "perCluster: {member-1: {weight: 2}}")
-	s.Apply(job("kept", "completions: 6, parallelism: 3"), job("swept", "completions: 3, parallelism: 3, ttlSecondsAfterFinished: 1"))
+	s.Apply(job("kept", "completions: 6, parallelism: 3"), job("swept", "completions: 3, parallelism: 3, ttlSecondsAfterFinished: 0"))
 
 	s.Eventually(s.Copies("job/kept", "{.status.succeeded}/{.spec.completions}x{.spec.parallelism}"), "member-1=4/4x2 member-2=2/2x1")
 	s.Eventually(s.Hub("job/kept", "{.status.succeeded} "+harness.Condition("Complete")), "6 True")
-	s.Eventually(s.Placement("job/swept", "{.status.clusters[*].state}"), "Completed Completed")
+	s.Eventually(s.Hub("job/swept", ""), harness.Absent)
 	s.Eventually(s.Copies("job/swept", ""), "")
 	s.Eventually(podsEverCreated(s), "9")
 

@@ -10,12 +10,14 @@ func TestKubectlTellsTheTruthAboutTheFleet(t *testing.T) {
 	intend(s, "", "resources: [{names: [divided]}]")
 	s.Apply(deployment("divided", 3, "10m", ""), deployment("whole", 2, "10m", ""),
 		strings.Replace(deployment("ordered", 1, "10m", ""), "Deployment", "StatefulSet", 1))
-	for object, ready := range map[string]string{"deployment/divided": "3/3", "deployment/whole": "4/2", "statefulset/ordered": "2/1"} {
+	for object, ready := range map[string]string{"deployment/divided": "3/3", "deployment/whole": "2/2", "statefulset/ordered": "1/1"} {
 		s.Kubectl("rollout", "status", object, "--timeout=90s")
 		if got := s.Now(s.Hub(object, running)); got != ready {
 			t.Errorf("%s has %s ready when its rollout is said to be over, want %s", object, got, ready)
 		}
 	}
+
+	s.Eventually(s.Placement("deployment/whole", "{.status.readyReplicas}/{.status.replicas}"), "4/4")
 
 	s.Kubectl("set", "image", "deployment/whole", "app=images.example.com/app:2")
 	s.Kubectl("rollout", "status", "deployment/whole", "--timeout=90s")
