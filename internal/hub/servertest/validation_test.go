@@ -89,6 +89,18 @@ func TestPoliciesThatDoNotCompileAreRefused(t *testing.T) {
 	refused(t, admin.try(celfed("ReplicaSchedulingPreference", "a", `weight: "size(cluster.lables)"`)), "spec.weight:1:", `"lables"`)
 }
 
+// The CRDs' schemas let each of these through.
+func TestWhatCannotBeDecodedIsRefusedByItsField(t *testing.T) {
+	admin := newAdmin(t)
+	for manifest, field := range map[string]string{
+		celfed("ReplicaSchedulingPreference", "a", `weight: 3000000000`):                                                                      "spec.weight: must be",
+		celfed("MemberCluster", "a", `taints: [{key: a, effect: NoExecute, timeAdded: "2027-03-01t00:00:00z"}]`):                              "spec.taints[0].timeAdded: must be",
+		celfed("Placement", "a", `target: {apiVersion: v1, kind: Secret, name: a}, clusters: [{name: a, taintedAt: "2027-03-01t00:00:00z"}]`): "spec.clusters[0].taintedAt: must be",
+	} {
+		refused(t, admin.try(manifest), "denied the request", field)
+	}
+}
+
 func TestNamespaceIsSeenFromItsFirstMoment(t *testing.T) {
 	admin := newAdmin(t)
 	admin.enforce(celfed("ValidationPolicy", "$NS", `resources: [{kinds: [ConfigMap], namespaceSelector: {matchLabels: {frozen: $NS}}}], validations: [{expression: "false"}]`))
