@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -193,11 +194,12 @@ func FuzzValuesAsKubectl(f *testing.F) {
 	} {
 		f.Add(value)
 	}
+	// The parser does not keep the tag "!", which makes a scalar text.
+	bareTag := regexp.MustCompile(`!([\s\p{Z}\x{85}]|$)`)
 	f.Fuzz(func(t *testing.T, value string) {
 		text := []byte("apiVersion: v1\nkind: X\nvalue: " + value)
 		documents, problems := Parse("f", text)
-		// The parser does not keep the tag "!", which makes a scalar text.
-		if len(documents) != 1 || len(problems) > 0 || strings.Contains(value, "! ") || strings.HasSuffix(value, "!") {
+		if len(documents) != 1 || len(problems) > 0 || bareTag.MatchString(value) {
 			t.Skip()
 		}
 		converted, err := yaml.YAMLToJSON(text)

@@ -29,6 +29,10 @@ func secret() *unstructured.Unstructured {
 func filler() *randfill.Filler {
 	return randfill.NewWithSeed(1).NilChance(0).NumElements(1, 1).Funcs(
 		func(obj *unstructured.Unstructured, _ randfill.Continue) { *obj = *secret() },
+		// An agent reports nothing while it is still listing them.
+		func(backends *applier.Backends, c randfill.Continue) {
+			*backends = []applier.Backends{applier.BackendsUp, applier.BackendsDown}[c.Intn(2)]
+		},
 		func(history *applier.History, c randfill.Continue) {
 			history.Adopted, history.Tick = c.Bool(), c.String(0)
 		},
