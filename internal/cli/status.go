@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -28,13 +29,15 @@ Last come those with copies that no policy puts where they are.
 Then it lists what stays on the hub: the objects of kinds that are not federated, and those that no policy places.
 
 The exit status is 1 if a member is not Ready, the brake is engaged, a policy selects an object of a kind that is not
-federated, or a Placement has more wrong with it than being on its way.`,
+federated, or a Placement has more wrong with it than being on its way. Replicas that have stayed short for
+10 minutes are no longer on their way.`,
 		Example: `  # The fleet on one screen
   celfed status --context hub`,
 		Args: cobra.NoArgs,
 	}
 	format := addOutputFlag(cmd, "table", "json")
 	all := cmd.Flags().Bool("all", false, fmt.Sprintf("list every troubled Placement, not only the first %d, and every object that is not placed", troublesShown))
+	patience := cmd.Flags().Duration("short-for", 10*time.Minute, "how long a workload may have too few ready replicas")
 	clusters := addHubContext(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
@@ -42,7 +45,7 @@ federated, or a Placement has more wrong with it than being on its way.`,
 		if err != nil {
 			return err
 		}
-		overview, err := membership.Survey(cmd.Context(), hub)
+		overview, err := membership.Survey(cmd.Context(), hub, *patience)
 		if err != nil {
 			return membershipError(err)
 		}
