@@ -235,6 +235,7 @@ linters:
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/apiserver
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/api
         admission:
@@ -263,6 +264,8 @@ linters:
           allow:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/apiserver
+          - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/api
         engine:
@@ -271,8 +274,14 @@ linters:
           deny: *layers
           allow:
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/api
+        apiserver:
+          files: ["${config-path}/internal/apiserver/**", "${config-path}/internal/imageref/**", "!$test"]
+          list-mode: lax
+          deny: *layers
+          allow: [github.com/celfed/celfed/internal/imageref]
         api:
           files: ["${config-path}/api/**", "!$test"]
           list-mode: lax

@@ -66,6 +66,9 @@ func TestValues(t *testing.T) {
 		{[]string{"cluster.available"}, map[string]any{"cpu": 0.3, "memory": 0.0}},
 		{[]string{"cluster.ready"}, true},
 		{[]string{"quantity('1Gi').isGreaterThan(quantity('1G'))"}, true},
+		{[]string{"i=image('docker.io/redis')", "[variables.i.registry(), variables.i.repository(), variables.i.tag(), variables.i.digest()]"}, []any{"docker.io", "library/redis", "latest", ""}},
+		{[]string{"containers.map(c, string(image(c.name)))"}, []any{"docker.io/library/init:latest", "docker.io/library/main:latest"}},
+		{[]string{"[image('redis') == image('docker.io/redis:latest'), image('redis') == image('redis:7'), isImage('redis'), isImage('IMAGE')]"}, []any{true, false, true, false}},
 		{[]string{"broken=object.missing", "n=size(containers)", "twice=variables.n * 2", "variables.twice"}, int64(4)},
 	} {
 		t.Run(tc.lines[len(tc.lines)-1], func(t *testing.T) {
@@ -103,6 +106,24 @@ func TestCompileErrors(t *testing.T) {
 		if _, err := scope.Run(t.Context(), &engine.Input{}).Int(program); err == nil || engine.IsMissing(err) {
 			t.Errorf("%q: running the broken program gave %v", source, err)
 		}
+	}
+}
+
+func TestImageErrors(t *testing.T) {
+	for source, want := range map[string]string{
+		"image('a b').tag()":                 `"a b" is not an image reference`,
+		"image(object.spec).tag()":           "no such overload",
+		"dyn(containers).tag()":              "no such overload",
+		"lists.range(2000).all(i, !isImage('" + strings.Repeat("a", 1000) + "'))": "cost limit exceeded",
+	} {
+		scope, program := compile(t, source)
+		if _, err := scope.Run(t.Context(), podInput(t, "{spec: {}}")).JSON(program); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40s: got %v, want %s", source, err, want)
+		}
+	}
+	_, err := engine.NewStrictScope().Compile("true && isImage('a')", everything, engine.BoolResult)
+	if want := "1:16: isImage() is celfed's, and an API server does not have it"; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

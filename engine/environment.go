@@ -57,6 +57,7 @@ var baseEnvironment = sync.OnceValue(func() *cel.Env {
 			cel.Variable(nameFit, cel.IntType),
 			cel.Variable(nameValue, cel.DynType),
 			cel.Variable(nameCopies, cel.ListType(cel.DynType)),
+			cel.Lib(imageLibrary{}),
 		},
 	})
 	if err != nil {

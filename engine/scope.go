@@ -82,6 +82,9 @@ func (s *Scope) compile(source string, allowed Reads, want Result) (variable, er
 	aliases := found.aliases(checked.NativeRep().Expr(), nil)
 	if s.strict {
 		maps.DeleteFunc(found.uses, func(_ string, at use) bool { return at.variable != "" })
+		if issues := imageCalls(checked); issues != nil {
+			return failed(issues)
+		}
 	}
 	if issues := append(unavailable(checked, found.uses, allowed), want.check(checked.OutputType(), s.strict)...); len(issues) > 0 {
 		return failed(issues)

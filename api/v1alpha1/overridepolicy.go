@@ -91,12 +91,13 @@ type OverrideRule struct {
 	Patch []PatchRule `json:"patch,omitempty"`
 
 	// Merge is a partial object. Lists are merged by the type's list keys.
+	// `{$patch: delete}` in place of a value removes the field.
 	// +optional
 	// +kubebuilder:validation:Type=object
 	Merge *apiextensionsv1.JSON `json:"merge,omitempty"`
 
-	// ImageRegistry replaces the registry of every container's image, and keeps
-	// the repository, tag and digest.
+	// ImageRegistry replaces the registry of every container's and volume's image,
+	// and keeps the repository, tag and digest as they are written.
 	// +optional
 	ImageRegistry string `json:"imageRegistry,omitempty"`
 }

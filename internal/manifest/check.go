@@ -92,13 +92,6 @@ func (c *checker) object(path string, schema *spec.Schema, object map[string]any
 	}
 }
 
-// hasDefault is true of the fields that a schema calls required although the server fills them in or does without.
-func hasDefault(path, key string) bool {
-	return (path == "roleRef" && key == "apiGroup") ||
-		(strings.Contains(path, ".onPodConditions[") && key == "status") ||
-		strings.HasPrefix(path, "status")
-}
-
 func (c *checker) text(path string, schema *spec.Schema, text string) {
 	switch {
 	case text == "":

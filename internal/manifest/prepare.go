@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/validate/content"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/celfed/celfed/internal/apiserver"
 )
 
 // GeneratedSuffix stands for the random characters that a server appends to metadata.generateName.
@@ -52,6 +52,9 @@ func (c *Catalog) prepare(d *Document, options Options) Problems {
 		problems = append(problems, assumed)
 	}
 	problems = append(problems, c.prepareMetadata(d, options)...)
+	if textSize(d.Object.Object) > maxRequestBytes {
+		problems = append(problems, d.Errorf("", "is larger than the %d MiB that a server accepts", maxRequestBytes>>20))
+	}
 	switch {
 	case !known:
 		dropNulls(d.Object.Object)
@@ -60,7 +63,7 @@ func (c *Catalog) prepare(d *Document, options Options) Problems {
 	default:
 		problems = append(problems, c.checkBuiltin(d, kind, options)...)
 		if problems.Err() == nil {
-			problems = append(problems, convertBuiltin(d)...)
+			problems = c.createBuiltin(d, kind, problems)
 		}
 	}
 	return problems
@@ -129,32 +132,26 @@ func (c *Catalog) checkBuiltin(d *Document, kind *servedKind, options Options) P
 	return check.problems
 }
 
-// convertBuiltin passes the object through its Go type as a server does, which drops unknown fields and
-// zero values, and puts quantities in their canonical form.
-func convertBuiltin(d *Document) Problems {
-	typed := newTyped(d.Object.GroupVersionKind())
-	if typed == nil {
-		return nil
-	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(d.Object.Object, typed); err != nil {
-		return Problems{d.Errorf("", "%v", err)}
-	}
-	applyDefaults(typed)
-	prepared, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+// createBuiltin applies a server's defaults, and adds its refusals to the problems so far. What is only
+// missing is a warning, so that a fragment can still be checked against policies.
+func (c *Catalog) createBuiltin(d *Document, kind *servedKind, problems Problems) Problems {
+	created, refusals, err := apiserver.Create(d.Object.Object)
 	if err != nil {
-		return Problems{d.Errorf("", "%v", err)}
+		return append(problems, d.Errorf("", "%v", err))
 	}
-	d.Object = &unstructured.Unstructured{Object: prepared}
-	return nil
-}
-
-// newTyped returns an empty object of a built-in kind, or nil for the few whose Go type is not linked in.
-func newTyped(gvk schema.GroupVersionKind) runtime.Object {
-	if gvk == crdKind() {
-		return &apiextensionsv1.CustomResourceDefinition{}
+	c.definitions.dropRequiredNulls("", c.definitions[kind.definition](), created)
+	d.Object = &unstructured.Unstructured{Object: created}
+	reported := sets.New[string]()
+	for _, problem := range problems {
+		reported.Insert(problem.Field)
 	}
-	typed, _ := scheme.Scheme.New(gvk)
-	return typed
+	for _, refusal := range refusals {
+		if problem := d.Errorf(refusal.Field, "%s", refusal.Message); !refusal.Missing || !reported.Has(refusal.Field) {
+			problem.Warning = refusal.Missing
+			problems = append(problems, problem)
+		}
+	}
+	return problems
 }
 
 // dropNulls removes the fields that were written without a value.
@@ -172,6 +169,26 @@ func dropNulls(value any) {
 			dropNulls(item)
 		}
 	}
+}
+
+// maxRequestBytes is the most that an API server reads of a request.
+const maxRequestBytes = 3 << 20
+
+// textSize is the size of a value's keys and strings, which no encoding of it is below.
+func textSize(value any) (size int) {
+	switch value := value.(type) {
+	case string:
+		return len(value)
+	case map[string]any:
+		for key, child := range value {
+			size += len(key) + textSize(child)
+		}
+	case []any:
+		for _, item := range value {
+			size += textSize(item)
+		}
+	}
+	return size
 }
 
 // noPath is the Field of an error that concerns the whole object.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/cel/openapi/resolver"
 )
@@ -23,7 +24,7 @@ func mistakes() map[string]mistake {
 		mouse  = "apiVersion: example.com/v1\nkind: Mouse\nmetadata: {name: m}\nspec:\n"
 		policy = "apiVersion: celfed.io/v1alpha1\nkind: ValidationPolicy\nmetadata: {name: p}\nspec:\n  validations: [{expression: 'true'}]\n"
 	)
-	return map[string]mistake{
+	all := map[string]mistake{
 		"every wrong type at once": {refused: true, text: pod + "    env: [{name: A, value: 1}]\n    ports: {containerPort: 80}\n", want: []string{
 			"f:8: Pod default/p: spec.containers[0].env[0].value: must be a string, not an integer; put it in quotes",
 			"f:9: Pod default/p: spec.containers[0].ports: must be a list, not a mapping",
@@ -97,6 +98,16 @@ func mistakes() map[string]mistake {
 			`warning: f:2: Gateway g: kind: gateway.networking.k8s.io/v1 Gateway has no CRD in the input, so it is taken as written, as the namespaced resource "gateways"`,
 		}},
 	}
+	for _, refusal := range refusals() {
+		d, _ := Parse("f", []byte(refusal.text))
+		d[0].Object.SetNamespace("default")
+		want, isWarning := strings.CutPrefix(refusal.want, "warning: ")
+		if want = "f:1: " + d[0].Subject() + ": " + want; isWarning {
+			want = "warning: " + want
+		}
+		all[d[0].Object.GetKind()+" "+refusal.want] = mistake{refused: true, text: refusal.text, want: []string{want}}
+	}
+	return all
 }
 
 func TestPrepareReportsMistakes(t *testing.T) {
@@ -108,6 +119,20 @@ func TestPrepareReportsMistakes(t *testing.T) {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestAMissingRequiredFieldIsAbsent(t *testing.T) {
+	for text, path := range map[string]string{
+		"{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {}}":            "spec.containers",
+		"{apiVersion: apps/v1, kind: Deployment, metadata: {name: d}}":          "spec.template.spec.containers",
+		"{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: d}, spec: {}}": "spec.selector",
+	} {
+		d := parseOne(t, text)
+		must(t, NewCatalog().Prepare(d, Options{}).Err())
+		if _, found, _ := unstructured.NestedFieldNoCopy(d.Object.Object, strings.Split(path, ".")...); found {
+			t.Errorf("%s has %s", text, path)
+		}
 	}
 }
 

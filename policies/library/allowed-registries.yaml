@@ -17,12 +17,10 @@ spec:
       .map(v, ['volume ' + v.name, string(v.image.?reference.orValue(''))])
   - name: prefixes
     expression: "params.registries.map(r, r.endsWith('/') ? r : r + '/')"
-  # A runtime reads nginx as docker.io/library/nginx, and team/app as docker.io/team/app.
+  # In normal form, nginx is docker.io/library/nginx. What is no image reference comes from no listed registry.
   - name: foreign
     expression: >-
-      variables.images.filter(i, !variables.prefixes.exists(prefix,
-      (!i[1].contains('/') ? 'docker.io/library/' + i[1] : i[1].matches('^([^/]*[.:][^/]*|localhost)/') ? i[1] : 'docker.io/' + i[1])
-      .startsWith(prefix)))
+      variables.images.filter(i, !isImage(i[1]) || !variables.prefixes.exists(prefix, string(image(i[1])).startsWith(prefix)))
       .map(i, i[0] + ' uses ' + i[1])
   validations:
   - expression: size(variables.foreign) == 0

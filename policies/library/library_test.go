@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
@@ -43,6 +46,26 @@ func TestSuitesPassAndCoverEveryValidation(t *testing.T) {
 	}
 	if c := report.Coverage; c.Validations == 0 || c.Covered != c.Validations {
 		t.Errorf("coverage is incomplete: %+v", c)
+	}
+}
+
+func TestRegistriesAreComparedInNormalForm(t *testing.T) {
+	for image, want := range map[string]bool{
+		"redis": true, "library/redis": true, "docker.io/redis": true, "index.docker.io/library/redis:7": true,
+		"team/redis": false, "docker.io/team/redis": false, "Library/redis": false, "example.com/library/redis": false,
+	} {
+		documents := read(t, "allowed-registries.yaml")
+		if err := unstructured.SetNestedStringSlice(documents[0].Object.Object, []string{"docker.io/library"}, "spec", "params", "registries"); err != nil {
+			t.Fatal(err)
+		}
+		pod, _ := manifest.Parse("pod", []byte(`{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: "`+image+`"}]}}`))
+		in, problems := input.Load(append(documents, pod...), input.Options{})
+		if len(problems) > 0 {
+			t.Fatal(problems)
+		}
+		if got := in.Admit(t.Context(), in.Request(in.Objects[0], time.Time{})).Allowed(); got != want {
+			t.Errorf("%s: allowed is %v", image, got)
+		}
 	}
 }
 

@@ -11,13 +11,13 @@ spec:
     clusterLabel: env
     notProduction: [dev, test, staging]
   variables:
-  - name: digest
-    expression: "'@(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})$'"
-  - name: unpinned
+  - name: images
     expression: >-
-      containers.filter(c, !c.?image.orValue('').matches(variables.digest)).map(c, 'container ' + c.name)
-      + podSpec.?volumes.orValue([]).filter(v, has(v.image) && !v.image.?reference.orValue('').matches(variables.digest))
-      .map(v, 'volume ' + v.name)
+      containers.map(c, ['container ' + c.name, string(c.?image.orValue(''))])
+      + podSpec.?volumes.orValue([]).filter(v, has(v.image))
+      .map(v, ['volume ' + v.name, string(v.image.?reference.orValue(''))])
+  - name: unpinned
+    expression: variables.images.filter(i, !isImage(i[1]) || image(i[1]).digest() == '').map(i, i[0])
   validations:
   - expression: cluster.labels[?params.clusterLabel].orValue('') in params.notProduction || size(variables.unpinned) == 0
     messageExpression: "'production takes only images that are pinned by digest: ' + variables.unpinned.join(', ')"

@@ -25,6 +25,12 @@ spec:
   - {name: tagged, image: "web:1"}
   - {name: latest, image: "localhost:5000/web:latest"}
   - {name: placeholder, image: IMAGE}
+  - {name: variable-host, image: "${REGISTRY}/web"}
+  - {name: upper-path, image: example.com/Team/web}
+  - {name: url, image: "https://example.com/web:latest"}
+  - {name: short-digest, image: "web:latest@sha256:00"}
+  - {name: separator, image: web-}
+  - {name: upper-host, image: Registry/web}
   - {name: digest, image: "web@sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}
   - {name: both, image: "web:latest@sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}
   volumes:

@@ -21,6 +21,9 @@ spec:
   - name: a listed host as part of a path
     patch: {spec: {containers: [{name: web, image: "team/registry.example.com/web:1"}]}}
     expect: {allowed: false}
+  - name: a listed host before what is no image
+    patch: {spec: {containers: [{name: web, image: "registry.example.com/../web:1"}]}}
+    expect: {allowed: false}
   - name: an image volume
     patch: {spec: {volumes: [{name: model, image: {reference: "example.net/model:1"}}]}}
     expect: {violations: [{messageContains: "volume model uses example.net/model:1"}]}

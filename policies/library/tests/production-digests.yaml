@@ -22,6 +22,9 @@ spec:
     expect:
       clusters: {staging}
       rejected: {prod: {message: "production takes only images that are pinned by digest: container setup"}}
+  - name: an image volume with a digest that is too short
+    patch: {spec: {volumes: [{name: model, image: {reference: "model@sha256:0123"}}]}}
+    expect: {rejected: {prod: {message: "production takes only images that are pinned by digest: volume model"}}}
   - name: an override cannot unpin a copy
     objects:
     - apiVersion: celfed.io/v1alpha1

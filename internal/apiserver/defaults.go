@@ -1,4 +1,4 @@
-package manifest
+package apiserver
 
 import (
 	"reflect"
@@ -13,9 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
-
-// Built-in defaults are in the server's code, which cannot be imported, and not in its schemas.
-// They are restated here and tested against dry-run creates on a real server.
 
 // applyDefaults gives every struct in a built-in object the defaults of its type, outermost first.
 func applyDefaults(object runtime.Object) {

@@ -1,4 +1,4 @@
-package manifest
+package apiserver
 
 import (
 	"cmp"
@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	podresource "k8s.io/component-helpers/resource"
+
+	"github.com/celfed/celfed/internal/imageref"
 )
 
 func defaultPod(part any) {
@@ -94,14 +96,9 @@ func adoptAppArmorAnnotation(pod *corev1.Pod, container *corev1.Container) {
 	}
 }
 
-// pullPolicy is Always for the tag "latest", which an image with neither tag nor digest has too.
+// pullPolicy is Always for the tag "latest". The server finds no tag in a reference that it cannot parse.
 func pullPolicy(image string) corev1.PullPolicy {
-	name, _, pinned := strings.Cut(image, "@")
-	last := name[strings.LastIndex(name, "/")+1:]
-	repository, tag, tagged := strings.Cut(last, ":")
-	// The server finds no tag in a reference that it cannot parse, such as the placeholder IMAGE.
-	parses := repository != "" && strings.Trim(repository, "abcdefghijklmnopqrstuvwxyz0123456789._-") == ""
-	if parses && (tag == "latest" || (!tagged && !pinned)) {
+	if parsed, _ := imageref.Parse(image); parsed.Tag == imageref.Latest {
 		return corev1.PullAlways
 	}
 	return corev1.PullIfNotPresent

@@ -1,0 +1,65 @@
+// Package imageref reads image references as Kubernetes and its container runtimes do.
+package imageref
+
+import (
+	_ "crypto/sha256" // a digest parses only if its algorithm is linked in
+	_ "crypto/sha512"
+	"fmt"
+	"strings"
+
+	"github.com/distribution/reference"
+)
+
+// Latest is the tag of a reference that has neither tag nor digest.
+const Latest = "latest"
+
+// maxLength is above the longest host, repository, tag and digest together. It bounds the time to parse.
+const maxLength = 1024
+
+// Reference is an image reference in normal form. It has a tag, a digest or both.
+type Reference struct{ Registry, Repository, Tag, Digest string }
+
+// Parse fills in what a runtime assumes: redis is docker.io/library/redis:latest.
+func Parse(text string) (Reference, error) {
+	if len(text) > maxLength {
+		return Reference{}, fmt.Errorf("a text of %d bytes is too long for an image reference", len(text))
+	}
+	named, err := reference.ParseNormalizedNamed(text)
+	if err != nil {
+		return Reference{}, fmt.Errorf("%q is not an image reference: %w", text, err)
+	}
+	parsed := Reference{Registry: reference.Domain(named), Repository: reference.Path(named)}
+	if tagged, ok := reference.TagNameOnly(named).(reference.Tagged); ok {
+		parsed.Tag = tagged.Tag()
+	}
+	if digested, ok := named.(reference.Digested); ok {
+		parsed.Digest = digested.Digest().String()
+	}
+	return parsed, nil
+}
+
+func (r Reference) String() string {
+	text := r.Registry + "/" + r.Repository
+	if r.Tag != "" {
+		text += ":" + r.Tag
+	}
+	if r.Digest != "" {
+		text += "@" + r.Digest
+	}
+	return text
+}
+
+// Move replaces the registry by a host with an optional path. The rest stays as it was written, since a
+// mirror knows no library/ unless it is told. What is there already, or names no image, is left alone.
+func Move(text, registry string) string {
+	name, _, _ := strings.Cut(text, "@")
+	parsed, err := Parse(name)
+	if err != nil || strings.HasPrefix(text, registry+"/") {
+		return text
+	}
+	// The first part is a host, perhaps under an older name, unless the repository starts with it.
+	if first, rest, ok := strings.Cut(text, "/"); ok && (first == parsed.Registry || !strings.HasPrefix(parsed.Repository, first+"/")) {
+		text = rest
+	}
+	return registry + "/" + text
+}
