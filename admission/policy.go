@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -52,12 +54,29 @@ func (h *Handler) checkIntent(ctx context.Context, r *review) error {
 			return nil //nolint:nilerr // it is the verdict
 		}
 	}
+	if r.Operation != v1alpha1.OperationDelete && strings.HasSuffix(r.Kind.Kind, "OverridePolicy") {
+		r.denyNulls()
+	}
 	if r.Operation != v1alpha1.OperationDelete && !r.keepsSpec() {
 		if err := h.checkSpec(ctx, r); err != nil {
 			return err
 		}
 	}
 	return h.checkObject(ctx, r)
+}
+
+// denyNulls also looks at what kubectl apply was given, since it sends no nulls.
+func (r *review) denyNulls() {
+	var problems policies.Problems
+	if !r.keepsSpec() {
+		problems = policies.NullsInMerges(r.Object)
+	}
+	if applied := policies.LastApplied(r.object()); problems == nil && (r.OldObject == nil || !reflect.DeepEqual(applied, policies.LastApplied(r.oldObject()))) {
+		problems = policies.NullsInMerges(applied)
+	}
+	for _, problem := range problems {
+		r.deny(metav1.StatusReasonInvalid, problem.Field, problem.Message)
+	}
 }
 
 // checkSpec asks for permissions before it runs Guardrails, whose messages can quote the target.

@@ -111,9 +111,9 @@ func TestCompileErrors(t *testing.T) {
 
 func TestImageErrors(t *testing.T) {
 	for source, want := range map[string]string{
-		"image('a b').tag()":                 `"a b" is not an image reference`,
-		"image(object.spec).tag()":           "no such overload",
-		"dyn(containers).tag()":              "no such overload",
+		"image('a b').tag()":       `"a b" is not an image reference`,
+		"image(object.spec).tag()": "no such overload",
+		"dyn(containers).tag()":    "no such overload",
 		"lists.range(2000).all(i, !isImage('" + strings.Repeat("a", 1000) + "'))": "cost limit exceeded",
 	} {
 		scope, program := compile(t, source)

@@ -3,9 +3,11 @@ package policies
 import (
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
@@ -23,24 +25,87 @@ func authored(object *unstructured.Unstructured, field jsontree.Pointer) bool {
 		return slices.ContainsFunc(entries, func(entry any) bool {
 			manager, _ := entry.(map[string]any)
 			owned, _ := manager["fieldsV1"].(map[string]any)
-			return !slices.Contains(controlPlaneManagers, manager["manager"]) && owns(owned, object.Object, field)
+			return !slices.Contains(controlPlaneManagers, manager["manager"]) && owns(owned, object.Object, field) != notOwned
 		})
 	}
-	if object.GetUID() == "" && object.GetResourceVersion() == "" {
-		return true // a manifest that no server has seen
+	if isManifest(object) {
+		return true
 	}
 	// `kubectl get` leaves out managedFields; what was last applied is the next best.
-	var applied map[string]any
-	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied) != nil {
-		return false
-	}
-	_, ok := field.Get(applied)
+	_, ok := field.Get(LastApplied(object))
 	return ok
 }
 
-// owns walks a FieldsV1 tree beside the value that it describes.
-func owns(owned map[string]any, value any, field jsontree.Pointer) bool {
+// isManifest is true of an object that no server has seen.
+func isManifest(object *unstructured.Unstructured) bool {
+	return object.GetUID() == "" && object.GetResourceVersion() == ""
+}
+
+// LastApplied returns the manifest that kubectl apply has recorded on an object, or nil.
+func LastApplied(object *unstructured.Unstructured) map[string]any {
+	text, _, _ := unstructured.NestedString(object.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	var applied map[string]any
+	if json.Unmarshal([]byte(text), &applied) != nil {
+		return nil
+	}
+	return applied
+}
+
+// authorship returns a test of whether the author is known to have written a field of doc that has a
+// default. Only an apply tells: the manager of a create or an update owns the server's defaults too.
+func (src *Source) authorship(doc map[string]any) func(jsontree.Pointer) bool {
+	manifest := src.set.manifests[src.Key()]
+	if manifest == nil || !isManifest(src.Object) {
+		manifest = LastApplied(src.Object)
+	}
+	managers, _ := valueAt(src.Object.Object, jsontree.Pointer{"metadata", "managedFields"}).([]any)
+	return func(field jsontree.Pointer) bool {
+		return states(manifest, doc, field) || slices.ContainsFunc(managers, func(entry any) bool {
+			manager, _ := entry.(map[string]any)
+			owned, _ := manager["fieldsV1"].(map[string]any)
+			return manager["operation"] == string(metav1.ManagedFieldsOperationApply) && owns(owned, doc, field) == ownedItself
+		})
+	}
+}
+
+// states reports whether a manifest gives a field of doc a value. Admission may have added list elements,
+// so those that have a name are found by it.
+func states(manifest, doc any, field jsontree.Pointer) bool {
+	name := jsontree.Pointer{"name"}
 	for _, token := range field {
+		doc, _ = jsontree.Pointer{token}.Get(doc)
+		if list, inList := manifest.([]any); inList {
+			if wanted, named := name.Get(doc); named {
+				token = strconv.Itoa(slices.IndexFunc(list, func(element any) bool {
+					has, _ := name.Get(element)
+					return reflect.DeepEqual(has, wanted)
+				}))
+			}
+		}
+		manifest, _ = jsontree.Pointer{token}.Get(manifest)
+	}
+	switch value := manifest.(type) {
+	case map[string]any:
+		return len(value) > 0
+	case []any:
+		return len(value) > 0
+	default:
+		return value != nil && value != "" && value != int64(0)
+	}
+}
+
+// fieldOwnership is how a field manager owns a field.
+type fieldOwnership uint8
+
+const (
+	notOwned fieldOwnership = iota
+	ownedItself
+	ownedInAtomicList
+)
+
+// owns walks a FieldsV1 tree beside the value that it describes.
+func owns(owned map[string]any, value any, field jsontree.Pointer) fieldOwnership {
+	for i, token := range field {
 		_, inList := value.([]any)
 		value, _ = jsontree.Pointer{token}.Get(value)
 		key := "f:" + token
@@ -49,13 +114,13 @@ func owns(owned map[string]any, value any, field jsontree.Pointer) bool {
 		}
 		var ok bool
 		if owned, ok = owned[key].(map[string]any); !ok {
-			return false
+			return notOwned
 		}
-		if _, isList := value.([]any); isList && len(owned) == 0 {
-			return true // an atomic list is owned whole
+		if _, isList := value.([]any); isList && len(owned) == 0 && i < len(field)-1 {
+			return ownedInAtomicList
 		}
 	}
-	return true
+	return ownedItself
 }
 
 // elementKey finds a list element's entry: k:{"port":80}, or v:"x" in a set.

@@ -20,6 +20,9 @@ type Copy struct {
 	// Ignored says which of the tenant's edits are left out, and why.
 	Ignored []string
 
+	// withHubDefaults is the same edits on the hub's defaults, where that differs and a member may have it.
+	withHubDefaults *Copy
+
 	source       *Source
 	podSpec      *corev1.PodSpec
 	dependencies *dependencyList

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // listKeys returns the fields that identify the elements of one of the type's lists.
-func (t *Type) listKeys(list jsontree.Pointer) []string {
+func (t *Type) listKeys(list jsontree.Pointer) []jsontree.Key {
 	if keys := schemaListKeys(t.schema, list); keys != nil {
 		return keys
 	}
@@ -26,7 +27,7 @@ func (t *Type) listKeys(list jsontree.Pointer) []string {
 	return nil
 }
 
-func schemaListKeys(schema *apiextensionsv1.JSONSchemaProps, list jsontree.Pointer) []string {
+func schemaListKeys(schema *apiextensionsv1.JSONSchemaProps, list jsontree.Pointer) []jsontree.Key {
 	for _, token := range list {
 		if schema == nil {
 			return nil
@@ -45,11 +46,21 @@ func schemaListKeys(schema *apiextensionsv1.JSONSchemaProps, list jsontree.Point
 	if schema == nil {
 		return nil
 	}
-	return schema.XListMapKeys
+	var keys []jsontree.Key
+	for _, name := range schema.XListMapKeys {
+		key := jsontree.Key{Name: name}
+		if schema.Items != nil && schema.Items.Schema != nil {
+			if value := schema.Items.Schema.Properties[name].Default; value != nil {
+				_ = json.Unmarshal(value.Raw, &key.Default) // a server has decoded it
+			}
+		}
+		keys = append(keys, key)
+	}
+	return keys
 }
 
 // structListKeys reads the patchMergeKey tag that `kubectl patch` goes by.
-func structListKeys(typed any, list jsontree.Pointer) []string {
+func structListKeys(typed any, list jsontree.Pointer) []jsontree.Key {
 	root, err := strategicpatch.NewPatchMetaFromStruct(typed)
 	var (
 		current strategicpatch.LookupPatchMeta = root
@@ -68,8 +79,8 @@ func structListKeys(typed any, list jsontree.Pointer) []string {
 		return nil
 	case key == "port" || key == "containerPort":
 		// The tag can name one field, but a port is served per protocol.
-		return []string{key, "protocol"}
+		return []jsontree.Key{{Name: key}, {Name: "protocol", Default: string(corev1.ProtocolTCP)}}
 	default:
-		return []string{key}
+		return []jsontree.Key{{Name: key}}
 	}
 }

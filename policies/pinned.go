@@ -35,15 +35,33 @@ func (src *Source) Pinned(ctx context.Context, patch []v1alpha1.PatchOperation, 
 		if platforms, err := src.applyEdits(plain, edits, counted); err == nil {
 			doc = jsontree.Revert(doc, plain, platforms)
 		}
+		doc = src.acceptable(doc)
 		var ignored []string
 		if denial, denied := src.updateDenial(ctx, plain, doc); denied {
 			doc, ignored = plain, []string{leftOut("its Override", denial)}
 		}
-		if doc, err = src.applyEdits(doc, edits, counted); err != nil {
+		d, err := src.edit(src.newDraft(doc), edits, counted)
+		if err != nil {
 			return nil, err
 		}
-		return src.copyOf(doc, ignored)
+		return src.copyOf(d.doc, ignored)
 	})
+}
+
+// acceptable works out the dependent defaults of a patched source anew if a server would refuse it
+// otherwise. Short of that a hand-written patch is exact, so that pinning changes no copy.
+func (src *Source) acceptable(doc map[string]any) map[string]any {
+	d, rule := src.plainDraft(), &overrideRule{}
+	for _, op := range jsontree.Diff(d.start, doc) {
+		rule.patch = append(rule.patch, patchStep{Operation: op})
+	}
+	if d.edits, d.edited = []edit{{rule: rule}}, doc; !d.edits[0].reachesPastMetadata() || d.unedited() == nil {
+		return doc
+	}
+	if d, err := d.redefaulted(src.Type); err == nil && d.needsNewDefaults() {
+		return d.doc
+	}
+	return doc
 }
 
 // ClusterOverrides returns the ClusterOverridePolicies that select the source, in their order.

@@ -49,32 +49,62 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 	if len(edits)+len(ignored) == 0 {
 		return src.plain, nil
 	}
-	return src.remember(string(key)+strings.Join(ignored, ""), func() (*Copy, error) {
+	rendered, err := src.remember(string(key)+strings.Join(ignored, ""), func() (*Copy, error) {
 		intent, err := src.Intent(ctx)
 		if err != nil {
 			return nil, err
 		}
-		doc, tenants := src.plain.Object.Object, src.plain.Object.Object
+		d := src.plainDraft()
+		tenants := d
+		var blamed *Policy
 		for _, rules := range overrides {
 			own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
-			edited, err := src.applyEdits(doc, own, intent.Preference != nil)
+			next, err := src.edit(d, own, intent.Preference != nil)
 			if err != nil {
 				return nil, err
 			}
 			if rules.Namespace != "" {
-				if denial, denied := src.updateDenial(ctx, doc, edited); denied {
-					edited, ignored = doc, append(ignored, leftOut(rules.String(), denial))
+				if denial, denied := src.updateDenial(ctx, d.doc, next.doc); denied {
+					next, ignored = d, append(ignored, leftOut(rules.String(), denial))
 				}
-				tenants = edited
+				tenants = next
 			}
-			doc = edited
+			// A later policy may complete what an earlier one began, so only the last state must be valid.
+			if d.refusal == nil {
+				blamed = rules.Policy
+			}
+			d = next
 		}
-		rendered, err := src.copyOf(doc, ignored)
-		if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
-			rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, tenants))
+		if d.refusal != nil {
+			return nil, fmt.Errorf("%s: a member would refuse the copy: %w", blamed, d.refusal)
+		}
+		build := func(doc, own map[string]any) (*Copy, error) {
+			rendered, err := src.copyOf(doc, ignored)
+			if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
+				rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, own))
+			}
+			return rendered, err
+		}
+		rendered, err := build(d.doc, tenants.doc)
+		if err == nil && rendered != src.plain && len(src.delivered) > 0 && len(jsontree.Diff(d.edited, d.doc)) > 0 && !d.needsNewDefaults() {
+			rendered.withHubDefaults, err = build(d.edited, tenants.edited)
 		}
 		return rendered, err
 	})
+	if err == nil && rendered.withHubDefaults != nil {
+		if has, err := src.Patched(PatchFor(src.delivered, cluster.Name())); err == nil && len(jsontree.Diff(has.Object.Object, rendered.withHubDefaults.Object.Object)) == 0 {
+			return rendered.withHubDefaults, nil
+		}
+	}
+	return rendered, err
+}
+
+// Continue tells the source of its previous decision, before it is rendered. While neither it nor the
+// result of a cluster's overrides has changed, that copy keeps its defaults: new ones would restart its Pods.
+func (src *Source) Continue(previous *v1alpha1.Placement, overrides []v1alpha1.ClusterPatch) {
+	if len(overrides) > 0 && previous != nil && !previous.IsHandWritten() && previous.Spec.SourceHash == src.Hash() {
+		src.delivered = overrides
+	}
 }
 
 func (src *Source) remember(key string, render func() (*Copy, error)) (*Copy, error) {
@@ -136,7 +166,7 @@ func (r *overrideRule) values(ctx context.Context, src *Source, cluster *engine.
 // applyEdits makes edits in order. divided says that the counts are not theirs to change.
 func (src *Source) applyEdits(doc map[string]any, edits []edit, divided bool) (map[string]any, error) {
 	for _, e := range edits {
-		edited, err := e.apply(doc, src.Type)
+		edited, _, err := e.apply(doc, nil, src.Type)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", e.policy, err)
 		}
@@ -148,28 +178,35 @@ func (src *Source) applyEdits(doc map[string]any, edits []edit, divided bool) (m
 	return doc, nil
 }
 
-func (e edit) apply(doc map[string]any, t *Type) (_ map[string]any, err error) {
+// apply edits doc. It makes the same edit to written, which is nil or doc without some defaults.
+func (e edit) apply(doc, written map[string]any, t *Type) (_, _ map[string]any, err error) {
 	for i, step := range e.rule.patch {
 		if step.value != nil {
 			// Decoded from JSON, the value is what a stored Override will give back.
 			err = json.Unmarshal(e.values[i], &step.Value)
 		}
 		if err == nil {
+			written, err = follow(step.Operation, doc, written)
+		}
+		if err == nil {
 			doc, err = step.Apply(doc)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s.patch[%d]: %w", e.rule.field, i, err)
+			return nil, nil, fmt.Errorf("%s.patch[%d]: %w", e.rule.field, i, err)
 		}
 	}
 	if e.rule.merge != nil {
-		if doc, err = jsontree.Merge(doc, e.rule.merge, t.listKeys); err != nil {
-			return nil, fmt.Errorf("%s.merge: %w", e.rule.field, err)
+		if doc, err = jsontree.Merge(doc, e.rule.merge, t.listKeys); err == nil && written != nil {
+			written, err = jsontree.Merge(written, e.rule.merge, t.listKeys)
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s.merge: %w", e.rule.field, err)
 		}
 	}
 	if e.rule.registry != "" {
-		return withRegistry(doc, t.podSpec, e.rule.registry)
+		doc, err = withRegistry(doc, t.podSpec, e.rule.registry) // of written, only which fields it has counts
 	}
-	return doc, nil
+	return doc, written, err
 }
 
 // Patched returns the copy that a stored patch gives.

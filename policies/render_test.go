@@ -15,7 +15,8 @@ import (
 
 const gameCRD = `{spec: {group: example.com, names: {kind: Game, plural: games}, versions: [{name: v1,
   subresources: {scale: {specReplicasPath: .spec.size}},
-  schema: {openAPIV3Schema: {properties: {spec: {properties: {maps: {x-kubernetes-list-map-keys: [id]}}}}}}}]}}`
+  schema: {openAPIV3Schema: {properties: {spec: {properties: {maps: {x-kubernetes-list-map-keys: [id]},
+    rooms: {x-kubernetes-list-map-keys: [id, floor], items: {properties: {floor: {default: 1}}}}}}}}}}]}}`
 
 func TestRender(t *testing.T) {
 	const containers = "/spec/template/spec/containers"
@@ -41,14 +42,53 @@ func TestRender(t *testing.T) {
 			want: []string{"OverridePolicy shop/o: spec.rules[0].patch[0].expression: no such key: zone"},
 		},
 		"merge by list keys": {
-			rule: `{merge: {metadata: {labels: {app: null}}, spec: {template: {spec: {containers: [{name: web, env: [{name: TZ, value: UTC}]}, {name: proxy}]}}}}}`,
-			want: []string{"remove /metadata/labels/app", "add " + containers + `/0/env [{"name":"TZ","value":"UTC"}]`, "add " + containers + `/- {"name":"proxy"}`},
+			rule: `{merge: {metadata: {labels: {app: null}}, spec: {template: {spec: {containers: [{name: web, env: [{name: TZ, value: UTC}]}, {name: proxy, image: p}]}}}}}`,
+			want: []string{"remove /metadata/labels/app", "add " + containers + `/0/env [{"name":"TZ","value":"UTC"}]`, "add " + containers + `/- {"image":"p","name":"proxy"}`},
 		},
 		"merge by a CRD's list keys": {
 			also:   `FederatedType games.example.com {target: {group: example.com, version: v1, kind: Game}}`,
 			object: `{apiVersion: example.com/v1, kind: Game, metadata: {name: g, namespace: shop}, spec: {maps: [{id: 1}, {id: 2}], tags: [a, b]}}`,
 			rule:   `{merge: {spec: {maps: [{id: 2, dark: true}], tags: [c]}}}`,
 			want:   []string{"add /spec/maps/1/dark true", `replace /spec/tags ["c"]`},
+		},
+		"an omitted list key takes its default": {
+			object: `{apiVersion: v1, kind: Service, metadata: {name: dns, namespace: shop},
+			  spec: {ports: [{name: u, port: 53, protocol: UDP}, {name: t, port: 53, protocol: TCP}, {name: v, port: 54, protocol: UDP}]}}`,
+			rule: `{merge: {spec: {ports: [{port: 53, targetPort: 5354}, {port: 54, $patch: delete}]}}}`,
+			want: []string{"add /spec/ports/1/targetPort 5354"},
+		},
+		"an omitted list key takes its CRD's default": {
+			also:   `FederatedType games.example.com {target: {group: example.com, version: v1, kind: Game}}`,
+			object: `{apiVersion: example.com/v1, kind: Game, metadata: {name: g, namespace: shop}, spec: {rooms: [{id: 1, floor: 2}, {id: 1, floor: 1}]}}`,
+			rule:   `{merge: {spec: {rooms: [{id: 1, dark: true}]}}}`,
+			want:   []string{"add /spec/rooms/1/dark true"},
+		},
+		"a list key's default holds in a pod spec that has none": {
+			also:   `FederatedType games.example.com {target: {group: example.com, version: v1, kind: Game}, podSpecPath: /spec/pod}`,
+			object: `{apiVersion: example.com/v1, kind: Game, metadata: {name: g, namespace: shop}, spec: {pod: {containers: [{name: c, ports: [{containerPort: 1}]}]}}}`,
+			rule:   `{merge: {spec: {pod: {containers: [{name: c, ports: [{containerPort: 1, protocol: TCP}]}]}}}}`,
+			want:   []string{`add /spec/pod/containers/0/ports/0/protocol "TCP"`},
+		},
+		"a list key without a default is needed": {
+			rule: `{merge: {spec: {template: {spec: {containers: [{name: web, ports: [{protocol: UDP}]}]}}}}}`,
+			want: []string{"OverridePolicy shop/o: spec.rules[0].merge: " + containers + `/*/ports: an element lacks its key "containerPort"`},
+		},
+		"removal, also of what is not there": {
+			rule: `{merge: {metadata: {labels: {app: {$patch: delete}}}, spec: {replicas: {$patch: delete}, template: {spec: {affinity: {nodeAffinity: {$patch: delete}}}}}}}`,
+			want: []string{"remove /metadata/labels/app", "remove /spec/replicas"},
+		},
+		"a copy that a member would refuse": {
+			rule: `{merge: {spec: {template: {spec: {containers: [{name: wbe, args: [a]}]}}}}}`,
+			want: []string{"OverridePolicy shop/o: a member would refuse the copy: spec.template.spec.containers[1].image: is required"},
+		},
+		"a value of the wrong type": {
+			rule: `{merge: {spec: {minReadySeconds: 1, paused: "yes", revisionHistoryLimit: 2}}}`,
+			want: []string{"OverridePolicy shop/o: a member would refuse the copy: /spec/paused has a value of the wrong type or form"},
+		},
+		"imageRegistry in a volume": {
+			object: strings.Replace(webDeployment, "containers:", "volumes: [{name: m, image: {reference: Models/m}}], containers:", 1),
+			rule:   `{imageRegistry: example.com}`,
+			want:   []string{`replace /spec/template/spec/volumes/0/image/reference "example.com/m"`},
 		},
 		"imageRegistry": {
 			object: withImages("nginx", "team/app:1", "localhost:5000/a/b:1@sha256:00", "mirror.example.com/eu/x"),

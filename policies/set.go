@@ -27,6 +27,8 @@ type Inputs struct {
 	ParamScope func(schema.GroupVersionKind) (meta.RESTScopeName, error)
 	// Discovered lists further kinds to federate although they have no FederatedType.
 	Discovered []schema.GroupVersionKind
+	// Manifests has objects as their files do, where no server has recorded what their authors wrote.
+	Manifests map[Key]map[string]any
 	// HashKey keys the hashes of Secrets. Without one, those are empty.
 	HashKey []byte
 }
@@ -44,8 +46,9 @@ type Set struct {
 	preferences map[string][]*Preference
 	overrides   map[string][]*OverrideRules
 
-	reads   engine.Reads
-	hashKey []byte
+	reads     engine.Reads
+	hashKey   []byte
+	manifests map[Key]map[string]any
 
 	declaredTypes []*typeRules
 	types         map[schema.GroupKind]*Type
@@ -67,6 +70,7 @@ func NewSet(inputs Inputs) *Set {
 		preferences: map[string][]*Preference{},
 		overrides:   map[string][]*OverrideRules{},
 		hashKey:     inputs.HashKey,
+		manifests:   inputs.Manifests,
 	}
 	s.policies = slices.SortedFunc(slices.Values(inputs.Policies), func(a, b *Policy) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))

@@ -34,6 +34,9 @@ type Source struct {
 	owned  *ownership
 	intent *Intent
 	copies map[string]rendering
+	draft  draft
+	// delivered is the patches of the previous decision, if that was for the source as it is.
+	delivered []v1alpha1.ClusterPatch
 }
 
 // Placeable reports whether a placement policy can select the object at all.

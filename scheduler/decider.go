@@ -147,6 +147,7 @@ func (d *decider) readSource(ctx context.Context, object *unstructured.Unstructu
 	if d.source, err = d.Policies.Source(ctx, object, d.namespace, d.Now); err != nil {
 		return err
 	}
+	d.source.Continue(d.previous, d.previousOverrides)
 	if d.tenantsFault != "" {
 		d.source = d.source.WithoutTenants()
 	}

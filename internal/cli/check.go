@@ -117,7 +117,7 @@ func judge(ctx context.Context, in *input.Input, requests []*policies.Request) (
 			if !relevant {
 				ctx = policies.WithObserver(ctx, func(policies.Check) { relevant = true })
 			}
-			if verdict := in.Set.Validate(ctx, requests[i]); relevant || len(verdict.Violations) > 0 {
+			if verdict := in.Admit(ctx, requests[i]); relevant || len(verdict.Violations) > 0 {
 				results[i] = newCheckResult(d, requests[i].Operation, verdict)
 			}
 			return ctx.Err()

@@ -62,11 +62,10 @@ func Denial(ctx context.Context, in *input.Input, d *manifest.Document, verdict 
 // Explain says what admission and scheduling made of a document.
 func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 	key := scheduler.KeyOf(d.Object)
-	request := e.Input.Request(d, e.now)
+	verdict := e.Input.Admit(ctx, e.Input.Request(d, e.now))
 	if e.denied[key] {
-		return Denial(ctx, e.Input, d, e.Input.Set.Validate(ctx, request))
+		return Denial(ctx, e.Input, d, verdict)
 	}
-	verdict := e.Input.Admit(ctx, request)
 	report := &Report{Object: ObjectOf(d), Failing: !verdict.Allowed(), Violations: Violations(ctx, e.Input, d, verdict.Violations)}
 	if !verdict.Allowed() {
 		report.Warnings = append(report.Warnings, "it exists and is still scheduled, but would be denied if it were written now")

@@ -11,7 +11,10 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
@@ -114,14 +117,14 @@ func (in *Input) requestFor(edit Edit, change Change) *policies.Request {
 func (in *Input) merged(d *manifest.Document, options Options) *manifest.Document {
 	prepared, _ := in.Stored(d, options) // With reports the problems
 	old := in.Find(KeyOf(prepared))
-	if old == nil {
+	if old == nil || policies.IsPolicy(KeyOf(d).GroupKind) && policies.NullsInMerges(d.Object.Object) != nil {
 		return d
 	}
 	next := *d
 	next.Object = d.Object.DeepCopy()
 	if last := old.Object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; last != "" && old.File == "" {
 		next.Object.SetNamespace(old.Object.GetNamespace())
-		if object, err := mergeThreeWays([]byte(last), next.Object, old.Object); err == nil {
+		if object, err := mergeThreeWays([]byte(last), next.Object.DeepCopy(), old.Object); err == nil {
 			next.Object = object
 		}
 	} else if old.File == "" && old.Object.GroupVersionKind() == v1alpha1.GroupVersion.WithKind("MemberCluster") {
@@ -134,7 +137,16 @@ func (in *Input) merged(d *manifest.Document, options Options) *manifest.Documen
 	return &next
 }
 
+// mergeThreeWays is a client-side apply: a strategic merge for built-in kinds, and a JSON merge for others.
 func mergeThreeWays(last []byte, wanted, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	unstructured.RemoveNestedField(wanted.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	record, err := wanted.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	annotations := map[string]string{corev1.LastAppliedConfigAnnotation: string(record)}
+	maps.Copy(annotations, wanted.GetAnnotations())
+	wanted.SetAnnotations(annotations)
 	modified, err := wanted.MarshalJSON()
 	if err != nil {
 		return nil, err
@@ -143,15 +155,38 @@ func mergeThreeWays(last []byte, wanted, live *unstructured.Unstructured) (*unst
 	if err != nil {
 		return nil, err
 	}
+	if typed, unknown := scheme.Scheme.New(wanted.GroupVersionKind()); unknown == nil {
+		current, err = mergeByKeys(last, modified, current, typed)
+	} else {
+		current, err = mergeJSON(last, modified, current)
+	}
+	if err != nil {
+		return nil, err
+	}
+	merged := &unstructured.Unstructured{}
+	err = merged.UnmarshalJSON(current)
+	merged.SetManagedFields(nil) // they tell of the old manifest
+	return merged, err
+}
+
+func mergeByKeys(last, modified, current []byte, typed runtime.Object) ([]byte, error) {
+	keys, err := strategicpatch.NewPatchMetaFromStruct(typed)
+	if err != nil {
+		return nil, err
+	}
+	patch, err := strategicpatch.CreateThreeWayMergePatch(last, modified, current, keys, true)
+	if err != nil {
+		return nil, err
+	}
+	return strategicpatch.StrategicMergePatchUsingLookupPatchMeta(current, patch, keys)
+}
+
+func mergeJSON(last, modified, current []byte) ([]byte, error) {
 	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(last, modified, current)
 	if err != nil {
 		return nil, err
 	}
-	if current, err = jsonpatch.MergePatch(current, patch); err != nil {
-		return nil, err
-	}
-	merged := &unstructured.Unstructured{}
-	return merged, merged.UnmarshalJSON(current)
+	return jsonpatch.MergePatch(current, patch)
 }
 
 // same reports whether two versions differ only in what a server fills in.

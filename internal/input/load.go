@@ -32,9 +32,11 @@ type entry struct {
 	document *manifest.Document
 	// namespace is the one that the document itself names.
 	namespace string
-	policy    *policies.Policy
-	typed     apiruntime.Object
-	problems  manifest.Problems
+	// written is the object before it was prepared.
+	written  map[string]any
+	policy   *policies.Policy
+	typed    apiruntime.Object
+	problems manifest.Problems
 }
 
 // Load prepares and compiles documents, in whatever order they come, and finds all their problems.
@@ -67,7 +69,7 @@ func prepare(catalog *manifest.Catalog, documents []*manifest.Document, options 
 	var entries []*entry
 	for _, d := range documents {
 		if !IsSuite(d) && (!d.Rendered || options.EachAlone) { // a copy can be judged, but is no source
-			entries = append(entries, &entry{document: new(*d), namespace: d.Object.GetNamespace()})
+			entries = append(entries, &entry{document: new(*d), namespace: d.Object.GetNamespace(), written: d.Object.Object})
 		}
 	}
 	for _, e := range entries {
@@ -110,7 +112,7 @@ func (e *entry) compile() {
 	if err != nil && !isList {
 		found = policies.Problems{{Message: err.Error()}}
 	}
-	for _, problem := range found {
+	for _, problem := range append(found, policies.NullsInMerges(e.written)...) {
 		if len(schemaErrors) > 0 && problem.Line == 0 {
 			continue
 		}
@@ -164,7 +166,7 @@ func (in *Input) add(e *entry, options Options) {
 
 // sort fills the exported fields from the entries.
 func (in *Input) sort() {
-	inputs := policies.Inputs{ParamScope: in.paramScope, Discovered: in.discovered}
+	inputs := policies.Inputs{ParamScope: in.paramScope, Discovered: in.discovered, Manifests: map[policies.Key]map[string]any{}}
 	in.namespaces = map[string]*corev1.Namespace{}
 	for _, e := range in.entries {
 		d := e.document
@@ -177,6 +179,7 @@ func (in *Input) sort() {
 		} else if isOrdinary(d) {
 			in.Objects = append(in.Objects, d)
 			inputs.Params = append(inputs.Params, d.Object)
+			inputs.Manifests[policies.KeyOf(d.Object)] = e.written
 		}
 		switch typed := e.typed.(type) {
 		case *apiextensionsv1.CustomResourceDefinition:

@@ -45,7 +45,7 @@ func (in *Input) Plan(ctx context.Context, now time.Time, trace func(scheduler.K
 		if in.byKey[KeyOf(d)] != e || IsGenerated(d) {
 			continue
 		}
-		verdict := in.Set.Validate(ctx, in.Request(d, now))
+		verdict := in.Admit(ctx, in.Request(d, now))
 		denied[d.Object] = !verdict.Allowed()
 		if len(verdict.Violations) > 0 {
 			admissions = append(admissions, Admission{d, verdict})

@@ -54,18 +54,37 @@ func (in *Input) DeleteRequest(d *manifest.Document, now time.Time) *policies.Re
 	return request
 }
 
-// Admit gives a hub's verdict. Its webhook is sent nothing of the system namespaces, so there only the
-// API server's own ValidatingAdmissionPolicies count.
+// Admit gives a hub's verdict. Of what its webhook is not sent, only the API server's own
+// ValidatingAdmissionPolicies count.
 func (in *Input) Admit(ctx context.Context, request *policies.Request) policies.Verdict {
-	verdict, object := in.Set.Validate(ctx, request), cmp.Or(request.Object, request.OldObject)
-	namespace := object.GetNamespace()
-	if request.Resource.GroupResource().String() == "namespaces" {
-		namespace = object.GetName()
-	}
-	if namespace == metav1.NamespaceSystem || namespace == v1alpha1.SystemNamespace {
+	verdict := in.Set.Validate(ctx, request)
+	if !reachesWebhook(request) {
 		verdict.Violations = slices.DeleteFunc(verdict.Violations, func(v policies.Violation) bool { return v.Policy.Kind != "ValidatingAdmissionPolicy" })
 	}
 	return verdict
+}
+
+var (
+	unjudgedGroups  = []string{"coordination.k8s.io", "authentication.k8s.io", "authorization.k8s.io", "admissionregistration.k8s.io"}
+	installedGroups = []string{v1alpha1.Group, "openreports.io", "multicluster.x-k8s.io"}
+)
+
+// reachesWebhook mirrors the exemptions of the webhook's configuration, and those of Kubernetes itself.
+func reachesWebhook(request *policies.Request) bool {
+	object := cmp.Or(request.Object, request.OldObject)
+	namespace := object.GetNamespace()
+	switch resource := request.Resource.GroupResource(); {
+	case resource.Group == v1alpha1.Group:
+		return true
+	case slices.Contains(unjudgedGroups, resource.Group):
+		return false
+	case resource.String() == "customresourcedefinitions.apiextensions.k8s.io":
+		group, _, _ := unstructured.NestedString(object.Object, "spec", "group")
+		return !slices.Contains(installedGroups, group)
+	case resource.String() == "namespaces":
+		namespace = object.GetName()
+	}
+	return namespace != metav1.NamespaceSystem && namespace != v1alpha1.SystemNamespace
 }
 
 func requestOptions(kind string) runtime.RawExtension {

@@ -142,7 +142,6 @@ func (r *reader) listIn(ctx context.Context, k kind, namespace string, options m
 }
 
 func (k kind) document(object *unstructured.Unstructured) *manifest.Document {
-	object.SetManagedFields(nil)
 	return &manifest.Document{Object: object, Resource: manifest.Resource{GroupVersionResource: k.resource(), Namespaced: k.Namespaced}}
 }
 

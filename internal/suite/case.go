@@ -33,7 +33,7 @@ func (c *caseRunner) run(ctx context.Context, base *input.Input) CaseResult {
 		c.seen.add(in)
 		ctx = policies.WithObserver(ctx, c.seen.observe)
 		if request := c.request(in, subject, original); request != nil {
-			verdict := in.Set.Validate(ctx, request)
+			verdict := in.Admit(ctx, request)
 			c.compareVerdict(verdict)
 			if c.Expect.needsPlan() {
 				c.comparePlan(ctx, in, subject, verdict)

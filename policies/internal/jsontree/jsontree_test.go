@@ -141,7 +141,7 @@ func FuzzPatch(f *testing.F) {
 		if source != nil {
 			_, _ = Operation{Op: v1alpha1.PatchOp(kind), Path: pointer, From: source, Value: partial}.Apply(doc)
 		}
-		_, _ = Merge(doc, partial, func(Pointer) []string { return []string{"name"} })
+		_, _ = Merge(doc, partial, func(Pointer) []Key { return []Key{{Name: "name"}, {Name: "protocol", Default: "TCP"}} })
 		if !reflect.DeepEqual(doc, before) {
 			t.Errorf("the input changed from %v to %v", before, doc)
 		}

@@ -7,17 +7,30 @@ import (
 	"slices"
 )
 
-// The directive of a strategic merge patch that removes a list element.
+// The directive of a strategic merge patch that removes a field or a list element.
 const (
 	directiveKey    = "$patch"
 	directiveDelete = "delete"
 )
 
+// Key is a field that identifies the elements of a list. Default is nil if they must all have it.
+type Key struct {
+	Name    string
+	Default any
+}
+
+func (k Key) of(element any) any {
+	if fields, _ := element.(map[string]any); fields[k.Name] != nil {
+		return fields[k.Name]
+	}
+	return k.Default
+}
+
 // ListKeys returns the fields that identify an element of the list at a path,
 // in which elements are Wildcard. It returns none for a list that is one value.
-type ListKeys func(list Pointer) []string
+type ListKeys func(list Pointer) []Key
 
-// Merge lays a partial object over the document. A null removes a field. An
+// Merge lays a partial object over the document. {$patch: delete} or a null removes a field. An
 // element of a keyed list is merged into the one with its keys, or appended;
 // other lists are replaced.
 func Merge(doc, partial map[string]any, keys ListKeys) (map[string]any, error) {
@@ -29,7 +42,7 @@ func (keys ListKeys) mergeMaps(at Pointer, doc, partial map[string]any) (map[str
 	maps.Copy(merged, doc)
 	for _, key := range slices.Sorted(maps.Keys(partial)) {
 		if key == directiveKey {
-			return nil, fmt.Errorf("%s: %s can only be %q, in an element of a keyed list", at, directiveKey, directiveDelete)
+			return nil, fmt.Errorf("%s: %s can only be %q, in place of a field's value or in an element of a keyed list", at, directiveKey, directiveDelete)
 		}
 		var err error
 		switch value := partial[key].(type) {
@@ -37,7 +50,11 @@ func (keys ListKeys) mergeMaps(at Pointer, doc, partial map[string]any) (map[str
 			delete(merged, key)
 		case map[string]any:
 			old, _ := doc[key].(map[string]any)
-			merged[key], err = keys.mergeMaps(at.Child(key), old, value)
+			if value[directiveKey] == directiveDelete || doc[key] == nil && onlyDeletes(value) {
+				delete(merged, key)
+			} else {
+				merged[key], err = keys.mergeMaps(at.Child(key), old, value)
+			}
 		case []any:
 			old, _ := doc[key].([]any)
 			merged[key], err = keys.mergeLists(at.Child(key), old, value)
@@ -59,10 +76,15 @@ func (keys ListKeys) mergeLists(at Pointer, list, partial []any) ([]any, error) 
 	merged := append([]any{}, list...)
 	for _, element := range partial {
 		fields, _ := element.(map[string]any)
-		if !slices.ContainsFunc(names, func(name string) bool { return fields[name] != nil }) {
-			return nil, fmt.Errorf("%s: an element lacks its key %q", at, names[0])
+		if fields == nil {
+			return nil, fmt.Errorf("%s: an element is not a map", at)
 		}
-		i := slices.IndexFunc(merged, func(old any) bool { return hasKeys(old, fields, names) })
+		if i := slices.IndexFunc(names, func(key Key) bool { return key.of(fields) == nil }); i >= 0 {
+			return nil, fmt.Errorf("%s: an element lacks its key %q", at, names[i].Name)
+		}
+		i := slices.IndexFunc(merged, func(old any) bool {
+			return !slices.ContainsFunc(names, func(key Key) bool { return !reflect.DeepEqual(key.of(old), key.of(fields)) })
+		})
 		if fields[directiveKey] == directiveDelete {
 			if i >= 0 {
 				merged = slices.Delete(merged, i, i+1)
@@ -81,13 +103,12 @@ func (keys ListKeys) mergeLists(at Pointer, list, partial []any) ([]any, error) 
 	return merged, nil
 }
 
-// hasKeys compares only the keys that are given, since the rest have defaults.
-func hasKeys(element any, given map[string]any, names []string) bool {
-	fields, _ := element.(map[string]any)
-	for _, name := range names {
-		if given[name] != nil && !reflect.DeepEqual(fields[name], given[name]) {
+// onlyDeletes is true of a partial map that would leave nothing but empty maps where there was none.
+func onlyDeletes(partial map[string]any) bool {
+	for _, value := range partial {
+		if fields, _ := value.(map[string]any); fields[directiveKey] != directiveDelete && !onlyDeletes(fields) {
 			return false
 		}
 	}
-	return true
+	return len(partial) > 0
 }
