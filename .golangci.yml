@@ -224,6 +224,7 @@ linters:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         manifest:
           files: ["${config-path}/internal/manifest/**", "!$test"]
@@ -237,6 +238,7 @@ linters:
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/apiserver
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         admission:
           files: ["${config-path}/admission/**", "!$test"]
@@ -247,6 +249,7 @@ linters:
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         scheduler:
           files: ["${config-path}/scheduler/**", "!$test"]
@@ -267,6 +270,7 @@ linters:
           - github.com/celfed/celfed/internal/apiserver
           - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         engine:
           files: ["${config-path}/engine/**", "!$test"]
@@ -276,6 +280,7 @@ linters:
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
         apiserver:
           files: ["${config-path}/internal/apiserver/**", "${config-path}/internal/imageref/**", "!$test"]
@@ -288,6 +293,10 @@ linters:
           deny: *layers
           allow:
           - github.com/celfed/celfed/api
+        decoding:
+          files: ["${config-path}/internal/decoding/**", "!$test"]
+          list-mode: lax
+          deny: *layers
         controlplane:
           files: ["${config-path}/internal/sandbox/controlplane/**", "!$test"]
           list-mode: lax

@@ -69,6 +69,7 @@ func TestValues(t *testing.T) {
 		{[]string{"i=image('docker.io/redis')", "[variables.i.registry(), variables.i.repository(), variables.i.tag(), variables.i.digest()]"}, []any{"docker.io", "library/redis", "latest", ""}},
 		{[]string{"containers.map(c, string(image(c.name)))"}, []any{"docker.io/library/init:latest", "docker.io/library/main:latest"}},
 		{[]string{"[image('redis') == image('docker.io/redis:latest'), image('redis') == image('redis:7'), isImage('redis'), isImage('IMAGE')]"}, []any{true, false, true, false}},
+		{[]string{"isQuantity('1e-999') && !isQuantity('1e-99999999') && !isQuantity('lots')"}, true},
 		{[]string{"broken=object.missing", "n=size(containers)", "twice=variables.n * 2", "variables.twice"}, int64(4)},
 	} {
 		t.Run(tc.lines[len(tc.lines)-1], func(t *testing.T) {

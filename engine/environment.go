@@ -59,7 +59,7 @@ var baseEnvironment = sync.OnceValue(func() *cel.Env {
 			cel.Variable(nameCopies, cel.ListType(cel.DynType)),
 			cel.Lib(imageLibrary{}),
 		},
-	})
+	}, environment.VersionedOptions{IntroducedVersion: version.MajorMinor(1, 0), EnvOptions: boundedQuantities()})
 	if err != nil {
 		panic("engine: the constant declarations are invalid: " + err.Error())
 	}
