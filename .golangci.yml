@@ -286,7 +286,7 @@ linters:
           files: ["${config-path}/internal/apiserver/**", "${config-path}/internal/imageref/**", "!$test"]
           list-mode: lax
           deny: *layers
-          allow: [github.com/celfed/celfed/internal/imageref]
+          allow: [github.com/celfed/celfed/internal/imageref, github.com/celfed/celfed/internal/decoding]
         api:
           files: ["${config-path}/api/**", "!$test"]
           list-mode: lax

@@ -1,9 +1,7 @@
 package policies
 
 import (
-	"fmt"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -66,25 +64,11 @@ func (d draft) redefaulted(t *Type) (draft, error) {
 	doc, refusals, err := d.unedited().redefault(d.edited, written)
 	switch d.doc, d.refusal = doc, nil; {
 	case err != nil:
-		d.doc, d.refusal = d.edited, d.misfit()
+		d.doc, d.refusal = d.edited, err
 	case len(refusals) > 0:
 		d.refusal = refusals[0]
 	}
 	return d, nil
-}
-
-// misfit finds the change that gives a field the wrong type, since the decoder's error names none.
-func (d draft) misfit() error {
-	changes := jsontree.Diff(d.start, d.edited)
-	first := sort.Search(len(changes)-1, func(i int) bool {
-		doc := d.start
-		for _, op := range changes[:i+1] {
-			doc, _ = op.Apply(doc) // a Diff applies
-		}
-		_, _, err := apiserver.Create(doc)
-		return err != nil
-	})
-	return fmt.Errorf("%s has a value of the wrong type or form", changes[first].Path)
 }
 
 // needsNewDefaults reports whether a server would refuse the edits with the defaults that the hub gave.

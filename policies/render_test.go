@@ -83,7 +83,7 @@ func TestRender(t *testing.T) {
 		},
 		"a value of the wrong type": {
 			rule: `{merge: {spec: {minReadySeconds: 1, paused: "yes", revisionHistoryLimit: 2}}}`,
-			want: []string{"OverridePolicy shop/o: a member would refuse the copy: /spec/paused has a value of the wrong type or form"},
+			want: []string{"OverridePolicy shop/o: a member would refuse the copy: spec.paused: must be true or false"},
 		},
 		"imageRegistry in a volume": {
 			object: strings.Replace(webDeployment, "containers:", "volumes: [{name: m, image: {reference: Models/m}}], containers:", 1),

@@ -25,7 +25,9 @@ func (v *validator) controller(replicas *int32, selector *metav1.LabelSelector, 
 	}
 	parsed, err := metav1.LabelSelectorAsSelector(selector)
 	v.refuseIf(err != nil, "spec.selector", "is not a valid label selector")
-	v.refuseIf(err == nil && !parsed.Matches(labels.Set(template.Labels)), "spec.selector", "does not match the template's labels")
+	if err == nil && !parsed.Matches(labels.Set(template.Labels)) && v.require(len(template.Labels) > 0, "spec.template.metadata.labels") {
+		v.refuseIf(true, "spec.selector", "does not match the template's labels")
+	}
 }
 
 func (v *validator) deployment(spec *appsv1.DeploymentSpec) {
