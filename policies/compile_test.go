@@ -12,7 +12,7 @@ func TestCompileReportsEveryProblemWithItsField(t *testing.T) {
 		`ReplicaSchedulingPreference shop/p {weight: cluster.lables.size, min: -1, perCluster: {eu-1: {max: "'x'"}}}`: `spec.weight:1:9: cluster has no field "lables" (did you mean "labels"?)
 spec.min: must not be negative
 spec.perCluster[eu-1].max:1:1: must give an integer, but gives string`,
-		`ReplicaSchedulingPreference shop/p {weight: 99999999999}`: `spec.weight: json: cannot unmarshal number 99999999999 into Go value of type int32`,
+		`ReplicaSchedulingPreference shop/p {weight: 99999999999}`: `spec.weight: must be a string, or an integer that fits in 32 bits`,
 		`PlacementPolicy shop/p {resources: [{kinds: [], namespaces: [other]}], clusters: {expression: fit > 0}}`: `spec.resources[0].kinds: an empty list would match nothing; omit it to match everything
 spec.resources[0].namespaces: only cluster-scoped policies select by namespace
 spec.clusters.expression:1:1: fit is not available here`,

@@ -89,6 +89,10 @@ func TestDefaultsOfAPinnedCopy(t *testing.T) {
 		policies []string
 		want     []string
 	}{
+		"a cluster-wide override is checked": {
+			policies: []string{"ClusterOverridePolicy p {rules: [{merge: {spec: {replicas: -1}}}]}"},
+			want:     []string{"with the cluster-wide overrides, a member would refuse the copy: spec.replicas: must not be negative"},
+		},
 		"its patch is exact":             {patch: replacing(webContainer+"/image", "web"), want: []string{newImage}},
 		"unless a member would refuse":   {patch: replacing("/spec/strategy/type", "Recreate"), want: []string{noRolling, newType}},
 		"cluster-wide overrides as ever": {policies: []string{"ClusterOverridePolicy p {rules: [" + toLatest + "]}"}, want: []string{newImage, newPullPolicy}},

@@ -44,6 +44,9 @@ func (src *Source) Pinned(ctx context.Context, patch []v1alpha1.PatchOperation, 
 		if err != nil {
 			return nil, err
 		}
+		if d.refusal != nil {
+			return nil, fmt.Errorf("with the cluster-wide overrides, a member would refuse the copy: %w", d.refusal)
+		}
 		return src.copyOf(d.doc, ignored)
 	})
 }
