@@ -415,12 +415,13 @@ spec:
                       type: object
                     imageRegistry:
                       description: |-
-                        ImageRegistry replaces the registry of every container's image, and keeps
-                        the repository, tag and digest.
+                        ImageRegistry replaces the registry of every container's and volume's image,
+                        and keeps the repository, tag and digest as they are written.
                       type: string
                     merge:
-                      description: Merge is a partial object. Lists are merged by
-                        the type's list keys.
+                      description: |-
+                        Merge is a partial object. Lists are merged by the type's list keys.
+                        `{$patch: delete}` in place of a value removes the field.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     patch:
