@@ -89,7 +89,7 @@ spec:
     object.?status.?conditions.orValue([]).size() > 0 ? object.status :
     [copies.map(c, string(c.metadata.?annotations[?'celfed.io/ended'].orValue('')))].map(ends,
     [size(ends) == 0 || '' in ends ? '' : 'Unhealthy' in ends ? 'Failed' :
-     copies.map(c, int(c.spec.?completions.orValue(0))).sum() >= object.spec.?completions.orValue(0) ? 'Complete' : ''].map(end,
+     copies.map(c, int(c.spec.?completions.orValue(1))).sum() >= object.spec.?completions.orValue(0) ? 'Complete' : ''].map(end,
     [object.?status.?startTime.hasValue() ? [string(object.status.startTime)] :
      copies.filter(c, c.?status.?startTime.hasValue()).map(c, string(c.status.startTime))].map(starts,
     [size(starts) > 0 ? starts.min() : string(object.metadata.creationTimestamp)].map(start,

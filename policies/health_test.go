@@ -92,6 +92,10 @@ func TestStatus(t *testing.T) {
 		"a Job with work unplaced": {
 			kind: "batch/v1 Job", source: `spec: {completions: 5}`, ended: []string{"Completed"}, copies: []string{`spec: {completions: 3}`}, want: `{conditions: []}`,
 		},
+		"a Job that an override made a work queue": {
+			kind: "batch/v1 Job", source: `spec: {completions: 1}`, ended: []string{"Completed"},
+			copies: []string{`spec: {parallelism: 3}, status: {startTime: "5", completionTime: "6"}`}, want: `{completionTime: "6"}`,
+		},
 		"a Job that failed in part": {
 			kind: "batch/v1 Job", source: `spec: {}`, ended: []string{"Completed", "Unhealthy"},
 			copies: []string{`spec: {}, status: {startTime: "5", completionTime: "6"}`, `spec: {}, status: {startTime: "4"}`},

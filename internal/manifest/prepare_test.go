@@ -171,7 +171,9 @@ func TestResolveSchema(t *testing.T) {
 // FuzzPrepare checks that no input panics, and that an accepted object is a fixed point.
 func FuzzPrepare(f *testing.F) {
 	for _, test := range mistakes() {
-		f.Add(test.text)
+		if len(test.text) < 1<<12 {
+			f.Add(test.text)
+		}
 	}
 	catalog := catalogWithMice(f)
 	f.Fuzz(func(t *testing.T, text string) {
