@@ -50,53 +50,61 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 		return src.plain, nil
 	}
 	rendered, err := src.remember(string(key)+strings.Join(ignored, ""), func() (*Copy, error) {
-		intent, err := src.Intent(ctx)
+		return src.renderEdits(ctx, overrides, edits, ignored)
+	})
+	if err == nil && rendered.withHubDefaults != nil && src.wasDelivered(rendered.withHubDefaults, cluster.Name()) {
+		return rendered.withHubDefaults, nil
+	}
+	return rendered, err
+}
+
+func (src *Source) renderEdits(ctx context.Context, overrides []*OverrideRules, edits []edit, ignored []string) (*Copy, error) {
+	intent, err := src.Intent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := src.plainDraft()
+	tenants := d
+	var blamed *Policy
+	for _, rules := range overrides {
+		own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
+		next, err := src.edit(d, own, intent.Preference != nil)
 		if err != nil {
 			return nil, err
 		}
-		d := src.plainDraft()
-		tenants := d
-		var blamed *Policy
-		for _, rules := range overrides {
-			own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
-			next, err := src.edit(d, own, intent.Preference != nil)
-			if err != nil {
-				return nil, err
+		if rules.Namespace != "" {
+			if denial, denied := src.updateDenial(ctx, d.doc, next.doc); denied {
+				next, ignored = d, append(ignored, leftOut(rules.String(), denial))
 			}
-			if rules.Namespace != "" {
-				if denial, denied := src.updateDenial(ctx, d.doc, next.doc); denied {
-					next, ignored = d, append(ignored, leftOut(rules.String(), denial))
-				}
-				tenants = next
-			}
-			// A later policy may complete what an earlier one began, so only the last state must be valid.
-			if d.refusal == nil {
-				blamed = rules.Policy
-			}
-			d = next
+			tenants = next
 		}
-		if d.refusal != nil {
-			return nil, fmt.Errorf("%s: a member would refuse the copy: %w", blamed, d.refusal)
+		// A later policy may complete what an earlier one began, so only the last state must be valid.
+		if d.refusal == nil {
+			blamed = rules.Policy
 		}
-		build := func(doc, own map[string]any) (*Copy, error) {
-			rendered, err := src.copyOf(doc, ignored)
-			if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
-				rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, own))
-			}
-			return rendered, err
-		}
-		rendered, err := build(d.doc, tenants.doc)
-		if err == nil && rendered != src.plain && len(src.delivered) > 0 && len(jsontree.Diff(d.edited, d.doc)) > 0 && !d.needsNewDefaults() {
-			rendered.withHubDefaults, err = build(d.edited, tenants.edited)
+		d = next
+	}
+	if d.refusal != nil {
+		return nil, fmt.Errorf("%s: a member would refuse the copy: %w", blamed, d.refusal)
+	}
+	build := func(doc, own map[string]any) (*Copy, error) {
+		rendered, err := src.copyOf(doc, ignored)
+		if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
+			rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, own))
 		}
 		return rendered, err
-	})
-	if err == nil && rendered.withHubDefaults != nil {
-		if has, err := src.Patched(PatchFor(src.delivered, cluster.Name())); err == nil && len(jsontree.Diff(has.Object.Object, rendered.withHubDefaults.Object.Object)) == 0 {
-			return rendered.withHubDefaults, nil
-		}
+	}
+	rendered, err := build(d.doc, tenants.doc)
+	if err == nil && rendered != src.plain && len(src.delivered) > 0 && len(jsontree.Diff(d.edited, d.doc)) > 0 && !d.needsNewDefaults() {
+		rendered.withHubDefaults, err = build(d.edited, tenants.edited)
 	}
 	return rendered, err
+}
+
+// wasDelivered reports whether the previous decision gave a cluster this very copy.
+func (src *Source) wasDelivered(c *Copy, cluster string) bool {
+	has, err := src.Patched(PatchFor(src.delivered, cluster))
+	return err == nil && len(jsontree.Diff(has.Object.Object, c.Object.Object)) == 0
 }
 
 // Continue tells the source of its previous decision, before it is rendered. While neither it nor the
