@@ -236,6 +236,7 @@ linters:
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/apiserver
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
@@ -266,6 +267,8 @@ linters:
           allow:
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/apiserver
+          - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
@@ -275,9 +278,15 @@ linters:
           deny: *layers
           allow:
           - github.com/celfed/celfed/engine
+          - github.com/celfed/celfed/internal/imageref
           - github.com/celfed/celfed/internal/spelling
           - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
+        apiserver:
+          files: ["${config-path}/internal/apiserver/**", "${config-path}/internal/imageref/**", "!$test"]
+          list-mode: lax
+          deny: *layers
+          allow: [github.com/celfed/celfed/internal/imageref, github.com/celfed/celfed/internal/decoding]
         api:
           files: ["${config-path}/api/**", "!$test"]
           list-mode: lax

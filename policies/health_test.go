@@ -124,6 +124,10 @@ func TestStatus(t *testing.T) {
 			want: `{conditions: [{type: FailureTarget, status: "True", reason: AllCopiesEnded, lastTransitionTime: "9"},
               {type: Failed, status: "True", reason: AllCopiesEnded, lastTransitionTime: "9"}]}`,
 		},
+		"a Job that an override made a work queue": {
+			kind: "batch/v1 Job", source: `spec: {completions: 1}`, ended: []string{"Completed"},
+			copies: []string{`spec: {parallelism: 3}, status: {startTime: "5", completionTime: "6"}`}, want: `{completionTime: "6"}`,
+		},
 		"a Job that failed in part": {
 			kind: "batch/v1 Job", source: `spec: {}`, ended: []string{"Completed", "Unhealthy"},
 			copies: []string{`spec: {}, status: {startTime: "5", completionTime: "6"}`, `spec: {}, status: {startTime: "4"}`},

@@ -32,6 +32,9 @@ type Source struct {
 	owned  *ownership
 	intent *Intent
 	copies map[string]rendering
+	draft  draft
+	// delivered is the patches of the previous decision, if that was for the source as it is.
+	delivered []v1alpha1.ClusterPatch
 }
 
 // Source prepares an object for scheduling and delivery. The namespace is the
