@@ -19,6 +19,7 @@ spec:
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
   stateful: size(object.spec.volumeClaimTemplates) > 0
+  claimTemplatesPath: /spec/volumeClaimTemplates
   # The revisions are those of a copy that is still rolling, if there is one.
   status: |-
     ['replicas', 'currentReplicas', 'updatedReplicas', 'readyReplicas', 'availableReplicas', 'currentRevision', 'updateRevision']
@@ -242,6 +243,13 @@ kind: FederatedType
 metadata: {name: ingresses.networking.k8s.io}
 spec:
   target: {group: networking.k8s.io, version: v1, kind: Ingress}
+  # With one of these annotations, cert-manager makes the Secret on each member.
+  dependencies: |-
+    object.?spec.?tls.orValue([]).filter(tls, tls.?secretName.orValue('') != '').map(tls, {
+      'apiVersion': dyn('v1'), 'kind': dyn('Secret'), 'name': dyn(tls.secretName),
+      'optional': dyn(['cert-manager.io/issuer', 'cert-manager.io/cluster-issuer', 'kubernetes.io/tls-acme']
+        .exists(key, object.metadata.?annotations[?key].hasValue()))
+    })
   status: |-
     {'loadBalancer': {'ingress': copies.map(c, c.?status.?loadBalancer.?ingress.orValue([])).flatten()}}
 ---

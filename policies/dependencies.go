@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -52,76 +53,130 @@ var everyClusterHas = []v1alpha1.Target{
 	{APIVersion: "v1", Kind: "ConfigMap", Name: "kube-root-ca.crt"},
 }
 
+// reference is one place where an object names another.
+type reference struct {
+	v1alpha1.Target
+	optional bool
+}
+
 type dependencyList struct {
-	targets []v1alpha1.Target
-	err     error
+	targets  []v1alpha1.Target
+	optional []v1alpha1.Target // those that every reference can do without
+	err      error
 }
 
 // Dependencies is [Type.Dependencies] of the copy. The slice must not be changed.
 func (c *Copy) Dependencies(ctx context.Context) ([]v1alpha1.Target, error) {
+	list := c.dependencyList(ctx)
+	return list.targets, list.err
+}
+
+// DoesWithout reports whether the copy names a dependency only as optional.
+func (c *Copy) DoesWithout(ctx context.Context, target v1alpha1.Target) bool {
+	return slices.Contains(c.dependencyList(ctx).optional, target)
+}
+
+func (c *Copy) dependencyList(ctx context.Context) *dependencyList {
 	if c.dependencies == nil {
-		targets, err := c.source.Type.Dependencies(ctx, c.Object)
-		c.dependencies = &dependencyList{targets, err}
+		c.dependencies = new(c.source.Type.dependencyList(ctx, c.Object))
 	}
-	return c.dependencies.targets, c.dependencies.err
+	return c.dependencies
 }
 
 // HasDependencies reports whether the type's objects can need others beside them.
 func (t *Type) HasDependencies() bool { return t.IsWorkload() || t.DeclaresDependencies() }
 
-// Dependencies returns the objects that one needs beside it, in a fixed order.
-func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
-	targets, err := t.declaredDependencies(ctx, object)
-	targets = append(targets, t.podDependencies(object)...)
-	slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
-		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
-	})
-	return slices.Compact(targets), err
+// UsesData reports whether the type's objects stand for the data that they name, as workloads do. An Ingress
+// does not, or naming a Secret in one would take that out from under its workloads' Guardrails.
+func (t *Type) UsesData() bool {
+	return t.IsWorkload() || t.DeclaresDependencies() && (t.custom || t.rules != t.layers[0])
 }
 
-func (t *Type) podDependencies(object *unstructured.Unstructured) []v1alpha1.Target {
+// Dependencies returns the objects that one needs beside it, in a fixed order.
+func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
+	list := t.dependencyList(ctx, object)
+	return list.targets, list.err
+}
+
+func (t *Type) dependencyList(ctx context.Context, object *unstructured.Unstructured) (list dependencyList) {
+	references, err := t.declaredReferences(ctx, object)
+	references = append(references, t.referencesOfPods(object)...)
+	for _, r := range references {
+		list.targets = append(list.targets, r.Target)
+		if r.optional && !slices.Contains(references, reference{Target: r.Target}) {
+			list.optional = append(list.optional, r.Target)
+		}
+	}
+	slices.SortFunc(list.targets, func(a, b v1alpha1.Target) int {
+		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
+	})
+	list.targets, list.err = slices.Compact(list.targets), err
+	return list
+}
+
+func (t *Type) referencesOfPods(object *unstructured.Unstructured) (references []reference) {
 	if t.podSpec == nil {
 		return nil
 	}
-	var targets []v1alpha1.Target
-	podSpec, _ := t.podSpec.Get(object.Object)
-	for _, reference := range podReferences {
-		reference.name.Find(podSpec, func(_ jsontree.Pointer, value any) {
+	podSpec := t.withoutShadowedVolumes(object)
+	for _, place := range podReferences {
+		place.name.Find(podSpec, func(at jsontree.Pointer, value any) {
 			name, _ := value.(string)
-			target := v1alpha1.Target{APIVersion: "v1", Kind: reference.kind, Name: name}
+			target := v1alpha1.Target{APIVersion: "v1", Kind: place.kind, Name: name}
 			if name != "" && !slices.Contains(everyClusterHas, target) {
-				targets = append(targets, target)
+				beside, _ := at[:len(at)-1].Get(podSpec)
+				fields, _ := beside.(map[string]any)
+				references = append(references, reference{target, fields["optional"] == true})
 			}
 		})
 	}
-	return targets
+	return references
 }
 
-func (t *Type) declaredDependencies(ctx context.Context, object *unstructured.Unstructured) ([]v1alpha1.Target, error) {
+// withoutShadowedVolumes returns the pod spec less the volumes that claim templates replace, which no Pod gets.
+func (t *Type) withoutShadowedVolumes(object *unstructured.Unstructured) map[string]any {
+	value, _ := t.podSpec.Get(object.Object)
+	podSpec, _ := value.(map[string]any)
+	volumes, _ := podSpec["volumes"].([]any)
+	templates := t.stating(func(r *typeRules) bool { return r.claimTemplates != nil }).claimTemplates
+	if templates == nil || len(volumes) == 0 {
+		return podSpec
+	}
+	podSpec, volumes = maps.Clone(podSpec), slices.Clone(volumes)
+	templates.Child(jsontree.Wildcard, "metadata", "name").Find(object.Object, func(_ jsontree.Pointer, value any) {
+		name, _ := value.(string)
+		volumes = slices.DeleteFunc(volumes, func(volume any) bool {
+			fields, _ := volume.(map[string]any)
+			return fields["name"] == name
+		})
+	})
+	podSpec["volumes"] = volumes
+	return podSpec
+}
+
+func (t *Type) declaredReferences(ctx context.Context, object *unstructured.Unstructured) ([]reference, error) {
 	rules := t.rules
 	if rules.dependencies == nil {
 		return nil, nil
 	}
-	failed := func(err error) ([]v1alpha1.Target, error) {
-		return nil, rules.dependencies.failure(err)
-	}
 	value, err := rules.run(ctx, object).JSON(rules.dependencies.program)
 	if err != nil {
-		return failed(err)
+		return nil, rules.dependencies.failure(err)
 	}
 	malformed := errors.New("must give a list of maps with apiVersion, kind and name")
 	list, ok := value.([]any)
 	if !ok {
-		return failed(malformed)
+		return nil, rules.dependencies.failure(malformed)
 	}
-	targets := make([]v1alpha1.Target, len(list))
+	references := make([]reference, len(list))
 	for i, element := range list {
 		fields, _ := element.(map[string]any)
 		text := func(name string) string { s, _ := fields[name].(string); return s }
-		targets[i] = v1alpha1.Target{APIVersion: text("apiVersion"), Kind: text("kind"), Name: text("name")}
-		if targets[i].APIVersion == "" || targets[i].Kind == "" || targets[i].Name == "" {
-			return failed(malformed)
+		target := v1alpha1.Target{APIVersion: text("apiVersion"), Kind: text("kind"), Name: text("name")}
+		if target.APIVersion == "" || target.Kind == "" || target.Name == "" {
+			return nil, rules.dependencies.failure(malformed)
 		}
+		references[i] = reference{target, fields["optional"] == true}
 	}
-	return targets, nil
+	return references, nil
 }

@@ -101,6 +101,14 @@ func newType(rules *typeRules, builtin *Type) *Type {
 	return t
 }
 
+// stating returns the last of the type's layers that sets a field, so that a built-in value is the default.
+func (t *Type) stating(isSet func(*typeRules) bool) *typeRules {
+	if isSet(t.rules) {
+		return t.rules
+	}
+	return t.layers[0]
+}
+
 func (t *Type) learn(crd *apiextensionsv1.CustomResourceDefinition) {
 	t.Resource.Resource = crd.Spec.Names.Plural
 	for _, version := range crd.Spec.Versions {

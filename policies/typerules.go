@@ -26,6 +26,8 @@ type typeRules struct {
 	exclude, stateful, indivisible, dependencies *Expression
 	healthy, failed, completed, readyReplicas    *Expression
 	status                                       *Expression
+
+	claimTemplates jsontree.Pointer
 }
 
 func compileType(c *compiler) body {
@@ -55,6 +57,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 	if t.kind.Group == v1alpha1.Group {
 		c.problem("spec.target.group", "celfed's own kinds cannot be federated")
 	}
+	t.claimTemplates = c.pointer("spec.claimTemplatesPath", spec.ClaimTemplatesPath)
 	if health := spec.Health; health != nil {
 		t.healthy = condition("spec.health.healthy", health.Healthy)
 		t.failed = condition("spec.health.failed", health.Failed)

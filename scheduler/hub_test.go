@@ -72,6 +72,7 @@ var (
 		"Namespace": "v1", "ConfigMap": "v1", "Secret": "v1", "Service": "v1", "ServiceAccount": "v1", "PersistentVolumeClaim": "v1",
 		"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1", "Firewall": "example.com/v1",
 		"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
+		"Ingress": "networking.k8s.io/v1", "ScaledObject": "keda.sh/v1",
 	}
 	clusterScoped = []string{
 		"Namespace", "MemberCluster", "Guardrail", "ValidationPolicy", "PolicyException", "ClusterPlacementPolicy", "ClusterOverridePolicy", "FederatedType",

@@ -78,9 +78,15 @@ type FederatedTypeSpec struct {
 	Strip []StripRule `json:"strip,omitempty"`
 
 	// Dependencies is CEL on `object` that gives a list of further objects
-	// which it needs, each a map with apiVersion, kind and name.
+	// which it needs, each a map with apiVersion, kind and name. With
+	// `optional: true` there is no warning if the hub lacks it.
 	// +optional
 	Dependencies string `json:"dependencies,omitempty"`
+
+	// ClaimTemplatesPath is a list of PersistentVolumeClaim templates, as in a
+	// StatefulSet. Each takes the place of the pod spec's volume of its name.
+	// +optional
+	ClaimTemplatesPath string `json:"claimTemplatesPath,omitempty"`
 
 	// Health judges a member's copy. The default follows the conventions for
 	// status.conditions and status.observedGeneration.

@@ -34,7 +34,7 @@ func References(ctx context.Context, set *policies.Set, object *unstructured.Uns
 
 // Refers reports whether a type's objects can have [References].
 func Refers(t *policies.Type) bool {
-	return t.Enabled && (t.Kind.GroupKind() == policies.AutoscalerKind || t.IsLimit() || t.HasDependencies())
+	return t.Enabled && (t.Kind.GroupKind() == policies.AutoscalerKind || t.IsLimit() || t.UsesData())
 }
 
 // MayRefer reports whether a type's objects can have a key among their [References].
@@ -43,7 +43,7 @@ func MayRefer(t *policies.Type, key policies.Key) bool {
 	case key.IsNamespace():
 		return t.IsLimit()
 	case slices.Contains(dataKinds, key.GroupKind()):
-		return t.HasDependencies()
+		return t.UsesData()
 	default:
 		return t.Kind.GroupKind() == policies.AutoscalerKind
 	}

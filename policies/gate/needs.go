@@ -24,6 +24,7 @@ func (g *Gate) judgeDependencies(ctx context.Context, request Request, ruling *R
 	targets, err := g.dependencies(ctx, request, ruling.Copy)
 	ruling.fail(g.own, Itself, err)
 	ruling.Needs, ruling.Missing = g.resolve(ctx, targets, nil)
+	ruling.Missing = slices.DeleteFunc(ruling.Missing, func(target v1alpha1.Target) bool { return ruling.Copy.DoesWithout(ctx, target) })
 
 	all := slices.Clip(ruling.Needs)
 	for i := 0; i < len(all); i++ {
@@ -78,6 +79,9 @@ func (g *Gate) judgeNeeded(ctx context.Context, o *Object, member *engine.Cluste
 	if ruling.fail(o, Needs, err); err != nil {
 		return nil
 	}
-	ruling.add(Finding{Object: o.Key, Relation: Needs}, rendered.Screen(ctx, member))
+	// An Ingress holds nothing of a Secret that has to leave, so it need not leave too.
+	own := g.own.Source.Type
+	spares := !o.Key.IsNamespace() && own.HasDependencies() && !own.UsesData()
+	ruling.add(Finding{Object: o.Key, Relation: Needs, spares: spares}, rendered.Screen(ctx, member))
 	return rendered
 }

@@ -12,7 +12,8 @@ import (
 type Ruling struct {
 	// Copy is what the member would receive, apart from its counts. It is nil if that cannot be rendered.
 	Copy *policies.Copy
-	// Needs is the copy's dependencies that the hub has and can send, and Missing those that it lacks.
+	// Needs is the copy's dependencies that the hub has and can send, and Missing those that it lacks and
+	// that are not optional.
 	Needs   []*Object
 	Missing []v1alpha1.Target
 	// Unused says that the copy is data which no workload names, where that could matter.

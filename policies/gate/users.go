@@ -27,7 +27,7 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) 
 	evicted := kind != claimKind
 	for _, key := range g.referringObjects(ctx) {
 		user, _ := g.other(ctx, key)
-		if user == nil || user.Source == nil || !user.Source.Type.HasDependencies() {
+		if user == nil || user.Source == nil || !user.Source.Type.UsesData() {
 			continue
 		}
 		ruling.Unused = false

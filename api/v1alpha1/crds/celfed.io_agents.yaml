@@ -87,6 +87,11 @@ spec:
                   description: FederatedTypeSpec describes one kind. Paths are JSON
                     Pointers.
                   properties:
+                    claimTemplatesPath:
+                      description: |-
+                        ClaimTemplatesPath is a list of PersistentVolumeClaim templates, as in a
+                        StatefulSet. Each takes the place of the pod spec's volume of its name.
+                      type: string
                     completionsPath:
                       description: |-
                         CompletionsPath is the amount of work of a kind that runs to an end, as
@@ -95,7 +100,8 @@ spec:
                     dependencies:
                       description: |-
                         Dependencies is CEL on `object` that gives a list of further objects
-                        which it needs, each a map with apiVersion, kind and name.
+                        which it needs, each a map with apiVersion, kind and name. With
+                        `optional: true` there is no warning if the hub lacks it.
                       type: string
                     enabled:
                       default: true
