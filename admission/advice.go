@@ -50,8 +50,8 @@ func (h *Handler) advise(ctx context.Context, r *review) error {
 func (h *Handler) neighbourhood(ctx context.Context, r *review, obj *unstructured.Unstructured) (objects []*unstructured.Unstructured, subject scheduler.Key, err error) {
 	objects, subject = []*unstructured.Unstructured{obj}, scheduler.KeyOf(obj)
 	related := []v1alpha1.Target{{APIVersion: "v1", Kind: "Namespace", Name: r.Namespace}}
-	if scaled, _, _ := unstructured.NestedStringMap(obj.Object, "spec", "scaleTargetRef"); r.Kind.Kind == "HorizontalPodAutoscaler" {
-		target := v1alpha1.Target{APIVersion: scaled["apiVersion"], Kind: scaled["kind"], Name: scaled["name"]}
+	if typ := r.policies.Type(subject.GroupKind()); typ.IsAutoscaler() {
+		target := typ.ScaleTarget(obj)
 		subject.Group, subject.Kind, subject.Name = kindOf(target).Group, target.Kind, target.Name
 		related = append(related, target)
 	}

@@ -28,7 +28,7 @@ const (
 	ReadsAvailable
 	// ReadsFit is `fit`.
 	ReadsFit
-	// ReadsValue is `value`, the field that a strip rule looks at.
+	// ReadsValue is `value`, the field that a strip rule or a shared list looks at.
 	ReadsValue
 	// ReadsCopies is `copies`, the members' copies of an object.
 	ReadsCopies

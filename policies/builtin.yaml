@@ -1,5 +1,6 @@
 # The default FederatedTypes. One for the same kind on the hub replaces its entry
 # here, but podSpecPath, onRemoval, strip and exclude still apply.
+# So do claimTemplatesPath, sharedLists and scales, unless it has its own.
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
 metadata: {name: deployments.apps}
@@ -131,6 +132,14 @@ spec:
   - {path: /spec/containers/*/volumeMounts/*, when: "value.name.startsWith('kube-api-access-')"}
   - {path: /spec/initContainers/*/volumeMounts/*, when: "value.name.startsWith('kube-api-access-')"}
   - path: /spec/ephemeralContainers
+  # These are the default of every kind with a podSpecPath. A toleration without a key tolerates every taint.
+  sharedLists:
+  - {path: /spec/tolerations, keys: [key], when: "value.key != ''"}
+  - {path: /spec/readinessGates, keys: [conditionType]}
+  - {path: /spec/dnsConfig/options, keys: [name]}
+  - path: /spec/dnsConfig/searches
+  - path: /spec/containers/*/securityContext/capabilities/drop
+  - path: /spec/initContainers/*/securityContext/capabilities/drop
   health:
     failed: object.status.phase == 'Failed'
     completed: object.status.phase in ['Succeeded', 'Failed']
@@ -154,6 +163,10 @@ kind: FederatedType
 metadata: {name: horizontalpodautoscalers.autoscaling}
 spec:
   target: {group: autoscaling, version: v2, kind: HorizontalPodAutoscaler}
+  scales:
+    targetPath: /spec/scaleTargetRef
+    min: {path: /spec/minReplicas, default: 1}
+    max: {path: /spec/maxReplicas, default: 1}
   status: |-
     ['currentReplicas', 'desiredReplicas']
       .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
@@ -195,6 +208,8 @@ metadata: {name: serviceaccounts}
 spec:
   target: {version: v1, kind: ServiceAccount}
   exclude: object.metadata.name == 'default'
+  sharedLists:
+  - {path: /imagePullSecrets, keys: [name]}
   strip:
   - {path: /secrets/*, when: "value.name.startsWith(object.metadata.name + '-token-')"}
 ---

@@ -25,6 +25,11 @@ spec.rules[1].patch[0].path: an override cannot change /metadata/name
 spec.rules[1].patch[1].path: "spec" is not a JSON Pointer such as /spec/replicas
 spec.rules[1].patch[2]: replace needs a value`,
 		`FederatedType p {target: {group: celfed.io, version: v1alpha1, kind: Guardrail}}`: `spec.target.group: celfed's own kinds cannot be federated`,
+		`FederatedType p {target: {version: v1, kind: Pod}, sharedLists: [{path: /metadata/finalizers}, {path: /spec/args/*}], scales: {targetPath: /spec/*/ref, max: {path: most}}}`: `spec.sharedLists[0].path: /metadata/finalizers is not part of what a copy is given
+spec.sharedLists[1].path: /spec/args/* must end at the list, not at its elements
+spec.scales.targetPath: must name one field
+spec.scales.min.path: must name one field
+spec.scales.max.path: "most" is not a JSON Pointer such as /spec/replicas`,
 	} {
 		if _, err := policies.Compile(parsePolicy(t, text)); fmt.Sprint(err) != want {
 			t.Errorf("%s:\n got %v\nwant %s", text, err, want)

@@ -15,9 +15,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
-// AutoscalerKind is the HorizontalPodAutoscaler's.
-var AutoscalerKind = schema.GroupKind{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}
-
 // Key identifies a source. Namespace is empty for a cluster-scoped one.
 type Key struct{ Group, Kind, Namespace, Name string }
 
@@ -39,9 +36,6 @@ func (k Key) IsNamespace() bool { return k.GroupKind() == namespaceKind }
 
 // IsSecret reports whether the key is a Secret's.
 func (k Key) IsSecret() bool { return k.GroupKind() == secretKind }
-
-// IsAutoscaler reports whether the key is a HorizontalPodAutoscaler's.
-func (k Key) IsAutoscaler() bool { return k.GroupKind() == AutoscalerKind }
 
 // IsWithin reports whether the object is, or is in, one of the namespaces that a member is limited to.
 // It is true if there is no such limit.

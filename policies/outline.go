@@ -12,5 +12,6 @@ func (t *Type) Outline() v1alpha1.FederatedTypeSpec {
 		CompletionsPath: t.completions.String(),
 		PodSpecPath:     t.podSpec.String(),
 		Health:          t.rules.health,
+		SharedLists:     t.sharedListsSpec(),
 	}
 }

@@ -50,8 +50,8 @@ func (src *Source) checkEdited(before, doc map[string]any, divided bool) error {
 			return fmt.Errorf("an override cannot change %s, which a preference divides or a Placement sets", count)
 		}
 	}
-	if target := (jsontree.Pointer{"spec", "scaleTargetRef"}); src.Key().IsAutoscaler() && changes(target) {
-		return fmt.Errorf("an override cannot change %s, by which the gate finds a workload's autoscaler", target)
+	if scales := src.Type.scaling(); scales != nil && changes(scales.target) {
+		return fmt.Errorf("an override cannot change %s, by which the gate finds a workload's autoscaler", scales.target)
 	}
 	return nil
 }

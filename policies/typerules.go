@@ -28,6 +28,8 @@ type typeRules struct {
 	status                                       *Expression
 
 	claimTemplates jsontree.Pointer
+	sharedLists    []SharedList
+	scales         *scaling
 }
 
 func compileType(c *compiler) body {
@@ -58,6 +60,7 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 		c.problem("spec.target.group", "celfed's own kinds cannot be federated")
 	}
 	t.claimTemplates = c.pointer("spec.claimTemplatesPath", spec.ClaimTemplatesPath)
+	t.sharedLists, t.scales = c.sharedLists(t, spec.SharedLists), c.scaling(spec.Scales)
 	if health := spec.Health; health != nil {
 		t.healthy = condition("spec.health.healthy", health.Healthy)
 		t.failed = condition("spec.health.failed", health.Failed)

@@ -10,22 +10,28 @@ import (
 	"github.com/celfed/celfed/policies/gate"
 )
 
-// findAutoscaler makes the maximum of the source's HorizontalPodAutoscaler the total to divide.
+// findAutoscaler makes the maximum of the source's autoscaler the total to divide.
 func (d *decider) findAutoscaler(ctx context.Context) {
+	idle := d.total == 0
 	for _, key := range d.Ledger.autoscalers[d.Key].sorted() {
+		t := d.Policies.Type(key.GroupKind())
+		if !t.IsAutoscaler() || idle && !t.ScalesFromZero() {
+			continue
+		}
 		object := d.lookUp(key)
-		if object == nil || policies.KeyIn(key.Namespace, gate.ScaleTarget(object)) != d.Key {
+		if object == nil || policies.KeyIn(key.Namespace, t.ScaleTarget(object)) != d.Key {
 			continue
 		}
 		if err := d.gate.Heeds(ctx, key); err != nil {
-			d.warnf("HorizontalPodAutoscaler %s is left out: %v", key.Name, err)
+			d.warnf("%s %s is left out: %v", key.Kind, key.Name, err)
 			continue
 		}
 		if d.autoscaler != nil {
 			d.warnf("is scaled by both %s and %s; the range of the first is used", d.autoscaler.Name, key.Name)
 			continue
 		}
-		whole := gate.RangeOf(object)
+		whole := gate.RangeOf(t, object)
+		d.scaledBy = key
 		d.autoscaler = &v1alpha1.Autoscaler{Name: key.Name, MinReplicas: whole.Min, MaxReplicas: whole.Max}
 		d.total = int64(d.autoscaler.MaxReplicas)
 	}
@@ -109,7 +115,7 @@ func favour(list []*candidate, favoured func(*candidate) bool, amount int64) {
 
 // rangesDelivered reports whether every member's autoscaler has the range of the previous decision.
 func (d *decider) rangesDelivered() bool {
-	e := d.placementOf(Key{Group: policies.AutoscalerKind.Group, Kind: policies.AutoscalerKind.Kind, Namespace: d.Key.Namespace, Name: d.autoscaler.Name})
+	e := d.placementOf(d.scaledBy)
 	return e != nil && e.delivered && slices.EqualFunc(e.shares, d.previous.Spec.Clusters, func(a, b v1alpha1.ClusterShare) bool {
 		return a.Name == b.Name && a.MaxReplicas != nil && b.MaxReplicas != nil && *a.MaxReplicas == *b.MaxReplicas
 	})

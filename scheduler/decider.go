@@ -44,6 +44,7 @@ type decider struct {
 	preference  *policies.Preference    // nil unless the source is divided
 	leader      *leader                 // nil unless it follows
 	autoscaler  *v1alpha1.Autoscaler    // nil unless one scales it
+	scaledBy    Key                     // that autoscaler
 	replicas    int32                   // the source's own count
 	total       int64                   // the number to divide
 	indivisible bool
@@ -189,7 +190,7 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 			d.total = int64(*total)
 		}
 	}
-	if divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
+	if divisible && !d.source.Type.RunsToEnd() {
 		d.findAutoscaler(ctx)
 	}
 	d.failsOver = d.movesOnFailure(ctx)

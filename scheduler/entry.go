@@ -197,9 +197,9 @@ func (e *entry) neighbourhood(key Key) neighbourhood {
 	return neighbourhoodOf(key.Namespace, spec.Policies[0], spec.IntentHash)
 }
 
-// scales returns the target of an autoscaler that is being placed.
+// scales returns the target of what may be an autoscaler that is being placed. Only its type tells it from another follower.
 func (e *entry) scales(key Key) (Key, bool) {
-	if e == nil || e.placement == nil || !key.IsAutoscaler() || e.placement.Spec.Follows == nil {
+	if e == nil || e.placement == nil || e.placement.Spec.Follows == nil {
 		return Key{}, false
 	}
 	return policies.KeyIn(key.Namespace, *e.placement.Spec.Follows), true
@@ -235,7 +235,7 @@ func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare
 		d.carryReports(e)
 	}
 	e.interest = d.interest()
-	if d.Key.IsAutoscaler() && d.leader != nil && d.leader.overrun != nil {
+	if d.Policies.IsAutoscaler(d.Key) && d.leader != nil && d.leader.overrun != nil {
 		e.interest.selectors = append(e.interest.selectors, nil) // the members that its target is leaving matter too
 	}
 	if d.orderMatters && (d.rebalances() || len(shares) == 0) {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/policies/gate"
 )
 
 // leader is the object whose clusters another one uses.
@@ -25,8 +24,8 @@ func (d *decider) findLeader() (*leader, error) {
 	switch follow := d.policy().Follow; {
 	case d.rule != nil && !d.rule.Propagates():
 		return nil, nil
-	case d.Key.IsAutoscaler():
-		target = gate.ScaleTarget(d.source.Object)
+	case d.Policies.IsAutoscaler(d.Key):
+		target = d.source.Type.ScaleTarget(d.source.Object)
 	case follow != nil:
 		var err error
 		if target, err = d.resolve(follow); err != nil {
@@ -43,10 +42,10 @@ func (d *decider) findLeader() (*leader, error) {
 			decided: e.scheduled() || len(e.placement.Spec.Evicted) > 0, scheduled: e.scheduled(),
 		}, nil
 	}
-	if d.Key.IsAutoscaler() && d.rule == nil {
+	if d.Policies.IsAutoscaler(d.Key) && d.rule == nil {
 		return nil, nil
 	}
-	return &leader{target: target, decided: d.Key.IsAutoscaler()}, nil
+	return &leader{target: target, decided: d.Policies.IsAutoscaler(d.Key)}, nil
 }
 
 // isNowhere reports whether there is a leader, and it has no members on purpose.

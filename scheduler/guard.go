@@ -90,7 +90,7 @@ func (d *decider) judge(ctx context.Context, request gate.Request) gate.Ruling {
 
 // guardAgain is step 6. It reports whether all the takers passed.
 func (d *decider) guardAgain(ctx context.Context, takers []*candidate) (passed bool) {
-	if d.Key.IsAutoscaler() && d.leader != nil && !d.narrowRanges(ctx, takers) {
+	if d.Policies.IsAutoscaler(d.Key) && d.leader != nil && !d.narrowRanges(ctx, takers) {
 		return false
 	}
 	type trial struct {
@@ -145,7 +145,7 @@ func (d *decider) refuse(c *candidate, share v1alpha1.ClusterShare, why *reason)
 // upholdRefusals judges again the shares that failed step 6 last time. The others have taken over
 // their replicas, so a sticky division would not try them again, and would lose the hold and the reason.
 func (d *decider) upholdRefusals(ctx context.Context) {
-	if d.previous == nil || len(d.previous.Spec.Refused) == 0 || d.afresh && !d.source.Type.RunsToEnd() || d.Key.IsAutoscaler() {
+	if d.previous == nil || len(d.previous.Spec.Refused) == 0 || d.afresh && !d.source.Type.RunsToEnd() || d.Policies.IsAutoscaler(d.Key) {
 		return
 	}
 	was := &d.previous.Spec

@@ -148,13 +148,13 @@ func (p *planner) admit(ctx context.Context) {
 // would first be placed without its range, and then be held with a copy that never existed.
 func (p *planner) linkAutoscalers(ctx context.Context) {
 	for key, object := range p.objects.byKey {
-		if !key.IsAutoscaler() || p.ledger.entries[key].handWritten() {
+		if !p.input.Policies.IsAutoscaler(key) || p.ledger.entries[key].handWritten() {
 			continue
 		}
 		d := p.reader(key)
 		if d.federated(key) && d.Policies.Placeable(ctx, object) && d.readSource(ctx, object) == nil {
 			if intent, err := d.source.Intent(ctx); err == nil && !intent.GoesNowhere() {
-				p.ledger.autoscalers.set(policies.KeyIn(key.Namespace, gate.ScaleTarget(object)), key, true)
+				p.ledger.autoscalers.set(policies.KeyIn(key.Namespace, d.source.Type.ScaleTarget(object)), key, true)
 			}
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // narrowRanges gives an autoscaler's copies the ranges that its target has on their members. It
 // reports false if a member had to be held or rejected.
 func (d *decider) narrowRanges(ctx context.Context, takers []*candidate) bool {
-	whole := gate.RangeOf(d.source.Object)
+	whole := gate.RangeOf(d.source.Type, d.source.Object)
 	var narrowed []*candidate
 	for _, c := range takers {
 		part, narrows, known := d.rangeOn(c, whole)
@@ -94,7 +94,8 @@ func overrunOf(shares []v1alpha1.ClusterShare, states []v1alpha1.CopyStatus) map
 
 func (d *decider) patchRange(ctx context.Context, c *candidate) error {
 	rendered := d.screen(ctx, c).copy
-	counts := []v1alpha1.PatchOperation{setCount("/spec/minReplicas", *c.share.MinReplicas), setCount("/spec/maxReplicas", *c.share.MaxReplicas)}
+	least, most := d.source.Type.ScaleRangePaths()
+	counts := []v1alpha1.PatchOperation{setCount(least, *c.share.MinReplicas), setCount(most, *c.share.MaxReplicas)}
 	narrowed, err := d.source.Patched(slices.Concat(rendered.Patch, counts))
 	if err != nil {
 		return err

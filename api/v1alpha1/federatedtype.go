@@ -88,6 +88,18 @@ type FederatedTypeSpec struct {
 	// +optional
 	ClaimTemplatesPath string `json:"claimTemplatesPath,omitempty"`
 
+	// SharedLists are the lists without keys that members may add to. The
+	// default is the built-in type's, or with podSpecPath those of a Pod.
+	// +optional
+	// +listType=atomic
+	SharedLists []SharedList `json:"sharedLists,omitzero"`
+
+	// Scales makes the kind's objects autoscalers. Each goes where its target
+	// does and gets that member's part of the range, and the member owns the
+	// target's count.
+	// +optional
+	Scales *Scales `json:"scales,omitempty"`
+
 	// Health judges a member's copy. The default follows the conventions for
 	// status.conditions and status.observedGeneration.
 	// +optional
@@ -131,6 +143,69 @@ type StripRule struct {
 	// the hub's API server allocated.
 	// +optional
 	KeepAuthored bool `json:"keepAuthored,omitempty"`
+}
+
+// SharedList is a list that server-side apply replaces whole. What a member
+// adds to it stays all the same.
+type SharedList struct {
+	// Path is the list; a `*` stands for every element of a list above it.
+	// +kubebuilder:validation:MinLength=2
+	Path string `json:"path"`
+
+	// Keys are the fields that identify an element; omitted, all of it does.
+	// An element with the keys of one that the hub has is the hub's.
+	// +optional
+	// +listType=atomic
+	Keys []string `json:"keys,omitempty"`
+
+	// When is a CEL condition on `object`, the member's copy, and `value`, an
+	// added element. One for which it is false is drift.
+	// +optional
+	When string `json:"when,omitempty"`
+}
+
+// Scales says where an autoscaler names its target and its range.
+type Scales struct {
+	// TargetPath is a map with the apiVersion, kind and name of an object in the
+	// same namespace.
+	// +kubebuilder:validation:MinLength=2
+	TargetPath string `json:"targetPath"`
+
+	// DefaultAPIVersion is that of a target which names none.
+	// +optional
+	DefaultAPIVersion string `json:"defaultAPIVersion,omitempty"`
+
+	// DefaultKind is that of a target which names none.
+	// +optional
+	DefaultKind string `json:"defaultKind,omitempty"`
+
+	// Min is the lower end of the range.
+	Min ScaleBound `json:"min"`
+
+	// Max is the upper end of the range.
+	Max ScaleBound `json:"max"`
+
+	// OtherCountPaths are further counts that it may give its target, such as a
+	// fallback. The gate judges them too. They are not divided.
+	// +optional
+	// +listType=atomic
+	OtherCountPaths []string `json:"otherCountPaths,omitempty"`
+
+	// FromZero says that it also scales a target that has no replicas, which
+	// suspends other autoscalers.
+	// +optional
+	FromZero bool `json:"fromZero,omitempty"`
+}
+
+// ScaleBound is one end of an autoscaler's range.
+type ScaleBound struct {
+	// Path is the count.
+	// +kubebuilder:validation:MinLength=2
+	Path string `json:"path"`
+
+	// Default is the count of an autoscaler that leaves it out.
+	// +kubebuilder:validation:Minimum=0
+	Default int32 `json:"default"`
 }
 
 // Health is CEL on `object`, a member's copy with its status. A missing field

@@ -25,7 +25,7 @@ type Basis struct {
 	// +optional
 	Demand *Demand `json:"demand,omitempty"`
 
-	// Autoscaler is the HorizontalPodAutoscaler whose range was divided.
+	// Autoscaler is the autoscaler whose range was divided.
 	// +optional
 	Autoscaler *Autoscaler `json:"autoscaler,omitempty"`
 
@@ -57,7 +57,7 @@ type Demand struct {
 	Requests corev1.ResourceList `json:"requests,omitempty"`
 }
 
-// Autoscaler is the range of a HorizontalPodAutoscaler on the hub.
+// Autoscaler is the range of an autoscaler on the hub.
 type Autoscaler struct {
 	// Name is its name.
 	Name string `json:"name"`

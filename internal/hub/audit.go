@@ -36,7 +36,7 @@ func (h *hub) setupAudit(ctx context.Context) error {
 		WritesPerSecond:  h.options.Audit.WritesPerSecond,
 	}
 	if copies {
-		autoscalers := newObjectCache(h.policies, h.informers, func(t *policies.Type) bool { return t.Kind.GroupKind() == policies.AutoscalerKind })
+		autoscalers := newObjectCache(h.policies, h.informers, (*policies.Type).IsAutoscaler)
 		if err := h.manager.Add(autoscalers); err != nil {
 			return err
 		}

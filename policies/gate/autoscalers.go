@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,17 +18,23 @@ var ErrNoTarget = errors.New("the hub does not have it to place, so its Guardrai
 // Range is the counts between which an autoscaler scales.
 type Range struct{ Min, Max int32 }
 
-// RangeOf returns a HorizontalPodAutoscaler's range.
-func RangeOf(autoscaler *unstructured.Unstructured) Range {
-	count := func(field string) int32 {
-		n, found, _ := unstructured.NestedInt64(autoscaler.Object, "spec", field)
-		if !found {
-			return 1
-		}
-		return int32(min(max(n, 0), math.MaxInt32))
+// RangeOf returns an autoscaler's range.
+func RangeOf(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
+	least, most := t.ScaleRange(autoscaler)
+	most = max(most, 1)
+	return Range{min(least, most), most}
+}
+
+// reach widens a range to every count that the autoscaler may give its target.
+func (r Range) reach(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
+	for _, n := range t.OtherScaleCounts(autoscaler) {
+		r = Range{min(r.Min, n), max(r.Max, n)}
 	}
-	most := max(count("maxReplicas"), 1)
-	return Range{min(count("minReplicas"), most), most}
+	return r
+}
+
+func reachOf(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
+	return RangeOf(t, autoscaler).reach(t, autoscaler)
 }
 
 // On returns the part of the range that an autoscaler gets from its target's share. narrowed says that this
@@ -40,15 +45,6 @@ func (r Range) On(share v1alpha1.ClusterShare) (part Range, narrowed, ok bool) {
 	}
 	part = Range{min(*cmp.Or(share.MinReplicas, new(int32(1))), *share.MaxReplicas), *share.MaxReplicas}
 	return part, share.Replicas != nil || part != r, true
-}
-
-// ScaleTarget returns what a HorizontalPodAutoscaler scales.
-func ScaleTarget(autoscaler *unstructured.Unstructured) v1alpha1.Target {
-	field := func(name string) string {
-		value, _, _ := unstructured.NestedString(autoscaler.Object, "spec", "scaleTargetRef", name)
-		return value
-	}
-	return v1alpha1.Target{APIVersion: field("apiVersion"), Kind: field("kind"), Name: field("name")}
 }
 
 // judgeCounts judges the copy at the count that it starts with, and at both ends of each range that it can run in.
@@ -90,7 +86,7 @@ func (g *Gate) ends(ctx context.Context, request Request, rendered *policies.Cop
 	at := func(n int32) Finding { return Finding{Object: g.own.Key, Replicas: n} }
 	start = *cmp.Or(share.Replicas, &start)
 	for _, key := range g.referringObjects(ctx) {
-		if !key.IsAutoscaler() || start == 0 { // which suspends autoscalers
+		if t := g.set.Type(key.GroupKind()); !t.IsAutoscaler() || start == 0 && !t.ScalesFromZero() {
 			continue
 		}
 		if scaled, ok := g.rangeOf(ctx, key, request); ok {
@@ -126,28 +122,30 @@ func (g *Gate) rangeOf(ctx context.Context, key policies.Key, request Request) (
 	if err != nil {
 		rendered = o.Source.Plain()
 	}
+	t := o.Source.Type
 	if o.handWritten != nil {
 		_, listed := shareOf(o.handWritten, request.Member)
-		return RangeOf(rendered.Object), listed
+		return reachOf(t, rendered.Object), listed
 	}
 	if intent, _ := o.Source.Intent(ctx); intent.GoesNowhere() {
 		return Range{}, false
 	}
-	part, narrowed, ok := RangeOf(o.Source.Object).On(*request.Share)
+	part, narrowed, ok := RangeOf(t, o.Source.Object).On(*request.Share)
 	if narrowed {
-		return part, true
+		return part.reach(t, rendered.Object), true
 	}
-	return RangeOf(rendered.Object), ok
+	return reachOf(t, rendered.Object), ok
 }
 
 // judgeScaleTarget refuses an autoscaler that could give its target a count which the member may not run.
 // Refusing the target is not enough: one that is held goes on running, and being scaled.
 func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, ruling *Ruling) {
-	if !g.own.Key.IsAutoscaler() || request.Share == nil {
+	t := g.own.Source.Type
+	if !t.IsAutoscaler() || request.Share == nil {
 		return
 	}
-	key := policies.KeyIn(g.own.Key.Namespace, ScaleTarget(ruling.Copy.Object))
-	scaled := RangeOf(ruling.Copy.Object)
+	key := policies.KeyIn(g.own.Key.Namespace, t.ScaleTarget(ruling.Copy.Object))
+	scaled := reachOf(t, ruling.Copy.Object)
 	least, most := Finding{Object: key, Relation: Scales, Replicas: scaled.Min}, Finding{Object: key, Relation: Scales, Replicas: scaled.Max}
 	var rendered *policies.Copy
 	target, _ := g.other(ctx, key)
@@ -168,14 +166,15 @@ func (g *Gate) overreach(ctx context.Context, target *Object, scaled Range, requ
 	own := g.own.Source
 	if target.handWritten != nil {
 		share, _ := shareOf(target.handWritten, request.Member)
-		if part, narrowed, _ := RangeOf(own.Object).On(share); narrowed {
-			edited := own.Stripped().DeepCopy()
-			_ = unstructured.SetNestedField(edited.Object, int64(part.Min), "spec", "minReplicas") // it has a spec
-			_ = unstructured.SetNestedField(edited.Object, int64(part.Max), "spec", "maxReplicas")
+		if part, narrowed, _ := RangeOf(own.Type, own.Object).On(share); narrowed {
+			edited, err := own.Type.WithScaleRange(own.Stripped(), part.Min, part.Max)
+			if err != nil {
+				return err
+			}
 			return own.TenantMayEdit(ctx, edited)
 		}
 	}
-	return cmp.Or(mayScale(ctx, own, target.Source, RangeOf(own.Object)), mayScale(ctx, own, target.Source, scaled))
+	return cmp.Or(mayScale(ctx, own, target.Source, reachOf(own.Type, own.Object)), mayScale(ctx, own, target.Source, scaled))
 }
 
 // Heeds returns an error if an autoscaler of the source has no say in how it is placed.
@@ -187,7 +186,7 @@ func (g *Gate) Heeds(ctx context.Context, autoscaler policies.Key) error {
 	if o == nil || o.Source == nil {
 		return nil
 	}
-	return mayScale(ctx, o.Source, g.own.Source, RangeOf(o.Source.Object))
+	return mayScale(ctx, o.Source, g.own.Source, reachOf(o.Source.Type, o.Source.Object))
 }
 
 // mayScale judges a tenant's autoscaler of the platform's workload as their update of the count.

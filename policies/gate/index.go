@@ -18,8 +18,8 @@ func References(ctx context.Context, set *policies.Set, object *unstructured.Uns
 	switch {
 	case t == nil || !Refers(t) || !set.Placeable(ctx, object):
 		return nil
-	case key.IsAutoscaler():
-		return []policies.Key{policies.KeyIn(key.Namespace, ScaleTarget(object))}
+	case t.IsAutoscaler():
+		keys = []policies.Key{policies.KeyIn(key.Namespace, t.ScaleTarget(object))}
 	case t.IsLimit():
 		return []policies.Key{policies.NamespaceKey(key.Namespace)}
 	}
@@ -34,7 +34,7 @@ func References(ctx context.Context, set *policies.Set, object *unstructured.Uns
 
 // Refers reports whether a type's objects can have [References].
 func Refers(t *policies.Type) bool {
-	return t.Enabled && (t.Kind.GroupKind() == policies.AutoscalerKind || t.IsLimit() || t.UsesData())
+	return t.Enabled && (t.IsAutoscaler() || t.IsLimit() || t.UsesData())
 }
 
 // MayRefer reports whether a type's objects can have a key among their [References].
@@ -45,7 +45,7 @@ func MayRefer(t *policies.Type, key policies.Key) bool {
 	case slices.Contains(dataKinds, key.GroupKind()):
 		return t.UsesData()
 	default:
-		return t.Kind.GroupKind() == policies.AutoscalerKind
+		return t.IsAutoscaler()
 	}
 }
 

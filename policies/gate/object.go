@@ -48,7 +48,7 @@ func (g *Gate) prepare(ctx context.Context, key policies.Key, object *unstructur
 	}
 	o := &Object{Key: key}
 	o.Source, o.err = g.set.Source(ctx, object, g.namespace, g.now)
-	if o.err == nil && !key.IsAutoscaler() && g.own.Source.Type.HasDependencies() && g.own.Source.IsPlatforms(ctx) && o.Source.NeededByPlatform(ctx) {
+	if o.err == nil && !g.set.IsAutoscaler(key) && g.own.Source.Type.HasDependencies() && g.own.Source.IsPlatforms(ctx) && o.Source.NeededByPlatform(ctx) {
 		o.Protected = true
 	} else {
 		o.handWritten, o.patches = g.hub.HandWritten(ctx, key)

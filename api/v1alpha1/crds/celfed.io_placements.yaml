@@ -76,8 +76,7 @@ spec:
                   counts here only start a new copy.
                 type: boolean
               autoscaler:
-                description: Autoscaler is the HorizontalPodAutoscaler whose range
-                  was divided.
+                description: Autoscaler is the autoscaler whose range was divided.
                 properties:
                   maxReplicas:
                     description: MaxReplicas is its maximum.

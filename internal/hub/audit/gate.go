@@ -11,7 +11,7 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// Autoscalers is a cache of the hub's HorizontalPodAutoscalers.
+// Autoscalers is a cache of the hub's autoscalers.
 type Autoscalers interface {
 	Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool)
 	Subscribe(func(kind schema.GroupKind, namespace, name string))
@@ -25,12 +25,13 @@ var errNotListed = errors.New("the autoscalers are not listed yet")
 // dependency stands in the report on that, so only autoscalers bear on another object's.
 type autoscalersOnly struct {
 	*auditor
+	policies *policies.Set
 	// err is the first read that failed. No ruling counts then.
 	err error
 }
 
 func (h *autoscalersOnly) Object(_ context.Context, key policies.Key) *unstructured.Unstructured {
-	if !key.IsAutoscaler() {
+	if !h.policies.IsAutoscaler(key) {
 		return nil
 	}
 	object, _ := h.Autoscalers.Get(key.GroupKind(), key.Namespace, key.Name) // Referrers has found it listed

@@ -17,7 +17,6 @@ import (
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -100,11 +99,12 @@ func (a *auditor) enqueue(key scheduler.Key) {
 }
 
 func (a *auditor) enqueueScaleTarget(key scheduler.Key) {
-	if !key.IsAutoscaler() {
+	scope := a.currentScope()
+	if scope == nil || a.Autoscalers == nil || !scope.Policies.IsAutoscaler(key) {
 		return
 	}
 	if autoscaler, _ := a.Autoscalers.Get(key.GroupKind(), key.Namespace, key.Name); autoscaler != nil {
-		if target := policies.KeyIn(key.Namespace, gate.ScaleTarget(autoscaler)); !target.IsAutoscaler() {
+		if target := policies.KeyIn(key.Namespace, scope.Policies.Type(key.GroupKind()).ScaleTarget(autoscaler)); !scope.Policies.IsAutoscaler(target) {
 			a.enqueue(target)
 		}
 	}
@@ -159,7 +159,7 @@ func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) 
 			return nil, true, nil // it takes no new report
 		}
 	}
-	hub := &autoscalersOnly{auditor: a}
+	hub := &autoscalersOnly{auditor: a, policies: scope.Policies}
 	if e.hub = hub; a.Autoscalers != nil {
 		if err := a.addCopies(ctx, key, &e); err != nil {
 			return nil, false, err

@@ -38,12 +38,12 @@ func (s Settings) adviceEntries(set *policies.Set, kinds served.Kinds) []registr
 	rules, namespaces := ruleSet{}, sets.New[string]()
 	for _, typ := range set.Types() {
 		kind, ok := kinds[typ.Kind.GroupKind()]
-		if !ok || !typ.RunsToEnd() && kind.Kind != "CronJob" && kind.Kind != "HorizontalPodAutoscaler" && (!guarded || !typ.IsWorkload()) {
+		if !ok || !typ.RunsToEnd() && kind.Kind != "CronJob" && !typ.IsAutoscaler() && (!guarded || !typ.IsWorkload()) {
 			continue
 		}
 		for _, policy := range placing {
 			// An autoscaler follows its target, whether or not it is selected itself.
-			if policy.MaySelect(typ) || kind.Kind == "HorizontalPodAutoscaler" {
+			if policy.MaySelect(typ) || typ.IsAutoscaler() {
 				rules.add(kind.Group, kind.Plural, nil, v1alpha1.OperationCreate, v1alpha1.OperationUpdate)
 				namespaces.Insert(policy.Namespace)
 			}

@@ -30,11 +30,9 @@ func (t *task) rewriteRecord(ctx context.Context, record Record) result {
 	if record.Tick, err = t.orderTick(ctx); err != nil {
 		return t.failed(err)
 	}
-	patch := map[string]any{"metadata": map[string]any{
-		"annotations": map[string]any{v1alpha1.CopyAnnotation: sealed(t.applier.opts.HubID, t.key, record)},
-	}}
 	before := t.live.record
 	resized := !reflect.DeepEqual(record.Replicas, before.Replicas) || before.Autoscaled && !record.Autoscaled
+	patch := t.recordPatch(record)
 	if _, autoscaled := t.autoscaledCount(t.live.object, before); resized && !autoscaled && record.Replicas != nil {
 		if err := unstructured.SetNestedField(patch, int64(*record.Replicas), t.typ.ReplicasPath()...); err != nil {
 			return result{Refused, err.Error()}
@@ -43,16 +41,24 @@ func (t *task) rewriteRecord(ctx context.Context, record Record) result {
 	return t.concluded(t.patch(ctx, "update", patch))
 }
 
+func (t *task) recordPatch(record Record) map[string]any {
+	return map[string]any{"metadata": map[string]any{
+		"annotations": map[string]any{v1alpha1.CopyAnnotation: sealed(t.applier.opts.HubID, t.key, record)},
+	}}
+}
+
 // patch merges fields into the copy, provided that it is still as it was seen.
 func (t *task) patch(ctx context.Context, verb string, fields map[string]any) error {
+	_, err := t.write(ctx, verb, func() (*unstructured.Unstructured, error) { return t.merge(ctx, t.live.object, fields, nil) })
+	return err
+}
+
+func (t *task) merge(ctx context.Context, live *unstructured.Unstructured, fields map[string]any, dryRun []string) (*unstructured.Unstructured, error) {
 	patch := &unstructured.Unstructured{Object: fields}
-	patch.SetResourceVersion(t.live.object.GetResourceVersion())
+	patch.SetResourceVersion(live.GetResourceVersion())
 	body, err := json.Marshal(fields)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = t.write(ctx, verb, func() (*unstructured.Unstructured, error) {
-		return t.client.Patch(ctx, t.key.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: FieldManager})
-	})
-	return err
+	return t.client.Patch(ctx, t.key.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: FieldManager, DryRun: dryRun})
 }

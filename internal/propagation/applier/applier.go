@@ -219,7 +219,7 @@ func (a *Applier) Set(key Key, desired Desired) {
 		return
 	}
 	if !repeated {
-		e.result, e.orderedAt, e.tolerated, e.tick = result{}, time.Now(), nil, ""
+		e.result, e.orderedAt, e.tolerated, e.lasting, e.tick = result{}, time.Now(), nil, nil, ""
 		a.queue.Forget(key)
 		a.queue.Add(key)
 		k.hurry()

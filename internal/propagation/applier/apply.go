@@ -147,30 +147,39 @@ func (t *task) overwrite(ctx context.Context, live *unstructured.Unstructured, r
 	if record.Run != want.Run && record.Run != "" && want.Run != "" {
 		return t.recreate(ctx, live)
 	}
-	obj := t.desired.Object.DeepCopy()
-	obj.SetUID(live.GetUID())
-	if count, ok := t.autoscaledCount(live, record); ok {
-		// Leaving the count out would reset it while no autoscaler has written it yet.
-		if err := unstructured.SetNestedField(obj.Object, count, t.typ.ReplicasPath()...); err != nil {
-			return result{Refused, err.Error()}
-		}
-		exact = true
-	}
-	if exact {
+	obj, dependsOnLive := t.over(ctx, live, record)
+	if obj.SetUID(live.GetUID()); exact || dependsOnLive {
 		obj.SetResourceVersion(live.GetResourceVersion())
 	}
+	t.lasting = nil
 	err := t.send(ctx, obj, want, live)
-	if rejectsFields(err) && t.wouldCreate(ctx) {
-		return t.immutable(ctx, live, err)
+	if rejectsFields(err) {
+		return t.reconsider(ctx, refusedUpdate{obj: obj, live: live, record: want, had: record.Revision, err: err})
 	}
 	return t.concluded(err)
 }
 
+// over returns the desired object with what the member has a say in: the elements that it added to
+// shared lists, and its autoscaler's count. It is the caller's to change.
+func (t *task) over(ctx context.Context, live *unstructured.Unstructured, record Record) (obj *unstructured.Unstructured, dependsOnLive bool) {
+	obj = t.desired.Object.DeepCopy()
+	dependsOnLive = keepAdditions(ctx, t.typ, obj, live, record.Listed)
+	// Leaving the count out would reset it while no autoscaler has written it yet.
+	if count, ok := t.autoscaledCount(live, record); ok && unstructured.SetNestedField(obj.Object, count, t.typ.ReplicasPath()...) == nil {
+		dependsOnLive = true
+	}
+	return obj, dependsOnLive
+}
+
 // autoscaledCount returns the count that the member's autoscaler chose, where that is to be kept.
-// Autoscalers neither scale to zero nor from it, so those two changes are celfed's to make.
+// A share that falls to zero or rises from it is celfed's to write, since most autoscalers do neither.
 func (t *task) autoscaledCount(live *unstructured.Unstructured, record Record) (int64, bool) {
 	want := t.desired.Record
-	if !want.Autoscaled || want.Replicas == nil || *want.Replicas == 0 || record.Replicas != nil && *record.Replicas == 0 {
+	if !want.Autoscaled || want.Replicas == nil {
+		return 0, false
+	}
+	wasIdle, isIdle := record.Replicas != nil && *record.Replicas == 0, *want.Replicas == 0
+	if wasIdle != isIdle || isIdle && !record.Autoscaled {
 		return 0, false
 	}
 	count, found, _ := unstructured.NestedInt64(live.Object, t.typ.ReplicasPath()...)

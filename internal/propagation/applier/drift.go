@@ -1,12 +1,9 @@
 package applier
 
 import (
-	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -19,146 +16,83 @@ import (
 // which lists have keys, and which maps are replaced whole.
 func driftOf(desired, live *unstructured.Unstructured) []string {
 	var drifted []string
-	ownersOf(live).compare(&drifted, "", desired.Object, live.Object)
+	for _, d := range differences(desired, live) {
+		if d.drifted {
+			drifted = append(drifted, d.at.String())
+		}
+	}
 	slices.Sort(drifted)
 	return drifted
 }
 
-// fieldSet is a node of a managedFields entry.
-type fieldSet = map[string]any
-
-// owners holds the managers' field sets at one place in an object.
-type owners struct {
-	celfed fieldSet // nil where it owns nothing
-	others []fieldSet
+// difference is a value of the desired object that the live one does not have.
+type difference struct {
+	at         place
+	want, have any
+	// drifted is false where celfed still owns the value: the hub has changed it, or the member's admission did.
+	drifted bool
+	// taken says that another manager owns it. One that nobody owns was removed on the member, or is new on the hub.
+	taken bool
 }
 
-func ownersOf(obj *unstructured.Unstructured) owners {
-	var o owners
-	field, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "managedFields")
-	entries, _ := field.([]any)
-	for _, item := range entries {
-		entry, _ := item.(map[string]any)
-		fields, _ := entry["fieldsV1"].(fieldSet)
-		switch {
-		case len(fields) == 0:
-		case entry["manager"] == FieldManager:
-			o.celfed = union(o.celfed, fields) // it has one entry for applies, and one for other writes
-		default:
-			o.others = append(o.others, fields)
-		}
-	}
-	return o
+func differences(desired, live *unstructured.Unstructured) (found []difference) {
+	ownersOf(live).compare(&found, nil, desired.Object, live.Object)
+	return found
 }
 
-func union(a, b fieldSet) fieldSet {
-	if a == nil {
-		return b
-	}
-	both := maps.Clone(a)
-	for name, below := range b {
-		inA, _ := a[name].(fieldSet)
-		inB, _ := below.(fieldSet)
-		both[name] = union(inA, inB)
-	}
-	return both
-}
-
-func (o owners) child(name string) owners {
-	var below owners
-	below.celfed, _ = o.celfed[name].(fieldSet)
-	for _, other := range o.others {
-		if fields, ok := other[name].(fieldSet); ok {
-			below.others = append(below.others, fields)
-		}
-	}
-	return below
-}
-
-// children returns the names below this place that have a prefix, without it.
-func (o owners) children(prefix string) []string {
-	var names []string
-	for _, fields := range append([]fieldSet{o.celfed}, o.others...) {
-		for name := range fields {
-			if rest, ok := strings.CutPrefix(name, prefix); ok {
-				names = append(names, rest)
-			}
-		}
-	}
-	return names
-}
-
-// whole reports whether this place is owned, and only as a whole.
-func (o owners) whole() bool {
-	hasParts := func(fields fieldSet) bool { return len(fields) > 0 }
-	return (o.celfed != nil || len(o.others) > 0) && !hasParts(o.celfed) && !slices.ContainsFunc(o.others, hasParts)
-}
-
-func (o owners) compare(drifted *[]string, path string, want, have any) {
+func (o owners) compare(found *[]difference, at place, want, have any) {
 	var differs bool
+	owned := o.celfed != nil
 	switch want := want.(type) {
 	case map[string]any:
 		fields, _ := have.(map[string]any)
 		if !o.whole() || len(fields) == 0 || len(want) == 0 {
-			for name, value := range want {
-				o.child("f:"+name).compare(drifted, strings.TrimPrefix(path+"."+name, "."), value, fields[name])
+			for _, name := range slices.Sorted(maps.Keys(want)) {
+				o.child("f:"+name).compare(found, at.field(name), want[name], fields[name])
 			}
 			return
 		}
-		differs = o.celfed == nil && (len(fields) > len(want) || !covers(have, want))
+		differs = len(fields) > len(want) || !covers(have, want)
 	case []any:
 		items, _ := have.([]any)
 		if keys := o.children("k:"); len(keys) > 0 {
-			o.compareKeyed(drifted, path, keys, want, items)
+			o.compareKeyed(found, at, keys, want, items)
 			return
 		}
 		if len(o.children("v:")) > 0 {
-			differs = slices.ContainsFunc(want, func(value any) bool { return !slices.ContainsFunc(items, covering(value)) })
+			differs, owned = slices.ContainsFunc(want, func(value any) bool { return !slices.ContainsFunc(items, covering(value)) }), false
 			break
 		}
-		differs = o.celfed == nil && !covers(have, want)
+		differs = !covers(have, want)
 	default:
-		differs = o.celfed == nil && !covers(have, want)
+		differs = !covers(have, want)
 	}
-	if differs {
-		*drifted = append(*drifted, path)
+	if differs || owned && !reflect.DeepEqual(want, have) {
+		*found = append(*found, difference{at: at, want: want, have: have, drifted: !owned, taken: len(o.others) > 0})
 	}
 }
 
 // compareKeyed pairs a list's items by their keys, so that others may add items and reorder them.
-func (o owners) compareKeyed(drifted *[]string, path string, encodedKeys []string, want, have []any) {
-	keys := map[string]map[string]any{}
-	names := map[string]bool{}
+func (o owners) compareKeyed(found *[]difference, at place, encodedKeys []string, want, have []any) {
+	names := map[string]any{}
 	for _, encoded := range encodedKeys {
-		var key map[string]any
-		if json.Unmarshal([]byte(encoded), &key) == nil {
-			keys[encoded] = key
-			for name := range key {
-				names[name] = true
-			}
-		}
+		maps.Copy(names, decodeKey(encoded))
 	}
 	have = slices.Clone(have)
 	for _, item := range want {
 		fields, _ := item.(map[string]any)
-		key, shown := map[string]any{}, []string(nil)
-		for _, name := range slices.Sorted(maps.Keys(names)) {
+		key := map[string]any{}
+		for name := range names {
 			if value, ok := fields[name]; ok {
-				key[name], shown = value, append(shown, fmt.Sprintf("%s=%v", name, value))
+				key[name] = value
 			}
 		}
-		var below owners
-		for _, encoded := range slices.Sorted(maps.Keys(keys)) {
-			if below.celfed == nil && covers(keys[encoded], key) {
-				below = o.child("k:" + encoded)
-			}
-		}
-		at := path + "[" + strings.Join(shown, ",") + "]"
+		below := o.element(item)
 		if i := slices.IndexFunc(have, covering(key)); i >= 0 {
-			below.compare(drifted, at, item, have[i])
+			below.compare(found, at.element(key), item, have[i])
 			have = slices.Delete(have, i, i+1) // a repeated key pairs with the next one
-		} else if below.celfed == nil {
-			*drifted = append(*drifted, at)
+		} else {
+			*found = append(*found, difference{at: at.element(key), want: item, drifted: below.celfed == nil})
 		}
 	}
 }

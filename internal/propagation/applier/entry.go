@@ -33,6 +33,7 @@ type entry struct {
 	discarded types.UID // the copy that the applier itself deleted or released
 
 	tolerated []string // differences that survive an apply, so the member's admission makes them
+	lasting   []string // drift that the member does not allow to be repaired
 	repairs   *rate.Limiter
 }
 

@@ -47,6 +47,10 @@ type History struct {
 	Released time.Time `json:"released,omitzero"`
 	// Replaced says that it is written whole, since server-side apply once could not express it.
 	Replaced bool `json:"replaced,omitempty"`
+	// Spec identifies each field of the spec that was last ordered, which tells the hub's changes from the member's.
+	Spec string `json:"spec,omitempty"`
+	// Listed identifies the shared lists that celfed has written, and the hub's elements of them.
+	Listed []string `json:"listed,omitempty"`
 	// Tick is that of the order which last changed the copy. See package brake.
 	Tick string `json:"tick,omitempty"`
 }

@@ -15,13 +15,19 @@ func rejectsFields(err error) bool {
 		slices.ContainsFunc(detailsOf(err).Causes, func(cause metav1.StatusCause) bool { return cause.Field != "" })
 }
 
-// wouldCreate reports whether the member would accept the desired object if its name were free. An
-// object that is valid when new and invalid as an update changes an immutable field, in whatever
-// words the member says so.
-func (t *task) wouldCreate(ctx context.Context) bool {
-	obj := stamp(t.applier.opts.HubID, t.desired.Object, t.desired.Record)
-	_, err := t.client.Create(ctx, obj, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldManager: FieldManager})
-	return apierrors.IsAlreadyExists(err)
+// isImmutableChange reports whether nothing but the copy's present state is in the way of an update, in
+// whatever words the member says so.
+func (t *task) isImmutableChange(ctx context.Context, u refusedUpdate) bool {
+	_, err := t.client.Create(ctx, stamp(t.applier.opts.HubID, t.desired.Object, u.record), metav1.CreateOptions{DryRun: onlyTry, FieldManager: FieldManager})
+	if !apierrors.IsAlreadyExists(err) {
+		return false // it is no more welcome as a new object
+	}
+	if _, err = t.merge(ctx, u.live, t.recordPatch(u.record), onlyTry); err != nil {
+		return false // the member takes no update at all
+	}
+	// A plain write drops what others have set, so it passes if the change only conflicts with that.
+	u.record.Replaced = true
+	return rejectsFields(t.try(ctx, u.obj, u.record, u.live))
 }
 
 // immutable deals with a copy that cannot be updated.
@@ -42,4 +48,9 @@ func (t *task) recreate(ctx context.Context, live *unstructured.Unstructured) re
 		return t.failed(err)
 	}
 	return lingering
+}
+
+// isVerdict tells a refusal of what was asked from a server's trouble with answering.
+func isVerdict(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsAlreadyExists(err)
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -18,18 +18,22 @@ func (t *task) send(ctx context.Context, obj *unstructured.Unstructured, record 
 			return err
 		}
 	}
+	if record.Revision != "" {
+		record.Spec, record.Listed = specIDs(t.desired.Object), listed(t.typ, t.desired.Object, obj)
+	}
 	verb := "update"
 	if live == nil {
 		verb = "create"
 	}
 	written, err := t.write(ctx, verb, func() (*unstructured.Unstructured, error) {
-		stamped := stamp(t.applier.opts.HubID, obj, record)
-		if record.Replaced {
-			return t.replace(ctx, stamped, live)
+		if live != nil && !record.Replaced {
+			if err := t.disownOrphans(ctx, obj, live); err != nil {
+				return nil, err
+			}
 		}
-		return t.client.Apply(ctx, t.key.Name, stamped, metav1.ApplyOptions{FieldManager: FieldManager, Force: true})
+		return t.request(ctx, obj, record, live, nil)
 	})
-	if err != nil && !record.Replaced && hasUnmergeableList(err) {
+	if t.hasUnmergeableList(ctx, obj, record, live, err) {
 		record.Replaced = true
 		return t.send(ctx, obj, record, live)
 	}
@@ -39,24 +43,48 @@ func (t *task) send(ctx context.Context, obj *unstructured.Unstructured, record 
 	if t.repairing {
 		t.repairs.Allow() // only one that succeeds counts
 	}
-	t.tolerated = driftOf(t.desired.Object, written)
+	t.tolerated = slices.DeleteFunc(driftOf(t.expected(ctx, written, record), written), func(field string) bool { return slices.Contains(t.lasting, field) })
 	t.update(func(e *entry) { e.discarded = "" })
 	return nil
 }
 
+var onlyTry = []string{metav1.DryRunAll}
+
+// try returns the member's answer to a write, and changes nothing.
+func (t *task) try(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured) error {
+	_, err := t.request(ctx, obj, record, live, onlyTry)
+	return err
+}
+
+func (t *task) request(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
+	stamped := stamp(t.applier.opts.HubID, obj, record)
+	if record.Replaced {
+		return t.replace(ctx, stamped, live, dryRun)
+	}
+	return t.client.Apply(ctx, t.key.Name, stamped, metav1.ApplyOptions{FieldManager: FieldManager, Force: true, DryRun: dryRun})
+}
+
 // hasUnmergeableList recognises the refusal of an object that is valid, yet has a list whose keys
-// repeat or are missing, as with an environment variable that is set twice. It has no reason code.
-func hasUnmergeableList(err error) bool {
-	text := err.Error()
-	return strings.Contains(text, "failed to create typed patch object") &&
-		(strings.Contains(text, "duplicate entries for key") || strings.Contains(text, "omits key field"))
+// repeat or are missing, as with an environment variable that is set twice. That has no reason code, and its
+// words differ between versions. So the server must read the object as a plain write, and again not as an apply.
+func (t *task) hasUnmergeableList(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured, refusal error) bool {
+	if record.Replaced || !isUnexplained(refusal) {
+		return false
+	}
+	plain := t.try(ctx, obj, Record{History: History{Replaced: true}}, live)
+	read := plain == nil || answered(plain) && !apierrors.IsBadRequest(plain) && !isUnexplained(plain)
+	return read && isUnexplained(t.try(ctx, obj, record, live))
+}
+
+func isUnexplained(err error) bool {
+	return apierrors.IsInternalError(err) && apierrors.ReasonForError(err) == metav1.StatusReasonUnknown
 }
 
 // replace writes a copy without server-side apply. Only others' metadata survives it.
-func (t *task) replace(ctx context.Context, obj, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func (t *task) replace(ctx context.Context, obj, live *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
 	if live == nil {
 		obj.SetResourceVersion("")
-		return t.client.Create(ctx, obj, metav1.CreateOptions{FieldManager: FieldManager, FieldValidation: metav1.FieldValidationStrict})
+		return t.client.Create(ctx, obj, metav1.CreateOptions{FieldManager: FieldManager, FieldValidation: metav1.FieldValidationStrict, DryRun: dryRun})
 	}
 	whole := live.DeepCopy()
 	for field, value := range obj.Object {
@@ -66,7 +94,7 @@ func (t *task) replace(ctx context.Context, obj, live *unstructured.Unstructured
 	}
 	whole.SetLabels(overlay(live, "labels", live.GetLabels(), obj.GetLabels()))
 	whole.SetAnnotations(overlay(live, "annotations", live.GetAnnotations(), obj.GetAnnotations()))
-	return t.client.Update(ctx, whole, metav1.UpdateOptions{FieldManager: FieldManager, FieldValidation: metav1.FieldValidationStrict})
+	return t.client.Update(ctx, whole, metav1.UpdateOptions{FieldManager: FieldManager, FieldValidation: metav1.FieldValidationStrict, DryRun: dryRun})
 }
 
 // overlay returns the wanted labels or annotations, and those of live's that others wrote.

@@ -95,7 +95,7 @@ func (a *Applier) finish(t *task, r result) {
 	if e == nil || !e.desired.asksSameAs(t.desired) {
 		return
 	}
-	e.tolerated, e.repairs, e.tick = t.tolerated, t.repairs, t.tick
+	e.tolerated, e.lasting, e.repairs, e.tick = t.tolerated, t.lasting, t.repairs, t.tick
 	if r != undecided {
 		if r == done && t.wrote && !e.orderedAt.IsZero() {
 			a.opts.Delivered(time.Since(e.orderedAt))

@@ -100,6 +100,10 @@ func TestTheAgentCompilesTheTypesThatTheHubHas(t *testing.T) {
 	outlines = append(outlines, v1alpha1.FederatedTypeSpec{
 		Target: v1alpha1.TypeTarget{Group: "zoo.example.com", Version: "v1", Kind: "Sheep"}, Enabled: new(true),
 		ReplicasPath: "/spec/flock", Health: &v1alpha1.Health{Healthy: "object.status.fed"},
+		SharedLists: []v1alpha1.SharedList{{Path: "/spec/pens/*/bells", Keys: []string{"tone"}, When: "value.quiet"}},
+	}, v1alpha1.FederatedTypeSpec{
+		Target: v1alpha1.TypeTarget{Group: "zoo.example.com", Version: "v1", Kind: "Wolf"}, Enabled: new(true),
+		PodSpecPath: "/spec/den", SharedLists: []v1alpha1.SharedList{},
 	})
 	types, err := compileTypes(outlines)
 	for _, typ := range types {
