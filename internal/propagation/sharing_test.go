@@ -234,9 +234,10 @@ func TestWhatAdmissionMadeOfACopyIsNoImmutableChange(t *testing.T) {
 func TestAPodThatAdmissionChangedTakesTheHubsChanges(t *testing.T) {
 	s := parallelScene(t)
 	s.admitWith(registrationv1.Create, `[{op: add, path: /spec/tolerations/0, value: {key: theirs, operator: Exists}},
-		{op: add, path: /spec/containers/0/args/-, value: --traced}]`)
+		{op: add, path: /spec/containers/0/args/-, value: --traced}, {op: add, path: /spec/containers/0/resources, value: {requests: {cpu: 1m}}}]`)
 	solo := s.deliver(pod, recreating)
 	first := field(s.get(east, solo), uid)
+	s.relabel(solo, "two")
 	s.patch(hub, solo, `[{op: replace, path: /spec/containers/0/image, value: "solo:2"}, {op: add, path: /spec/tolerations/1, value: {key: late, operator: Exists}}]`)
 	s.await(east, solo, "spec.containers.0.image", "solo:2")
 	s.expect(east, solo, uid, first)

@@ -49,10 +49,7 @@ func removedParents(obj, live *unstructured.Unstructured) (parents [][]string) {
 			if field, ok := strings.CutPrefix(name, "f:"); ok {
 				wanted = fields[field]
 			} else if encoded, ok := strings.CutPrefix(name, "k:"); ok {
-				key := decodeKey(encoded)
-				if i := slices.IndexFunc(items, func(item any) bool { return hasKey(item, key) }); i >= 0 {
-					wanted = items[i]
-				}
+				wanted = withKey(items, decodeKey(encoded))
 			}
 			if wanted == nil && len(path) > 0 && len(owners{others: below.others}.children("f:")) > 0 {
 				parents = append(parents, at)

@@ -98,30 +98,42 @@ func hasKey(element any, key map[string]any) bool {
 	return len(key) > 0
 }
 
-// element returns the owners of an element of a keyed list.
-func (o owners) element(element any) owners {
-	var below owners
-	for _, encoded := range slices.Sorted(slices.Values(o.children("k:"))) {
-		if below.celfed == nil && hasKey(element, decodeKey(encoded)) {
-			below = o.child("k:" + encoded)
-		}
+// withKey returns the element of a list that has a key from a field set, or nil.
+func withKey(items []any, key map[string]any) any {
+	if i := slices.IndexFunc(items, func(item any) bool { return hasKey(item, key) }); i >= 0 {
+		return items[i]
 	}
-	return below
+	return nil
 }
 
+// keyOf returns an element's key as the field sets have it. Where several fit, celfed's comes first.
+func (o owners) keyOf(element any) (found string) {
+	for _, encoded := range slices.Sorted(slices.Values(o.children("k:"))) {
+		if o.celfed["k:"+found] == nil && hasKey(element, decodeKey(encoded)) {
+			found = encoded
+		}
+	}
+	return found
+}
+
+// element returns the owners of an element of a keyed list.
+func (o owners) element(element any) owners { return o.child("k:" + o.keyOf(element)) }
+
 // celfedsPart returns a copy of as much of a value as celfed owns, which an apply leaves as it is.
-func (o owners) celfedsPart(value any) any {
+// sent is what celfed wrote there.
+func (o owners) celfedsPart(value, sent any) any {
 	if o.celfed == nil {
 		return nil
 	}
 	switch value := value.(type) {
 	case map[string]any:
-		if o.whole() {
+		fields, _ := sent.(map[string]any)
+		if o.whole() && len(fields) > 0 { // an empty map is owned in the same way, without what was put in it since
 			break
 		}
 		part := map[string]any{}
 		for name, field := range value {
-			if owned := o.child("f:" + name).celfedsPart(field); owned != nil {
+			if owned := o.child("f:" + name).celfedsPart(field, fields[name]); owned != nil {
 				part[name] = owned
 			}
 		}
@@ -130,9 +142,10 @@ func (o owners) celfedsPart(value any) any {
 		if len(o.children("k:")) == 0 {
 			break
 		}
+		items, _ := sent.([]any)
 		part := []any{}
 		for _, item := range value {
-			if owned := o.element(item).celfedsPart(item); owned != nil {
+			if owned := o.element(item).celfedsPart(item, withKey(items, decodeKey(o.keyOf(item)))); owned != nil {
 				part = append(part, owned)
 			}
 		}
