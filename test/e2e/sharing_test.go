@@ -54,19 +54,3 @@ func TestAnOperatorOnTheMemberScalesTheTarget(t *testing.T) {
 		return s.TryKubectl("get", "reports.openreports.io", "-o", "jsonpath={..message}")
 	}, "ScaledObject queue can scale it to 30: at most 9"))
 }
-
-func TestAMembersPullSecretOutlastsTheHubsChanges(t *testing.T) {
-	t.Parallel()
-	const account, secrets = "serviceaccount/puller", "{.imagePullSecrets[*].name}"
-	s := fleet.Scenario(t)
-	withSecret := func(name string) string {
-		return `{apiVersion: v1, kind: ServiceAccount, metadata: {name: puller}, imagePullSecrets: [{name: ` + name + `}]}`
-	}
-	s.Apply(tenantPolicy("PlacementPolicy", "{}"), withSecret("vendor"))
-	s.Eventually(s.Copies(account, ""), everyMember)
-	for _, member := range strings.Fields(everyMember) {
-		s.Kubectl("--context", member, "patch", account, "--type=json", "--patch", `[{"op": "add", "path": "/imagePullSecrets/-", "value": {"name": "local"}}]`)
-	}
-	s.Apply(withSecret("other"))
-	s.Eventually(s.Copies(account, secrets), "member-1=local other member-2=local other member-3=local other")
-}

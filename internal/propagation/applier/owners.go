@@ -133,7 +133,7 @@ func (o owners) celfedsPart(value, sent any) any {
 		}
 		part := map[string]any{}
 		for name, field := range value {
-			if owned := o.child("f:" + name).celfedsPart(field, fields[name]); owned != nil {
+			if owned := o.child("f:"+name).celfedsPart(field, fields[name]); owned != nil {
 				part[name] = owned
 			}
 		}
