@@ -1,5 +1,6 @@
 # The default FederatedTypes. One for the same kind on the hub replaces its entry
 # here, but podSpecPath, onRemoval, distinctReplicas, startsJobs, strip and exclude still apply.
+# So do claimTemplatesPath, sharedLists and scales, unless it has its own.
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
 metadata: {name: deployments.apps}
@@ -37,6 +38,7 @@ spec:
   podSpecPath: /spec/template/spec
   distinctReplicas: true
   stateful: size(object.spec.volumeClaimTemplates) > 0
+  claimTemplatesPath: /spec/volumeClaimTemplates
   health:
     readyReplicas: object.status.readyReplicas
   # Each member applies a partition to its own count, so a copy that has got as
@@ -181,6 +183,14 @@ spec:
   - {path: /spec/containers/*/volumeMounts/*, when: "value.name.startsWith('kube-api-access-')"}
   - {path: /spec/initContainers/*/volumeMounts/*, when: "value.name.startsWith('kube-api-access-')"}
   - path: /spec/ephemeralContainers
+  # These are the default of every kind with a podSpecPath. A toleration without a key tolerates every taint.
+  sharedLists:
+  - {path: /spec/tolerations, keys: [key], when: "value.key != ''"}
+  - {path: /spec/readinessGates, keys: [conditionType]}
+  - {path: /spec/dnsConfig/options, keys: [name]}
+  - path: /spec/dnsConfig/searches
+  - path: /spec/containers/*/securityContext/capabilities/drop
+  - path: /spec/initContainers/*/securityContext/capabilities/drop
   health:
     failed: object.status.phase == 'Failed'
     completed: object.status.phase in ['Succeeded', 'Failed']
@@ -204,6 +214,10 @@ kind: FederatedType
 metadata: {name: horizontalpodautoscalers.autoscaling}
 spec:
   target: {group: autoscaling, version: v2, kind: HorizontalPodAutoscaler}
+  scales:
+    targetPath: /spec/scaleTargetRef
+    min: {path: /spec/minReplicas, default: 1}
+    max: {path: /spec/maxReplicas, default: 1}
   status: |-
     ['currentReplicas', 'desiredReplicas']
       .transformMapEntry(i, f, {f: copies.map(c, int(c.?status[?f].orValue(0))).sum()})
@@ -254,6 +268,8 @@ metadata: {name: serviceaccounts}
 spec:
   target: {version: v1, kind: ServiceAccount}
   exclude: object.metadata.name == 'default'
+  sharedLists:
+  - {path: /imagePullSecrets, keys: [name]}
   strip:
   - {path: /secrets/*, when: "value.name.startsWith(object.metadata.name + '-token-')"}
 ---
@@ -309,6 +325,13 @@ spec:
       (object.spec.?rules.orValue([]).map(r, r.?http.?paths.orValue([]).map(p, p.backend)).flatten()
         + (has(object.spec.defaultBackend) ? [object.spec.defaultBackend] : []))
       .filter(b, has(b.service)).map(b, b.service.name)
+  # With one of these annotations, cert-manager makes the Secret on each member.
+  dependencies: |-
+    object.?spec.?tls.orValue([]).filter(tls, tls.?secretName.orValue('') != '').map(tls, {
+      'apiVersion': dyn('v1'), 'kind': dyn('Secret'), 'name': dyn(tls.secretName),
+      'optional': dyn(['cert-manager.io/issuer', 'cert-manager.io/cluster-issuer', 'kubernetes.io/tls-acme']
+        .exists(key, object.metadata.?annotations[?key].hasValue()))
+    })
   status: |-
     {'loadBalancer': {'ingress': copies.map(c, c.?status.?loadBalancer.?ingress.orValue([])).flatten()}}
 ---

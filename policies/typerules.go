@@ -29,6 +29,10 @@ type typeRules struct {
 	healthy, failed, completed, readyReplicas    *Expression
 	explicitOnly, status, backends               *Expression
 	replicaCounts                                []replicaCount
+
+	claimTemplates jsontree.Pointer
+	sharedLists    []SharedList
+	scales         *scaling
 }
 
 func compileType(c *compiler) body {
@@ -61,6 +65,8 @@ func (c *compiler) typeRules(spec *v1alpha1.FederatedTypeSpec) *typeRules {
 	if t.kind.Group == v1alpha1.Group {
 		c.problem("spec.target.group", "celfed's own kinds cannot be federated")
 	}
+	t.claimTemplates = c.pointer("spec.claimTemplatesPath", spec.ClaimTemplatesPath)
+	t.sharedLists, t.scales = c.sharedLists(t, spec.SharedLists), c.scaling(spec.Scales)
 	if health := spec.Health; health != nil {
 		t.healthy = condition("spec.health.healthy", health.Healthy)
 		t.failed = condition("spec.health.failed", health.Failed)

@@ -50,6 +50,7 @@ type decider struct {
 	preference  *policies.Preference    // nil unless the source is divided
 	leader      *leader                 // nil unless it follows
 	autoscaler  *v1alpha1.Autoscaler    // nil unless one scales it
+	scaledBy    Key                     // that autoscaler
 	replicas    int32                   // the source's own count
 	total       int64                   // the number to divide
 	resized     *int32                  // a total that replaces the source's own
@@ -204,7 +205,7 @@ func (d *decider) readIntent(ctx context.Context) (err error) {
 
 	d.hasData = d.policy().Failover != v1alpha1.FailoverAlways && d.isStateful(ctx)
 	d.findDivision(ctx)
-	if _, divisible := d.source.Type.Replicas(d.source.Object); divisible && d.total > 0 && !d.source.Type.RunsToEnd() {
+	if _, divisible := d.source.Type.Replicas(d.source.Object); divisible && !d.source.Type.RunsToEnd() {
 		d.findAutoscaler(ctx)
 	}
 	d.limitJobs()

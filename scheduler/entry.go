@@ -236,7 +236,7 @@ func (d *decider) newEntry(p *v1alpha1.Placement, shares []v1alpha1.ClusterShare
 		d.carryReports(e)
 	}
 	e.interest = d.interest()
-	if d.Key.IsAutoscaler() && d.leader != nil && d.leader.overrun != nil {
+	if d.Policies.IsAutoscaler(d.Key) && d.leader != nil && d.leader.overrun != nil {
 		e.interest.selectors = append(e.interest.selectors, nil) // the members that its target is leaving matter too
 	}
 	if d.orderMatters && (d.rebalances() || len(shares) == 0) {

@@ -19,7 +19,7 @@ func (d *decider) ownShares() []v1alpha1.ClusterShare {
 
 // keepsItsClusters reports whether an object that no policy selects has clusters from one that did.
 func (d *decider) keepsItsClusters() bool {
-	return !d.Key.IsAutoscaler() && d.overruled == "" && d.tenantsFault == "" && slices.ContainsFunc(d.ownShares(), d.isRightful)
+	return !d.Policies.IsAutoscaler(d.Key) && d.overruled == "" && d.tenantsFault == "" && slices.ContainsFunc(d.ownShares(), d.isRightful)
 }
 
 // isRightful is false of a copy of the platform's object that only a tenant had asked for.
