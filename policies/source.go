@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 

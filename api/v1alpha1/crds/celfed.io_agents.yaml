@@ -194,6 +194,110 @@ spec:
                         ReplicasPath is the count to divide. The default comes from the CRD's
                         scale subresource.
                       type: string
+                    scales:
+                      description: |-
+                        Scales makes the kind's objects autoscalers. Each goes where its target
+                        does and gets that member's part of the range, and the member owns the
+                        target's count.
+                      properties:
+                        defaultAPIVersion:
+                          description: DefaultAPIVersion is that of a target which
+                            names none.
+                          type: string
+                        defaultKind:
+                          description: DefaultKind is that of a target which names
+                            none.
+                          type: string
+                        fromZero:
+                          description: |-
+                            FromZero says that it also scales a target that has no replicas, which
+                            suspends other autoscalers.
+                          type: boolean
+                        max:
+                          description: Max is the upper end of the range.
+                          properties:
+                            default:
+                              description: Default is the count of an autoscaler that
+                                leaves it out.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                            path:
+                              description: Path is the count.
+                              minLength: 2
+                              type: string
+                          required:
+                          - default
+                          - path
+                          type: object
+                        min:
+                          description: Min is the lower end of the range.
+                          properties:
+                            default:
+                              description: Default is the count of an autoscaler that
+                                leaves it out.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                            path:
+                              description: Path is the count.
+                              minLength: 2
+                              type: string
+                          required:
+                          - default
+                          - path
+                          type: object
+                        otherCountPaths:
+                          description: |-
+                            OtherCountPaths are further counts that it may give its target, such as a
+                            fallback. The gate judges them too. They are not divided.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        targetPath:
+                          description: |-
+                            TargetPath is a map with the apiVersion, kind and name of an object in the
+                            same namespace.
+                          minLength: 2
+                          type: string
+                      required:
+                      - max
+                      - min
+                      - targetPath
+                      type: object
+                    sharedLists:
+                      description: |-
+                        SharedLists are the lists without keys that members may add to. The
+                        default is the built-in type's, or with podSpecPath those of a Pod.
+                      items:
+                        description: |-
+                          SharedList is a list that server-side apply replaces whole. What a member
+                          adds to it stays all the same.
+                        properties:
+                          keys:
+                            description: |-
+                              Keys are the fields that identify an element; omitted, all of it does.
+                              An element with the keys of one that the hub has is the hub's.
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          path:
+                            description: Path is the list; a `*` stands for every
+                              element of a list above it.
+                            minLength: 2
+                            type: string
+                          when:
+                            description: |-
+                              When is a CEL condition on `object`, the member's copy, and `value`, an
+                              added element. One for which it is false is drift.
+                            type: string
+                        required:
+                        - path
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
                     startsJobs:
                       description: |-
                         StartsJobs says that the kind's objects start work that runs to an end,
