@@ -42,7 +42,7 @@ func TestStatusFailsWhenReplicasStayShort(t *testing.T) {
 	o.Apply(only(steady), web)
 	totals := o.Placement("deployment/web", "{.status.readyReplicas}/{.status.replicas}")
 	isShort := func(flags ...string) bool {
-		output, status := o.try(append([]string{"status", "--all"}, flags...)...)
+		output, status := o.Celfed(append([]string{"status", "--all"}, flags...)...)
 		short := strings.Contains(strings.Join(strings.Fields(output), " "), o.Namespace+"/web ReplicasShort 0 of 4 replicas are ready")
 		if short && status != 1 {
 			t.Errorf("exit status %d with:\n%s", status, output)
