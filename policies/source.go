@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies/internal/jsontree"
 )
 
 // Source is a hub object on its way to members, under one set at one moment.
@@ -88,18 +87,6 @@ func (src *Source) Circumstances() (*Set, *corev1.Namespace, time.Time) {
 
 // Key identifies the source.
 func (src *Source) Key() Key { return src.subject.key() }
-
-// Stateful reports whether the object keeps data in persistent volumes. When
-// that cannot be told, it is taken to.
-func (t *Type) Stateful(ctx context.Context, object *unstructured.Unstructured) bool {
-	stateful, err := t.rules.holds(ctx, t.rules.stateful, object)
-	if t.podSpec != nil {
-		t.podSpec.Child("volumes", jsontree.Wildcard, "persistentVolumeClaim").Find(object.Object, func(jsontree.Pointer, any) {
-			stateful = true
-		})
-	}
-	return stateful || err != nil
-}
 
 // Indivisible reports whether the object must go whole to one cluster. When
 // that cannot be told, it must.

@@ -12,13 +12,14 @@ import (
 func (d *decider) delivery(ctx context.Context, shares []v1alpha1.ClusterShare) (v1alpha1.Delivery, *v1alpha1.Rollout) {
 	delivery := d.policy().Delivery
 	var rollout *v1alpha1.Rollout
-	if d.retained {
+	switch {
+	case d.retained:
 		if delivery = d.previous.Spec.Delivery; d.previous.Spec.Rollout != nil {
 			rollout = mergeRollouts([]*v1alpha1.Rollout{d.previous.Spec.Rollout}, shares)
 		}
-	} else if d.rule == nil && d.tenantsFault != "" && d.previous != nil {
+	case d.rule == nil && d.tenantsFault != "" && d.previous != nil:
 		delivery = d.previous.Spec.Delivery
-	} else if d.rule == nil {
+	case d.rule == nil:
 		var rollouts []*v1alpha1.Rollout
 		delivery, rollouts = d.inherit()
 		rollout = mergeRollouts(rollouts, shares)
