@@ -65,7 +65,7 @@ func TestIntoKeepsTheSoundFields(t *testing.T) {
 func TestQuantitiesOutOfRange(t *testing.T) {
 	for text, want := range map[string]bool{
 		"500m": false, "1Ei": false, "1E": false, "1e3": false, "-1.5E-999": false, "1e+0000009": false, "e": false, "": false, "1e12345f": false,
-		"1e-99999999": true, "1e99999999": true, "+.1E+1000": true, " 1e-1000 ": true, "e1000": true, "1e4294967296": true,
+		"1e-99999999": true, "1e99999999": true, "+.1E+1000": true, "\t1e-1000\t": true, "e1000": true, "1e4294967296": true,
 		strings.Repeat("9", 100): false, "0." + strings.Repeat("9", 100) + "Ki": true,
 	} {
 		if _, err := decoding.ParseQuantity(text); errors.Is(err, decoding.ErrOutOfRange) != want {
