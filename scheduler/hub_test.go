@@ -179,6 +179,11 @@ func (h *hub) changed(key scheduler.Key) {
 			h.compiled[key] = policy
 		}
 		h.set = policies.NewSet(policies.Inputs{Policies: slices.Collect(maps.Values(h.compiled)), HashKey: []byte("key")})
+		for _, source := range h.keys() { // a type says what its objects refer to
+			if object := h.documents[source]; object != nil && key.Kind == "FederatedType" {
+				h.index.Set(source, gate.References(h.t.Context(), h.set, object))
+			}
+		}
 		h.enqueue(h.keys()...)
 	case key.Kind == "MemberCluster":
 		delete(h.members, key.Name)

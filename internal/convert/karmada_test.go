@@ -96,7 +96,7 @@ func TestWhatIsCopiedAndWhatIsDivided(t *testing.T) {
 		},
 		"a budget beside full copies":   {[]string{policy("Duplicated", deployment, budget)}, nil},
 		"a budget beside shares":        {[]string{policy("Divided", deployment), policy("Duplicated", budget)}, []string{"warning"}},
-		"KubeFed's Job":                 {[]string{federated("Job", "{}")}, []string{"x-job: jobs Everywhere"}},
+		"KubeFed's Job":                 {[]string{federated("Job", `{spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:1"}]}}}}`)}, []string{"x-job: jobs Everywhere"}},
 		"KubeFed's budget":              {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 2}}")}, nil},
 		"KubeFed's budget beside share": {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 2}}"), preference}, []string{"warning"}},
 		"KubeFed's percentage":          {[]string{federated("PodDisruptionBudget", "{spec: {minAvailable: 50%}}"), preference}, nil},

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
 )
 
@@ -47,6 +48,9 @@ func TestAgainstServer(t *testing.T) {
 			resource, _ := catalog.Lookup(d.Object.GroupVersionKind())
 			live, err := dryRun(d, resource.Namespaced)
 			must(t, err)
+			if live.GroupVersionKind().Group == v1alpha1.Group {
+				delete(live.Object, "status") // its default is added on reading, after admission
+			}
 			expectPrepared(t, catalog, d, live.Object)
 		})
 	}
