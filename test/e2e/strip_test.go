@@ -9,7 +9,7 @@ import (
 
 // toFirstMember places all of the namespace, and returns when that is in force.
 func toFirstMember(s *harness.Scenario) {
-	s.Apply(`{apiVersion: celfed.io/v1alpha1, kind: PlacementPolicy, metadata: {name: default}, spec: {clusters: {names: [member-1]}}}`)
+	s.Apply(`{apiVersion: celfed.io/v1alpha1, kind: PlacementPolicy, metadata: {name: default}, spec: {clusters: {names: [member-1]}, withdrawAfter: 0s}}`)
 	s.InForce("placementpolicy/default")
 }
 

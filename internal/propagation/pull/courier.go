@@ -74,7 +74,7 @@ func (c *Courier) Observe(_ context.Context, key applier.Key) applier.Observatio
 	defer c.mu.Unlock()
 	work, o := c.works[key], c.orders[key]
 	if o == nil {
-		o = &order{}
+		o = work.inherited()
 	}
 	seen := applier.Observation{Contact: applier.Watching}
 	switch {

@@ -79,3 +79,12 @@ func (f *filed) ticks() (ticks []string) {
 	}
 	return slices.Compact(ticks)
 }
+
+// inherited is the order that an earlier leader left in a Work, once the agent has answered. A new leader that
+// took it for none would withdraw it while it has yet to look at the copy's Namespace.
+func (f *filed) inherited() *order {
+	if f == nil || f.Status.Contact == "" {
+		return &order{}
+	}
+	return &order{Desired: applier.Desired{Action: applier.Action(f.Spec.Action), Record: decodeRecord(f.Spec.Record)}, id: OrderID(f.Spec)}
+}

@@ -47,7 +47,7 @@ func TestCRDSync(t *testing.T) {
   clusters: {names: [spare]}, resources: [{kinds: [CustomResourceDefinition], names: [plains.` + group + `, markers.` + group + `]}]}}`)
 		o.Apply(definition("Marker", group, "", "v1"))
 		o.Eventually(o.Copies(crd("markers"), ""), "spare")
-		o.Consistently(o.Placement(crd("plains"), ""), harness.Absent, 200*time.Millisecond)
+		o.Eventually(o.Placement(crd("plains"), `{.status.conditions[?(@.type=="Scheduled")].reason}{.spec.clusters[*]}`), "Excluded")
 		o.Kubectl("delete", crd("plains"), crd("markers"))
 		o.Eventually(o.Copies(crd("markers"), ""), "")
 		o.Consistently(o.On(spare, crd("plains"), "{.metadata.labels}"), `{"owner":"member"}`, 200*time.Millisecond)

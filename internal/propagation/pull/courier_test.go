@@ -1,0 +1,27 @@
+package pull
+
+import (
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet"
+	"github.com/celfed/celfed/internal/propagation/applier"
+)
+
+func TestANewLeaderSeesTheAnswerToAnEarlierOrder(t *testing.T) {
+	key := applier.Key{Kind: "ConfigMap", Namespace: "shop", Name: "notes"}
+	work := &v1alpha1.Work{
+		ObjectMeta: metav1.ObjectMeta{Namespace: fleet.Namespace("a"), Name: workName(key), Labels: map[string]string{v1alpha1.ManagedByLabel: "hub"}},
+		Spec:       terms(key, applier.Desired{Action: applier.Apply, Record: applier.Record{Revision: "v1"}}),
+	}
+	work.Status = encodeObservation(applier.Observation{Contact: applier.Watching, Outcome: applier.Conflict}, OrderID(work.Spec))
+	exchange := NewExchange(ExchangeOptions{HubID: "hub", Changed: func(string, applier.Key) {}, Unattended: func(string) {}})
+	exchange.FileWork(work, false)
+
+	courier := exchange.Open(t.Context(), &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "a"}})
+	if seen := courier.Observe(t.Context(), key); seen.Ordered != "v1" || seen.Outcome != applier.Conflict {
+		t.Errorf("it sees the outcome %q of the revision %q, want the Conflict of v1", seen.Outcome, seen.Ordered)
+	}
+}
