@@ -100,6 +100,7 @@ linters:
           - github.com/celfed/celfed/internal/hub
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
+          - github.com/celfed/celfed/internal/quiet
           - github.com/celfed/celfed/internal/wakeup
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
@@ -115,6 +116,7 @@ linters:
           allow:
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
+          - github.com/celfed/celfed/internal/quiet
           - github.com/celfed/celfed/internal/wakeup
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest

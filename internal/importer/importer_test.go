@@ -149,13 +149,13 @@ func outline(t *testing.T, result *importer.Result) (lines []string) {
 	}
 	documents, _ := manifest.Parse("output.yaml", []byte(printed(t, result.Objects)))
 	for _, d := range documents[1:] {
-		line := d.Object.GetKind() + " " + d.Object.GetName()
+		words := []string{d.Object.GetKind(), d.Object.GetName()}
 		for _, field := range []string{"jobs", "replicas", "minAvailable"} {
 			if value, found, _ := unstructured.NestedFieldNoCopy(d.Object.Object, "spec", field); found {
-				line += fmt.Sprint(" ", value)
+				words = append(words, fmt.Sprint(value))
 			}
 		}
-		lines = append(lines, policyName.ReplaceAllString(line, "$1"))
+		lines = append(lines, policyName.ReplaceAllString(strings.Join(words, " "), "$1"))
 	}
 	return lines
 }
