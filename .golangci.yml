@@ -97,6 +97,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/internal/hub
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
@@ -114,6 +115,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
           - github.com/celfed/celfed/internal/quiet
@@ -258,6 +260,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine

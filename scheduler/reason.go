@@ -3,9 +3,9 @@ package scheduler
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/policies/gate"
 )
 
@@ -118,9 +118,4 @@ func foldByRule(reasons []*reason) []*reason {
 	return folded
 }
 
-func capped(message string) string {
-	if len(message) <= maxMessageBytes {
-		return message
-	}
-	return strings.ToValidUTF8(message[:maxMessageBytes-len("…")], "") + "…"
-}
+func capped(message string) string { return truncate.Message(message, maxMessageBytes) }

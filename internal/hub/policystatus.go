@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/truncate"
 )
 
 // The reasons of a policy's Ready condition.
@@ -126,7 +126,7 @@ func (w *statusWriter) followers(ctx context.Context) func() ([]follower, error)
 func (w *statusWriter) readiness(current *snapshot, entry storedPolicy, stored v1alpha1.PolicyStatus, followers func() ([]follower, error)) (metav1.Condition, error) {
 	kind := entry.object.GetKind()
 	if reason, message := current.obstacle(entry); reason != "" {
-		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: clip(message)}, nil
+		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: truncate.Message(message, maxConditionMessage)}, nil
 	}
 	if kind == "ValidationPolicy" && w.admission == nil {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonAdmissionOff, Message: "celfed runs without its admission webhook"}, nil
@@ -140,7 +140,7 @@ func (w *statusWriter) readiness(current *snapshot, entry storedPolicy, stored v
 	all, err := followers()
 	for _, f := range all {
 		if !f.progress.includes(kind, entry.sinceVersion) {
-			return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonPending, Message: clip(f.awaiting)}, err
+			return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonPending, Message: truncate.Message(f.awaiting, maxConditionMessage)}, err
 		}
 	}
 	return inForce, err
@@ -191,11 +191,4 @@ func (w *statusWriter) write(ctx context.Context, policy *unstructured.Unstructu
 		return fmt.Errorf("writing the status of %s %s: %w", policy.GetKind(), policy.GetName(), err)
 	}
 	return nil
-}
-
-func clip(message string) string {
-	if len(message) <= maxConditionMessage {
-		return message
-	}
-	return strings.ToValidUTF8(message[:maxConditionMessage], "") + "…"
 }

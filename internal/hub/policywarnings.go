@@ -13,6 +13,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/served"
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -92,7 +93,7 @@ func (w *statusWriter) warnings(current *snapshot, entry storedPolicy) []string 
 	}
 	warnings = warnings[:min(len(warnings), maxStatusWarnings)]
 	for i := range warnings {
-		warnings[i] = clip(warnings[i])
+		warnings[i] = truncate.Message(warnings[i], maxConditionMessage)
 	}
 	return warnings
 }

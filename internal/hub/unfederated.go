@@ -20,6 +20,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/wakeup"
 	"github.com/celfed/celfed/policies"
 )
@@ -144,7 +145,7 @@ func (u *unfederated) setCondition(conditions *[]metav1.Condition, policy *polic
 	case message != "":
 		meta.SetStatusCondition(conditions, metav1.Condition{
 			Type: v1alpha1.ConditionFederated, Status: metav1.ConditionFalse, Reason: reasonKindNotFederated,
-			Message: clip(message), ObservedGeneration: policy.Generation,
+			Message: truncate.Message(message, maxConditionMessage), ObservedGeneration: policy.Generation,
 		})
 	case known:
 		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionFederated)

@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/truncate"
 )
 
 // Reasons of the Delivered and Healthy conditions, besides the states of copies.
@@ -32,7 +33,7 @@ func (v verdict) condition(kind string, generation int64) metav1.Condition {
 	if v.holds {
 		status = metav1.ConditionTrue
 	}
-	return metav1.Condition{Type: kind, Status: status, Reason: v.reason, Message: clip(v.message, longestMessage), ObservedGeneration: generation}
+	return metav1.Condition{Type: kind, Status: status, Reason: v.reason, Message: truncate.Message(v.message, longestMessage), ObservedGeneration: generation}
 }
 
 // byUrgency orders the states, so that a condition names the one that most needs a person.

@@ -3,12 +3,12 @@ package propagation
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/truncate"
 )
 
 const (
@@ -24,19 +24,11 @@ func (s *situation) entries() []v1alpha1.CopyStatus {
 	limit := min(longestMessage, max(shortestMessage, messageBudget/max(1, len(s.sites))))
 	for _, at := range s.sites {
 		if entry := s.entry(at); entry.State != "" {
-			entry.Message = clip(entry.Message, limit)
+			entry.Message = truncate.Message(entry.Message, limit)
 			entries = append(entries, entry)
 		}
 	}
 	return entries
-}
-
-func clip(text string, limit int) string {
-	const ellipsis = "…"
-	if len(text) > limit {
-		text = text[:limit-len(ellipsis)] + ellipsis
-	}
-	return strings.ToValidUTF8(text, "")
 }
 
 // entry has no State if the site has nothing to report.
@@ -107,7 +99,7 @@ func (s *situation) arriving(at *site) (v1alpha1.CopyState, string) {
 	switch contact := at.seen.Contact; {
 	case absent && at.hasEnded():
 		return at.unchanged()
-	case at.hold != "" && contact == applier.Connecting && at.before.Message == clip(at.hold, longestMessage):
+	case at.hold != "" && contact == applier.Connecting && at.before.Message == truncate.Message(at.hold, longestMessage):
 		return at.unchanged()
 	case at.hold != "" && absent && (contact == applier.Watching || at.before.Revision == ""):
 		return v1alpha1.CopyRefused, at.hold

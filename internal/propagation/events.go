@@ -15,6 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/truncate"
 )
 
 const (
@@ -117,7 +118,7 @@ func (c *controller) record(ctx context.Context, key applier.Key, events []event
 			InvolvedObject: corev1.ObjectReference{
 				APIVersion: source.GetAPIVersion(), Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, UID: source.GetUID(),
 			},
-			Type: corev1.EventTypeWarning, Reason: e.reason, Message: clip(e.message, longestMessage),
+			Type: corev1.EventTypeWarning, Reason: e.reason, Message: truncate.Message(e.message, longestMessage),
 			Source: corev1.EventSource{Component: "celfed"}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
 		})
 		if client.IgnoreAlreadyExists(err) != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/truncate"
 )
 
 // The scheduler evicts by what the hub's source would give, and from its own Placements. The rest is
@@ -54,7 +55,7 @@ func (d *decision) evictStalled(ctx context.Context, to member, existing *applie
 	}
 	entries = slices.Clone(entries)
 	if i := slices.IndexFunc(entries, func(e v1alpha1.CopyStatus) bool { return e.Name == to.cluster.Name() }); i >= 0 {
-		entries[i] = v1alpha1.CopyStatus{Name: entries[i].Name, State: v1alpha1.CopyRefused, Message: clip(why, longestMessage), Run: entries[i].Run}
+		entries[i] = v1alpha1.CopyStatus{Name: entries[i].Name, State: v1alpha1.CopyRefused, Message: truncate.Message(why, longestMessage), Run: entries[i].Run}
 	}
 	return applier.Desired{Action: applier.Delete, Basis: d.basis()}, entries
 }

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -87,7 +88,7 @@ func (found *findings) report() reportsv1alpha1.Report {
 			Category:    f.policy.Kind,
 			Result:      f.count(&report.Summary),
 			Scored:      true,
-			Description: strings.ToValidUTF8(f.message[:min(len(f.message), maxMessage)], ""),
+			Description: truncate.Message(f.message, maxMessage),
 			Properties:  f.properties(found.failures[f]),
 		}
 		if len(report.Results) < maxResults {
