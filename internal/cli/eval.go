@@ -151,7 +151,7 @@ func (o *evalOptions) chosenObjects(cmd *cobra.Command, in *input.Input, reads e
 		return []*manifest.Document{nil}, nil
 	}
 	documents = slices.DeleteFunc(slices.Clone(in.Objects), func(d *manifest.Document) bool {
-		t := in.Set.Type(input.KeyOf(d).GroupKind)
+		t := in.Set.Type(d.Key().GroupKind())
 		return in.IsContext(d) || reads.Any(engine.ReadsPod) && (t == nil || !t.IsWorkload())
 	})
 	if len(documents) == 0 {

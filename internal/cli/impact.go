@@ -177,7 +177,7 @@ func (o *impactOptions) findDeleted(in *input.Input, written []*manifest.Documen
 	var errs []error
 	for _, d := range slices.DeleteFunc(slices.Clone(written), input.IsSuite) {
 		prepared, _ := in.Stored(d, o.options) // only its identity matters
-		if existing := in.Find(input.KeyOf(prepared)); existing != nil {
+		if existing := in.Find(prepared.Key()); existing != nil {
 			found = append(found, existing)
 		} else {
 			errs = append(errs, prepared.Errorf("", "cannot be deleted, since it is not there"))

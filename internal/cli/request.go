@@ -38,7 +38,7 @@ func (f *requestFlags) requests(cmd *cobra.Command, in *input.Input, files *inpu
 	existing, problems := f.readOld(cmd, in, files.options)
 	requests := make([]*policies.Request, len(in.Documents))
 	for i, d := range in.Documents {
-		switch old := existing[input.KeyOf(d)]; {
+		switch old := existing[d.Key()]; {
 		case operation == v1alpha1.OperationDelete && old != nil:
 			requests[i] = in.DeleteRequest(old, files.now())
 		case operation == v1alpha1.OperationDelete:
@@ -53,19 +53,19 @@ func (f *requestFlags) requests(cmd *cobra.Command, in *input.Input, files *inpu
 		}
 		requests[i].User = input.User(f.user, f.groups)
 	}
-	if len(f.old) > 0 && problems.Err() == nil && !slices.ContainsFunc(in.Documents, func(d *manifest.Document) bool { return existing[input.KeyOf(d)] != nil }) {
+	if len(f.old) > 0 && problems.Err() == nil && !slices.ContainsFunc(in.Documents, func(d *manifest.Document) bool { return existing[d.Key()] != nil }) {
 		problems = append(problems, manifest.Problem{Message: "--old has none of the objects to check", Warning: true})
 	}
 	return requests, errors.Join(cmd.Context().Err(), files.report(cmd, problems))
 }
 
 // readOld returns the objects of --old that the input has too, and only their errors: the rest is not being judged.
-func (f *requestFlags) readOld(cmd *cobra.Command, in *input.Input, options input.Options) (map[input.Key]*manifest.Document, manifest.Problems) {
+func (f *requestFlags) readOld(cmd *cobra.Command, in *input.Input, options input.Options) (map[policies.Key]*manifest.Document, manifest.Problems) {
 	documents, problems := manifest.Read(cmd.Context(), f.old, cmd.InOrStdin())
-	existing := map[input.Key]*manifest.Document{}
+	existing := map[policies.Key]*manifest.Document{}
 	for _, d := range documents {
 		old, found := in.Stored(d, options)
-		if key := input.KeyOf(old); in.Find(key) != nil {
+		if key := old.Key(); in.Find(key) != nil {
 			existing[key] = old
 			problems = append(problems, found...)
 		} else { // with a slip in its kind, it may be one that the input has

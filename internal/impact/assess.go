@@ -87,7 +87,7 @@ func (a *Assessment) object(d *manifest.Document) *Object {
 
 // admit records the verdicts on the change's own writes, and judges again all that it leaves alone.
 func (a *Assessment) admit(ctx context.Context, edits []input.Edit) {
-	written := map[input.Key]bool{}
+	written := map[policies.Key]bool{}
 	for _, edit := range edits {
 		d, verb := edit.Document(), "change"
 		if edit.Old == nil {
@@ -95,7 +95,7 @@ func (a *Assessment) admit(ctx context.Context, edits []input.Edit) {
 		} else if edit.New == nil {
 			verb = "delete"
 		}
-		written[input.KeyOf(d)] = true
+		written[d.Key()] = true
 		a.Report.Edits = append(a.Report.Edits, Edit{Verb: verb, Subject: d.Subject(), Refused: !edit.Verdict.Allowed()})
 		a.record(ctx, d, edit.Verdict.Violations, Refused)
 	}
@@ -103,8 +103,8 @@ func (a *Assessment) admit(ctx context.Context, edits []input.Edit) {
 
 	before, after := a.Before.Input, a.After.Input
 	for _, d := range after.Documents {
-		old := before.Find(input.KeyOf(d))
-		if old == nil || written[input.KeyOf(d)] || after.Find(input.KeyOf(d)) != d || input.IsGenerated(d) || ctx.Err() != nil {
+		old := before.Find(d.Key())
+		if old == nil || written[d.Key()] || after.Find(d.Key()) != d || input.IsGenerated(d) || ctx.Err() != nil {
 			continue
 		}
 		was, is := before.Admit(ctx, before.Request(old, a.now)), after.Admit(ctx, after.Request(d, a.now))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
+	"github.com/celfed/celfed/policies"
 )
 
 // describeNamespace returns the hub's Namespace with the permission to take over some members' own, and
@@ -19,7 +20,7 @@ func describeNamespace(hub *input.Input, name string, found *running, members se
 	namespace.SetGroupVersionKind(namespaceKind.WithVersion("v1"))
 	namespace.SetName(name)
 	var marks map[string]string
-	if onHub := hub.Find(input.Key{GroupKind: namespaceKind, Name: name}); onHub != nil {
+	if onHub := hub.Find(policies.NamespaceKey(name)); onHub != nil {
 		marks = onHub.Object.GetLabels()
 		namespace.SetAnnotations(onHub.Object.GetAnnotations())
 		unstructured.RemoveNestedField(namespace.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)

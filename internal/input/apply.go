@@ -62,38 +62,38 @@ func (in *Input) Apply(ctx context.Context, change Change) (*Input, []Edit, mani
 
 	var edits []Edit
 	for _, e := range hoped.entries {
-		key := KeyOf(e.document)
+		key := e.document.Key()
 		if old := in.Find(key); hoped.byKey[key] == e && in.byKey[key] != e && !in.same(ctx, old, e.document) {
 			edits = append(edits, Edit{Old: old, New: e.document})
 		}
 	}
 	for _, e := range in.entries {
-		if key := KeyOf(e.document); in.byKey[key] == e && hoped.byKey[key] == nil {
+		if key := e.document.Key(); in.byKey[key] == e && hoped.byKey[key] == nil {
 			edits = append(edits, Edit{Old: e.document})
 		}
 	}
 	edits = slices.DeleteFunc(edits, func(e Edit) bool { return IsGenerated(e.Document()) })
 
-	denied := map[Key]bool{}
+	denied := map[policies.Key]bool{}
 	for i := range edits {
 		edits[i].Verdict = hoped.Admit(ctx, hoped.requestFor(edits[i], change))
-		denied[KeyOf(edits[i].Document())] = !edits[i].Verdict.Allowed()
+		denied[edits[i].Document().Key()] = !edits[i].Verdict.Allowed()
 	}
-	isDenied := func(e *entry) bool { return denied[KeyOf(e.document)] }
+	isDenied := func(e *entry) bool { return denied[e.document.Key()] }
 	restored := slices.DeleteFunc(slices.Clone(in.entries), func(e *entry) bool { return !isDenied(e) })
 	return hoped.having(append(slices.DeleteFunc(slices.Clone(hoped.entries), isDenied), restored...)), edits, problems
 }
 
 // doomed says which documents a change deletes. A Namespace takes its contents with it.
 func (in *Input) doomed(applied *Input, change Change) func(*manifest.Document) bool {
-	keys, namespaces := map[Key]bool{}, map[string]bool{}
+	keys, namespaces := map[policies.Key]bool{}, map[string]bool{}
 	for _, d := range change.Delete {
-		if keys[KeyOf(d)] = true; isNamespace(d) {
+		if keys[d.Key()] = true; isNamespace(d) {
 			namespaces[d.Object.GetName()] = true
 		}
 	}
 	return func(d *manifest.Document) bool {
-		key := KeyOf(d)
+		key := d.Key()
 		return keys[key] || namespaces[key.Namespace] || change.Prune && applied.byKey[key] == in.byKey[key] && !IsGenerated(d)
 	}
 }
@@ -116,8 +116,8 @@ func (in *Input) requestFor(edit Edit, change Change) *policies.Request {
 // last applied, the document replaces the object, but a member keeps what joining and probing gave it.
 func (in *Input) merged(d *manifest.Document, options Options) *manifest.Document {
 	prepared, _ := in.Stored(d, options) // With reports the problems
-	old := in.Find(KeyOf(prepared))
-	if old == nil || policies.IsPolicy(KeyOf(d).GroupKind) && policies.NullsInMerges(d.Object.Object) != nil {
+	old := in.Find(prepared.Key())
+	if old == nil || policies.IsPolicy(d.Key().GroupKind()) && policies.NullsInMerges(d.Object.Object) != nil {
 		return d
 	}
 	next := *d

@@ -26,7 +26,7 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 		if d.IsCRD() {
 			problems = append(problems, in.Catalog.AddCRD(d)...)
 		}
-		if policies.IsPolicy(KeyOf(d).GroupKind) {
+		if policies.IsPolicy(d.Key().GroupKind()) {
 			var err error
 			if e.policy, err = policies.Compile(d.Object); err != nil {
 				problems = append(problems, d.Warnf("", "does not compile: %v", err))
@@ -55,9 +55,9 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 
 // having returns an input of other entries, with the same catalog.
 func (in *Input) having(entries []*entry) *Input {
-	next := &Input{Catalog: in.Catalog, entries: entries, byKey: map[Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
+	next := &Input{Catalog: in.Catalog, entries: entries, byKey: map[policies.Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
 	for _, e := range entries {
-		next.byKey[KeyOf(e.document)] = e
+		next.byKey[e.document.Key()] = e
 	}
 	next.matchNative(nil)
 	next.sort()
@@ -71,7 +71,7 @@ func (in *Input) Without(drop func(*manifest.Document) bool) *Input {
 
 // Schedule is Plan for objects that exist, which admission no longer judges. It starts from the
 // decisions of an earlier plan, or without one from the input's own Placements.
-func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, trace func(scheduler.Key) bool) (*Plan, error) {
+func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, trace func(policies.Key) bool) (*Plan, error) {
 	stored, err := in.stored()
 	if err != nil {
 		return nil, err
@@ -88,18 +88,18 @@ func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, tra
 }
 
 // Decision returns the plan's decision for a source, if it has one.
-func (p *Plan) Decision(key scheduler.Key) (scheduler.Decision, bool) {
-	at, found := slices.BinarySearchFunc(p.Decisions, key, func(d scheduler.Decision, key scheduler.Key) int { return d.Key.Compare(key) })
+func (p *Plan) Decision(key policies.Key) (scheduler.Decision, bool) {
+	at, found := slices.BinarySearchFunc(p.Decisions, key, func(d scheduler.Decision, key policies.Key) int { return d.Key.Compare(key) })
 	if !found {
 		return scheduler.Decision{}, false
 	}
 	return p.Decisions[at], true
 }
 
-// Lookup is Find for a scheduler's key. A Namespace that is only named by its contents is found too.
-func (in *Input) Lookup(key scheduler.Key) *manifest.Document {
-	d := in.Find(Key{GroupKind: key.GroupKind(), Namespace: key.Namespace, Name: key.Name})
-	if d != nil || key.GroupKind() != (schema.GroupKind{Kind: "Namespace"}) {
+// Lookup is Find, except that a Namespace which is only named by its contents is found too.
+func (in *Input) Lookup(key policies.Key) *manifest.Document {
+	d := in.Find(key)
+	if d != nil || !key.IsNamespace() {
 		return d
 	}
 	content, err := apiruntime.DefaultUnstructuredConverter.ToUnstructured(in.Namespace(key.Name))

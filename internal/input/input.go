@@ -32,7 +32,7 @@ type Input struct {
 	Overrides  []*v1alpha1.Override
 
 	entries    []*entry
-	byKey      map[Key]*entry
+	byKey      map[policies.Key]*entry
 	namespaces map[string]*corev1.Namespace
 	parameters map[*manifest.Document]bool
 	// discovery is a dedicated hub's for files, and a live hub's own where that can be read.
@@ -47,19 +47,8 @@ type Refusal struct {
 	Problems manifest.Problems
 }
 
-// Key is an object's identity.
-type Key struct {
-	schema.GroupKind
-	Namespace, Name string
-}
-
-// KeyOf returns the identity of a loaded document.
-func KeyOf(d *manifest.Document) Key {
-	return Key{GroupKind: d.Object.GroupVersionKind().GroupKind(), Namespace: d.Object.GetNamespace(), Name: d.Object.GetName()}
-}
-
 // Find returns the document with that identity, or nil.
-func (in *Input) Find(key Key) *manifest.Document {
+func (in *Input) Find(key policies.Key) *manifest.Document {
 	if e := in.byKey[key]; e != nil {
 		return e.document
 	}

@@ -49,14 +49,14 @@ func Load(documents []*manifest.Document, options Options) (*Input, manifest.Pro
 // With returns the input as it would be after applying more documents, which replace those of the same
 // identity. Only they are prepared and compiled, and only their problems are returned.
 func (in *Input) With(documents []*manifest.Document, options Options) (*Input, manifest.Problems) {
-	next := &Input{Catalog: in.Catalog.Clone(), byKey: map[Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
+	next := &Input{Catalog: in.Catalog.Clone(), byKey: map[policies.Key]*entry{}, discovery: in.discovery, discovered: in.discovered}
 	added := prepare(next.Catalog, documents, options)
 	for _, e := range added {
 		next.add(e, options)
 	}
-	kept := slices.DeleteFunc(slices.Clone(in.entries), func(e *entry) bool { return next.byKey[KeyOf(e.document)] != nil })
+	kept := slices.DeleteFunc(slices.Clone(in.entries), func(e *entry) bool { return next.byKey[e.document.Key()] != nil })
 	for _, e := range kept {
-		next.byKey[KeyOf(e.document)] = e
+		next.byKey[e.document.Key()] = e
 	}
 	next.entries = append(kept, next.entries...)
 	next.matchNative(added)
@@ -150,7 +150,7 @@ func (in *Input) add(e *entry, options Options) {
 		}
 		return
 	}
-	switch earlier := in.byKey[KeyOf(d)]; {
+	switch earlier := in.byKey[d.Key()]; {
 	case earlier == nil, reflect.DeepEqual(earlier.document.Object, d.Object), strings.HasSuffix(d.Object.GetName(), manifest.GeneratedSuffix):
 	case isReprint(earlier, e), earlier.document.Rendered:
 	case d.Rendered:
@@ -163,7 +163,7 @@ func (in *Input) add(e *entry, options Options) {
 		e.problems = append(e.problems, d.Warnf("", "replaces the one at %s", earlier.document.Position))
 	}
 	in.entries = append(in.entries, e)
-	in.byKey[KeyOf(d)] = e
+	in.byKey[d.Key()] = e
 }
 
 // sort fills the exported fields from the entries.
@@ -173,7 +173,7 @@ func (in *Input) sort() {
 	for _, e := range in.entries {
 		d := e.document
 		in.Documents = append(in.Documents, d)
-		if in.byKey[KeyOf(d)] != e {
+		if in.byKey[d.Key()] != e {
 			continue
 		}
 		if e.policy != nil {

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/policies"
 )
 
 // Kubernetes' own policies come in three parts, and do nothing unless the parts find each other.
@@ -65,9 +66,9 @@ func (in *Input) matchNative(added []*entry) {
 }
 
 func (in *Input) matchBinding(d *manifest.Document, binding *nativeBinding, added []*entry) manifest.Problems {
-	key := Key{GroupKind: schema.GroupKind{Group: admissionregistrationv1.GroupName, Kind: "ValidatingAdmissionPolicy"}, Name: binding.Spec.PolicyName}
+	key := policies.Key{Group: admissionregistrationv1.GroupName, Kind: "ValidatingAdmissionPolicy", Name: binding.Spec.PolicyName}
 	if in.byKey[key] == nil {
-		if slices.ContainsFunc(added, func(e *entry) bool { return KeyOf(e.document) == key }) {
+		if slices.ContainsFunc(added, func(e *entry) bool { return e.document.Key() == key }) {
 			return nil // it has an error of its own
 		}
 		return manifest.Problems{d.Warnf("spec.policyName", "the input has no ValidatingAdmissionPolicy %q", key.Name)}
@@ -105,10 +106,10 @@ func (in *Input) paramScope(kind schema.GroupVersionKind) (meta.RESTScopeName, e
 }
 
 func (in *Input) makeClusterScoped(e *entry) {
-	delete(in.byKey, KeyOf(e.document))
+	delete(in.byKey, e.document.Key())
 	e.document.Object.SetNamespace("")
 	e.document.Resource.Namespaced = false
-	in.byKey[KeyOf(e.document)] = e
+	in.byKey[e.document.Key()] = e
 	for i, problem := range e.problems {
 		if problem.Field == "kind" {
 			e.problems[i] = e.document.Warnf("kind", "has no CRD in the input, so it is taken as written, as a cluster-scoped parameter")

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -27,8 +26,6 @@ type Plan struct {
 	overrides map[types.NamespacedName]*v1alpha1.Override
 }
 
-var secretKind = schema.GroupKind{Kind: "Secret"}
-
 // Admission is a document and the verdict on creating it.
 type Admission struct {
 	Document *manifest.Document
@@ -37,12 +34,12 @@ type Admission struct {
 
 // Plan admits every document and schedules the objects. Trace says which decisions are traced; nil is none.
 // An error other than the context's is a fault in the input.
-func (in *Input) Plan(ctx context.Context, now time.Time, trace func(scheduler.Key) bool) (*Plan, error) {
+func (in *Input) Plan(ctx context.Context, now time.Time, trace func(policies.Key) bool) (*Plan, error) {
 	var admissions []Admission
 	denied := map[*unstructured.Unstructured]bool{}
 	for _, e := range in.entries {
 		d := e.document
-		if in.byKey[KeyOf(d)] != e || IsGenerated(d) {
+		if in.byKey[d.Key()] != e || IsGenerated(d) {
 			continue
 		}
 		verdict := in.Admit(ctx, in.Request(d, now))
@@ -51,9 +48,7 @@ func (in *Input) Plan(ctx context.Context, now time.Time, trace func(scheduler.K
 			admissions = append(admissions, Admission{d, verdict})
 		}
 	}
-	slices.SortFunc(admissions, func(a, b Admission) int {
-		return scheduler.KeyOf(a.Document.Object).Compare(scheduler.KeyOf(b.Document.Object))
-	})
+	slices.SortFunc(admissions, func(a, b Admission) int { return a.Document.Key().Compare(b.Document.Key()) })
 
 	admitted := in.withoutConfiguration(denied)
 	stored, err := admitted.stored()
@@ -113,7 +108,7 @@ func (p *Plan) OverrideOf(decision scheduler.Decision) (*v1alpha1.Override, erro
 		return override, err
 	}
 	written := p.overrides[nameOf(decision.Placement)]
-	if written != nil && decision.Key.GroupKind() == secretKind && len(written.Spec.Overrides) > 0 {
+	if written != nil && decision.Key.IsSecret() && len(written.Spec.Overrides) > 0 {
 		return nil, nil
 	}
 	return written, nil
@@ -158,7 +153,7 @@ func nameOf(object metav1.Object) types.NamespacedName {
 }
 
 func (in *Input) ownDocument(kind, namespace, name string) *manifest.Document {
-	return in.Find(Key{GroupKind: schema.GroupKind{Group: v1alpha1.Group, Kind: kind}, Namespace: namespace, Name: name})
+	return in.Find(policies.Key{Group: v1alpha1.Group, Kind: kind, Namespace: namespace, Name: name})
 }
 
 func (in *Input) patchesOf(override *v1alpha1.Override) ([]v1alpha1.ClusterPatch, error) {
@@ -166,7 +161,7 @@ func (in *Input) patchesOf(override *v1alpha1.Override) ([]v1alpha1.ClusterPatch
 	if reference == nil {
 		return override.Spec.Overrides, nil
 	}
-	secret := in.Find(Key{GroupKind: secretKind, Namespace: override.Namespace, Name: reference.Name})
+	secret := in.Find(policies.Key{Kind: "Secret", Namespace: override.Namespace, Name: reference.Name})
 	if secret == nil {
 		return nil, fmt.Errorf("the input has no Secret %q", reference.Name)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/internal/spelling"
+	"github.com/celfed/celfed/policies"
 )
 
 // Reference is KIND/NAME as kubectl takes it: the kind may be a plural or a short name, with a group.
@@ -43,11 +44,11 @@ func (r Reference) Means(kind schema.GroupKind, plural string) bool {
 // Resolve finds the document that a reference means. Unless the namespace is insisted on, an object
 // that only one other namespace has is found there.
 func Resolve(documents []*manifest.Document, r Reference, namespace string, insist bool) (*manifest.Document, error) {
-	near, elsewhere := map[Key]*manifest.Document{}, map[Key]*manifest.Document{}
+	near, elsewhere := map[policies.Key]*manifest.Document{}, map[policies.Key]*manifest.Document{}
 	var names []string
 	for _, d := range documents {
-		switch key := KeyOf(d); {
-		case !r.Means(key.GroupKind, d.Resource.Resource):
+		switch key := d.Key(); {
+		case !r.Means(key.GroupKind(), d.Resource.Resource):
 		case key.Name != r.Name:
 			names = append(names, key.Name)
 		case key.Namespace == "" || key.Namespace == namespace:
@@ -65,7 +66,7 @@ func Resolve(documents []*manifest.Document, r Reference, namespace string, insi
 		if len(found) == 1 && (len(near) == 1 || !insist) {
 			return d, nil
 		}
-		choices = append(choices, strings.TrimSuffix(fmt.Sprintf("%s/%s -n %s", strings.ToLower(key.String()), key.Name, key.Namespace), " -n "))
+		choices = append(choices, strings.TrimSuffix(fmt.Sprintf("%s/%s -n %s", strings.ToLower(key.GroupKind().String()), key.Name, key.Namespace), " -n "))
 	}
 	slices.Sort(choices)
 	switch {

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // HelmReleaseAnnotation is on what `helm install` has made, apart from hooks and CRDs.
@@ -22,10 +22,10 @@ type Unplaced struct {
 
 // Unplaced lists, by key, the objects that stay on the hub, apart from those for which decided is true.
 // It leaves out what nobody would look for on a member.
-func (in *Input) Unplaced(ctx context.Context, decided func(scheduler.Key) bool) (unplaced []Unplaced) {
+func (in *Input) Unplaced(ctx context.Context, decided func(policies.Key) bool) (unplaced []Unplaced) {
 	for _, d := range in.Objects {
 		object := d.Object
-		if decided(scheduler.KeyOf(object)) || isNamespace(d) || in.parameters[d] || object.GetDeletionTimestamp() != nil {
+		if decided(d.Key()) || isNamespace(d) || in.parameters[d] || object.GetDeletionTimestamp() != nil {
 			continue
 		}
 		selected := in.Set.WouldPlace(ctx, object, in.Namespace(object.GetNamespace())) != nil
@@ -34,9 +34,7 @@ func (in *Input) Unplaced(ctx context.Context, decided func(scheduler.Key) bool)
 		}
 		unplaced = append(unplaced, Unplaced{d, in.Set.WhyUnplaced(ctx, object)})
 	}
-	slices.SortFunc(unplaced, func(a, b Unplaced) int {
-		return scheduler.KeyOf(a.Document.Object).Compare(scheduler.KeyOf(b.Document.Object))
-	})
+	slices.SortFunc(unplaced, func(a, b Unplaced) int { return a.Document.Key().Compare(b.Document.Key()) })
 	return unplaced
 }
 

@@ -156,7 +156,7 @@ func isNeeded(k kind, in *input.Input, options Options) bool {
 	return isParameter(k, in.Set) ||
 		slices.ContainsFunc(in.Placements, func(p *v1alpha1.Placement) bool { return scheduler.TargetKey(p).GroupKind() == k.GroupKind() }) ||
 		slices.ContainsFunc(options.Named, func(r input.Reference) bool { return r.Means(k.GroupKind(), k.plural) }) ||
-		slices.ContainsFunc(options.Change, func(d *manifest.Document) bool { return input.KeyOf(d).GroupKind == k.GroupKind() })
+		slices.ContainsFunc(options.Change, func(d *manifest.Document) bool { return d.Key().GroupKind() == k.GroupKind() })
 }
 
 // isJudged leaves out what changes by the second, as the hub's audit does.

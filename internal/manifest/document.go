@@ -12,6 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/celfed/celfed/policies"
 )
 
 // RenderedHeader is the first line of every file that `celfed plan --render` writes.
@@ -130,3 +132,6 @@ func childPath(parent, key string) string {
 func itemPath(parent string, index int) string {
 	return parent + "[" + strconv.Itoa(index) + "]"
 }
+
+// Key identifies the document's object.
+func (d *Document) Key() policies.Key { return policies.KeyOf(d.Object) }

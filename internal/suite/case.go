@@ -152,7 +152,7 @@ func (c *caseRunner) request(in *input.Input, subject, original *manifest.Docume
 			return nil
 		}
 		old, problems := in.Stored(original, c.loadOptions())
-		if input.KeyOf(old) != input.KeyOf(subject) {
+		if old.Key() != subject.Key() {
 			problems = append(problems, old.Errorf("", "an update cannot make it %s", subject.Subject()))
 		}
 		if !c.accept(problems) {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
@@ -36,7 +35,7 @@ func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *
 		c.mismatch("unplaced", []string{fmt.Sprint(*want)}, []string{fmt.Sprint(got)})
 	}
 	c.compareRejected(decision)
-	c.compareRendered(copies, input.KeyOf(subject).GroupKind == schema.GroupKind{Kind: "Secret"})
+	c.compareRendered(copies, subject.Key().IsSecret())
 }
 
 // plan gives an empty Placement for an object that has none.
