@@ -318,7 +318,7 @@ linters:
           files: [$all]
           list-mode: lax
           deny:
-          - {pkg: k8s.io/cli-runtime/pkg/genericclioptions, desc: it links kustomize and Go plugins in; see internal/cli/connection.go}
+          - {pkg: k8s.io/cli-runtime/pkg/genericclioptions, desc: it links kustomize and Go plugins in; see internal/cli/kubeconfig}
         tests:
           files: [$test]
           list-mode: lax

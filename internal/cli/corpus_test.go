@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/corpus"
 )
 
@@ -24,7 +25,12 @@ func TestCheckGivesTheServersVerdicts(t *testing.T) {
 	if status := Run(t.Context(), argv, Streams{In: &objects, Out: &out, Err: &diagnostics}); status != 1 {
 		t.Fatalf("exit status %d: %s", status, &diagnostics)
 	}
-	var report checkReport
+	var report struct {
+		Results []struct {
+			Source     struct{ Line int }
+			Violations []struct{ Policy, Message string }
+		}
+	}
 	if err := json.Unmarshal(out.Bytes(), &report); err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +58,7 @@ func BenchmarkCheckOneObject(b *testing.B) {
 	for b.Loop() {
 		var out bytes.Buffer
 		argv := []string{"celfed", "check", corpus.PolicyFile(b), "-"}
-		if Run(b.Context(), argv, Streams{In: bytes.NewReader(object), Out: &out, Err: &out}) != exitFailing {
+		if Run(b.Context(), argv, Streams{In: bytes.NewReader(object), Out: &out, Err: &out}) != output.ExitFailing {
 			b.Fatal(&out)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/celfed/celfed/internal/cli/output"
 )
 
 func TestTheManualsCommandsWorkOnTheExamples(t *testing.T) {
@@ -29,10 +31,10 @@ func TestTheManualsCommandsWorkOnTheExamples(t *testing.T) {
 			for i := range argv {
 				argv[i] = strings.Trim(argv[i], `"`)
 			}
-			var output bytes.Buffer
-			if Run(t.Context(), argv, Streams{Out: &output, Err: &output}) == exitBadInput {
-				t.Errorf("%s: %s\n%s", path, command, &output)
-			} else if diff := cmp.Diff(shown, output.String()); shown != "" && diff != "" {
+			var printed bytes.Buffer
+			if Run(t.Context(), argv, Streams{Out: &printed, Err: &printed}) == output.ExitBadInput {
+				t.Errorf("%s: %s\n%s", path, command, &printed)
+			} else if diff := cmp.Diff(shown, printed.String()); shown != "" && diff != "" {
 				t.Errorf("%s: %s (-shown +printed):\n%s", path, command, diff)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/celfed/celfed/internal/cli/output"
 )
 
 func TestTenantRecipesAreValid(t *testing.T) {
@@ -18,10 +20,10 @@ func TestTenantRecipesAreValid(t *testing.T) {
 		t.Fatal("the page has no recipes")
 	}
 	for _, recipe := range recipes {
-		var output bytes.Buffer
-		streams := Streams{In: strings.NewReader(recipe[1]), Out: &output, Err: &output}
-		if Run(t.Context(), []string{"celfed", "plan", "--strict", "-"}, streams) == exitBadInput {
-			t.Errorf("%s\n%s", recipe[1], &output)
+		var printed bytes.Buffer
+		streams := Streams{In: strings.NewReader(recipe[1]), Out: &printed, Err: &printed}
+		if Run(t.Context(), []string{"celfed", "plan", "--strict", "-"}, streams) == output.ExitBadInput {
+			t.Errorf("%s\n%s", recipe[1], &printed)
 		}
 	}
 }

@@ -1,17 +1,22 @@
-// Package cli holds celfed's commands and their output formats, a file per verb.
+// Package cli assembles celfed's commands from its folders, which have a file per verb.
 //
 // A verb takes its streams and context from its cobra.Command. It writes results to stdout and
-// diagnostics to stderr, and chooses the exit status by the error it returns (see exit.go).
+// diagnostics to stderr, and chooses the exit status by the error it returns (see output.Report).
 package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/celfed/celfed/internal/cli/get"
+	"github.com/celfed/celfed/internal/cli/members"
+	"github.com/celfed/celfed/internal/cli/offline"
+	"github.com/celfed/celfed/internal/cli/output"
+	"github.com/celfed/celfed/internal/cli/serve"
 )
 
 // Streams are a run's standard input, output and error.
@@ -28,7 +33,7 @@ func Run(ctx context.Context, argv []string, streams Streams) int {
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 	addCobraCommands(root)
-	return report(streams.Err, root.ExecuteContext(ctx))
+	return output.Report(streams.Err, root.ExecuteContext(ctx))
 }
 
 func newRootCommand(program string) *cobra.Command {
@@ -44,29 +49,20 @@ Exit status: 0 when all is well; 1 when something is denied, unplaced, held or f
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(output.SeeHelp)
 
-	files := addGroup(root, "files", "Working with files:")
-	files(newCheckCommand(), newPlanCommand())
-	files(newTestCommand(), newEvalCommand())
-	files(newConvertCommand())
-
-	either := addGroup(root, "either", "Working with files or a fleet:")
-	either(newExplainCommand(), newImpactCommand())
+	build := currentBuild()
+	addGroup(root, "files", "Working with files:",
+		offline.CheckCommand(build.Version), offline.PlanCommand(), offline.TestCommand(), offline.EvalCommand(), offline.ConvertCommand())
+	addGroup(root, "either", "Working with files or a fleet:", offline.ExplainCommand(), offline.ImpactCommand())
 	stopAtOnce(root.Commands()) // those below have things to undo or finish
-
-	fleet := addGroup(root, "fleet", "Working with a fleet:")
-	fleet(newGetCommand(), newLogsCommand())
-	fleet(newPinCommand())
-	fleet(newImportCommand(), newBrakeCommand())
-	fleet(newStatusCommand(), newJoinCommand(), newLeaveCommand(), newCordonCommand(), newUncordonCommand(), newDrainCommand(), newSyncCRDsCommand())
-
-	servers := addGroup(root, "servers", "Servers:")
-	servers(newHubCommand(), newAgentCommand(), newSandboxCommand())
-
-	root.AddCommand(newVersionCommand())
+	addGroup(root, "fleet", "Working with a fleet:",
+		get.Command(), get.LogsCommand(),
+		members.StatusCommand(), members.JoinCommand(), members.LeaveCommand(), members.SyncCRDsCommand(),
+		members.CordonCommand(), members.UncordonCommand(), members.DrainCommand(),
+		members.PinCommand(), members.ImportCommand(), members.BrakeCommand())
+	addGroup(root, "servers", "Servers:", serve.HubCommand(build.Version), serve.AgentCommand(build.Version), serve.SandboxCommand())
+	root.AddCommand(versionCommand(build))
 
 	if strings.HasPrefix(filepath.Base(program), "kubectl-") {
 		presentAsPlugin(root)
@@ -74,14 +70,12 @@ Exit status: 0 when all is well; 1 when something is denied, unplaced, held or f
 	return root
 }
 
-// addGroup starts a section of the help text and returns the function that adds verbs to it.
-func addGroup(root *cobra.Command, id, title string) func(...*cobra.Command) {
+// addGroup adds verbs under a heading of the help text.
+func addGroup(root *cobra.Command, id, title string, verbs ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: id, Title: title})
-	return func(verbs ...*cobra.Command) {
-		for _, verb := range verbs {
-			verb.GroupID = id
-			root.AddCommand(verb)
-		}
+	for _, verb := range verbs {
+		verb.GroupID = id
+		root.AddCommand(verb)
 	}
 }
 
@@ -90,5 +84,29 @@ func presentAsPlugin(root *cobra.Command) {
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl celfed"}
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		cmd.Example = strings.NewReplacer("  celfed ", "  kubectl celfed ", "| celfed ", "| kubectl celfed ").Replace(cmd.Example)
+	}
+}
+
+// addCobraCommands adds help and completion now rather than when the root runs, to give them
+// examples. The root's output must be set, since completion keeps it.
+func addCobraCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	loading := map[string]string{
+		"bash":       "source <(celfed completion bash)",
+		"zsh":        "source <(celfed completion zsh)",
+		"fish":       "celfed completion fish | source",
+		"powershell": "celfed completion powershell | Out-String | Invoke-Expression",
+	}
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  " + root.DisplayName() + " help explain"
+		case "completion":
+			cmd.Example = "  " + loading["bash"]
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  " + loading[shell.Name()]
+			}
+		}
 	}
 }

@@ -19,10 +19,10 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"celfed": celfed, "kubectl-celfed": celfed})
 }
 
-// TestScripts runs testdata/script. With UPDATE_SCRIPTS=1 it rewrites the files that `cmp` compares with.
+// TestScripts runs testdata/commands. With UPDATE_SCRIPTS=1 it rewrites the files that `cmp` compares with.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+		Dir:                 "../../testdata/commands",
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/celfed/celfed/internal/cli/output"
 )
 
 // version is set by the linker in release builds: -X github.com/celfed/celfed/internal/cli.version=v1.2.3.
@@ -36,7 +38,7 @@ func currentBuild() buildInfo {
 	return build
 }
 
-func newVersionCommand() *cobra.Command {
+func versionCommand(build buildInfo) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Print celfed's version",
@@ -44,11 +46,10 @@ func newVersionCommand() *cobra.Command {
   celfed version -o json`,
 		Args: cobra.NoArgs,
 	}
-	format := addOutputFlag(cmd, "text", "json")
+	format := output.AddFormatFlag(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		build := currentBuild()
 		if *format == "json" {
-			return writeJSON(cmd.OutOrStdout(), build)
+			return output.WriteJSON(cmd.OutOrStdout(), build)
 		}
 		_, err := fmt.Fprintf(cmd.OutOrStdout(), "celfed %s (%s, %s)\n", build.Version, build.Go, build.Platform)
 		return err
