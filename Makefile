@@ -57,7 +57,7 @@ generate: $(SERVERS) ## Regenerate the deep copies, CRDs, plain manifests and re
 	$(TOOL) controller-gen crd:maxDescLen=0 paths=github.com/openreports/reports-api/apis/openreports.io/v1alpha1 output:crd:dir=internal/hub/audit/crds
 	$(TOOL) controller-gen crd:maxDescLen=0 paths=sigs.k8s.io/cluster-inventory-api/apis/... output:crd:dir=internal/fleet/multicluster/crds
 	hack/manifests.sh
-	go run ./hack/reference docs
+	go run ./hack/reference docs/reference
 
 builtin: $(SERVERS) ## Record the API server's kinds and schemas for the offline commands
 	go run ./hack/builtin internal/manifest/builtin

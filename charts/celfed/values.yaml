@@ -15,13 +15,13 @@ image:
   pullPolicy: IfNotPresent
 
 replicas: 2
-# Above 1, the replicas share scheduling and propagation, by namespace. See docs/hub.md.
+# Above 1, the replicas share scheduling and propagation, by namespace. See docs/reference/hub.md.
 shards: 1
 resources:
   requests: {cpu: 100m, memory: 256Mi}
 log: {format: json, verbosity: 0}
 
-# Any fields of a HubConfiguration but those that the chart sets. See docs/hub.md.
+# Any fields of a HubConfiguration but those that the chart sets. See docs/reference/hub.md.
 config: {}
 
 # For celfed's Pods.

@@ -19,7 +19,7 @@ func TestTheManualsCommandsWorkOnTheExamples(t *testing.T) {
 	// A command with a prompt is followed by its output.
 	commands := regexp.MustCompile("(?m)^bin/(celfed [^#>\n]*)|^\\$ (celfed .*)\n((?s:.*?))^```")
 	words := regexp.MustCompile(`"[^"]*"|\S+`)
-	for _, path := range []string{"README.md", "docs/explain.md", "docs/impact.md"} {
+	for _, path := range []string{"README.md", "docs/reference/explain.md", "docs/reference/impact.md"} {
 		page, err := os.ReadFile(path)
 		examples := commands.FindAllStringSubmatch(string(page), -1)
 		if len(examples) == 0 {
@@ -45,6 +45,10 @@ func TestEveryCommandLineInTheManualParses(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
 	if len(pages) == 0 {
 		t.Fatalf("no pages: %v", err)
+	}
+	for _, folders := range []string{"*", "*/*"} {
+		more, _ := filepath.Glob("../../docs/" + folders + "/*.md")
+		pages = append(pages, more...)
 	}
 	// Up to a comment, a pipe or a redirection, and over continued lines.
 	commands := regexp.MustCompile(`(?m)^ *(?:\$ |bin/)?celfed ((?:'[^']*'|"[^"]*"|\\\n|[^#|>&\n])*)`)

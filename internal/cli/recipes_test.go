@@ -11,7 +11,7 @@ import (
 )
 
 func TestTenantRecipesAreValid(t *testing.T) {
-	page, err := os.ReadFile("../../docs/tenants.md")
+	page, err := os.ReadFile("../../docs/guides/tenants/choose-clusters.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -120,7 +120,7 @@ func expectSame(t *testing.T, live, offline map[string]any) {
 	}
 }
 
-// withoutLiveAdditions removes what docs/offline.md lists as added only by a cluster.
+// withoutLiveAdditions removes what docs/reference/files.md lists as added only by a cluster.
 func withoutLiveAdditions(object map[string]any) map[string]any {
 	paths := []string{"metadata.uid", "metadata.creationTimestamp", "metadata.generation", "metadata.managedFields"}
 	switch object["kind"] {

@@ -6,7 +6,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
-// The types here are the TestSuite file format, which docs/testing.md describes.
+// The types here are the TestSuite file format, which docs/reference/test-suites.md describes.
 
 type object = map[string]any
 

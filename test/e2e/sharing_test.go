@@ -12,7 +12,7 @@ import (
 // documentedType returns the FederatedType of a name from the manual.
 func documentedType(t *testing.T, name string) string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/types.md")
+	page, err := os.ReadFile("../../docs/reference/types.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -259,7 +259,7 @@ func checkMetrics(n *node) {
 		n.t.Error("the member's metric does not say that it is ready")
 	}
 	metric := regexp.MustCompile(`\b(celfed|controller_runtime|workqueue|leader_election)_[a-z_]+`)
-	const manual = "../../docs/monitoring.md"
+	const manual = "../../docs/reference/metrics.md"
 	for _, file := range []string{chart + "/monitoring/alerts.yaml", chart + "/monitoring/dashboard.json", manual} {
 		text, err := os.ReadFile(file)
 		must(n.t, err)

@@ -13,7 +13,7 @@ import (
 // must be in its output, whatever the spacing.
 func TestWalkthrough(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/walkthrough.md")
+	page, err := os.ReadFile("../../docs/tutorial.md")
 	must(t, err)
 	s := newShell(t)
 	s.dir = t.TempDir()

@@ -1,4 +1,4 @@
-# Prometheus rules. docs/monitoring.md describes the metrics.
+# Prometheus rules. docs/reference/metrics.md describes the metrics.
 groups:
 - name: celfed
   rules:

@@ -186,7 +186,7 @@ func TestDeletedConfigurationComesBack(t *testing.T) {
 
 // documentedRoles returns the roles that the manual gives for admission alone.
 func documentedRoles(t *testing.T) []string {
-	page, err := os.ReadFile("../../../docs/hub.md")
+	page, err := os.ReadFile("../../../docs/reference/hub.md")
 	must(t, err)
 	_, section, _ := strings.Cut(string(page), "## Permissions")
 	_, block, _ := strings.Cut(section, "```yaml\n")

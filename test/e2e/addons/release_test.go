@@ -30,7 +30,7 @@ func helm(t *testing.T, s *harness.Scenario, args ...string) (string, error) {
 
 // guidesPolicy is the one that the guide gives for a whole release.
 func guidesPolicy(t *testing.T) string {
-	guide, err := os.ReadFile("../../../docs/add-ons.md")
+	guide, err := os.ReadFile("../../../docs/guides/platform/add-ons.md")
 	if err != nil {
 		t.Fatal(err)
 	}
