@@ -84,7 +84,7 @@ linters:
           - github.com/celfed/celfed/internal/hub
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
-          - github.com/celfed/celfed/internal/wakeup
+          - github.com/celfed/celfed/internal/worker
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/admission
@@ -102,7 +102,7 @@ linters:
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
           - github.com/celfed/celfed/internal/quiet
-          - github.com/celfed/celfed/internal/wakeup
+          - github.com/celfed/celfed/internal/worker
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/admission
@@ -119,7 +119,7 @@ linters:
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
           - github.com/celfed/celfed/internal/quiet
-          - github.com/celfed/celfed/internal/wakeup
+          - github.com/celfed/celfed/internal/worker
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/admission
@@ -132,7 +132,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
-          - github.com/celfed/celfed/internal/wakeup
+          - github.com/celfed/celfed/internal/worker
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/admission

@@ -101,11 +101,8 @@ func (q *Queue[T]) Forget(item T) { q.limiter.Forget(item) }
 // NumRequeues counts an item's retries since Forget.
 func (q *Queue[T]) NumRequeues(item T) int { return q.limiter.NumRequeues(item) }
 
-// GetWithPriority is Get, and also gives the priority that the item waited at.
-func (q *Queue[T]) GetWithPriority() (item T, priority int, stopped bool) {
-	item, stopped = q.Get()
-	return item, q.order.takenAt(item), stopped
-}
+// PriorityOf gives the priority that an item waited at, between Get and Done.
+func (q *Queue[T]) PriorityOf(item T) int { return q.order.takenAt(item) }
 
 // Done lets another worker have the item.
 func (q *Queue[T]) Done(item T) {

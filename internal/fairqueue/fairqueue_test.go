@@ -89,7 +89,8 @@ func TestOrderAndFairnessUnderRandomUse(t *testing.T) {
 					again[j] = priority
 				}
 			case choice < 8 && q.Len() > 0:
-				j, priority, _ := q.GetWithPriority()
+				j, _ := q.Get()
+				priority := q.PriorityOf(j)
 				if line := queued[j.tenant]; len(line) == 0 || line[0] != (request[job]{j, priority}) {
 					t.Fatalf("seed %d: got %v at %d, want the first of %v", seed, j, priority, line)
 				}
@@ -129,7 +130,8 @@ func TestDelaysAndRetries(t *testing.T) {
 		expect := func(wait time.Duration, priority int) {
 			t.Helper()
 			start := time.Now()
-			if _, got, _ := q.GetWithPriority(); time.Since(start) != wait || got != priority {
+			item, _ := q.Get()
+			if got := q.PriorityOf(item); time.Since(start) != wait || got != priority {
 				t.Errorf("came after %v at priority %d, want %v and %d", time.Since(start), got, wait, priority)
 			}
 		}

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // conflictPause lets the cache catch up with the write that a status update lost to.
@@ -40,24 +40,19 @@ type follower struct {
 	agent       heartbeat // of a pull-mode member
 }
 
-func (f *follower) run(ctx context.Context, wake wakeup.Signal) {
+func (f *follower) run(ctx context.Context, wake worker.Signal) {
 	defer f.disconnect()
-	for {
+	worker.Repeat(ctx, wake, func(ctx context.Context) time.Duration {
 		// The jitter spreads out the probes of members that all started with the hub.
 		pause := wait.Jitter(f.opts.Interval, 0.1)
 		switch err := f.update(ctx); {
 		case apierrors.IsConflict(err):
-			pause = min(pause, conflictPause)
+			return min(pause, conflictPause)
 		case client.IgnoreNotFound(err) != nil && ctx.Err() == nil:
 			log.FromContext(ctx).Error(err, "Cannot write the member's status")
 		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-wake:
-		case <-time.After(pause):
-		}
-	}
+		return pause
+	})
 }
 
 // update observes the member, and writes its status if that has changed.

@@ -12,6 +12,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 	resourcehelper "k8s.io/component-helpers/resource"
+
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // syncPatience is how long reports wait for the first list of Nodes and Pods. Without it a new
@@ -36,7 +38,7 @@ func startInventory(ctx context.Context, core rest.Interface) (*inventory, error
 	inv.nodes = cache.NewSharedInformer(cache.NewListWatchFromClient(core, "nodes", "", fields.Everything()), &corev1.Node{}, 0)
 	inv.pods = cache.NewSharedInformer(cache.NewListWatchFromClient(core, "pods", "", unfinished), &corev1.Pod{}, 0)
 	for _, informer := range []cache.SharedInformer{inv.nodes, inv.pods} {
-		if err := informer.SetTransform(trim); err != nil {
+		if err := informer.SetTransform(worker.Transform(ctx, trim)); err != nil {
 			inv.stop()
 			return nil, err
 		}

@@ -5,19 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // ProberOptions configures the prober. Every field has a default.
@@ -85,7 +85,7 @@ type prober struct {
 
 type followerHandle struct {
 	stop   context.CancelFunc
-	wake   wakeup.Signal
+	wake   worker.Signal
 	inputs string // changes with the member's spec and with its Secret
 }
 
@@ -94,46 +94,28 @@ func (p *prober) run(ctx context.Context) error {
 	defer p.running.Wait()
 	defer cancel()
 
-	changed := wakeup.New()
+	changed := worker.NewSignal()
 	if !p.secrets.WaitForCacheSync(ctx) {
 		return ctx.Err()
 	}
 	if err := errors.Join(
-		notify(ctx, p.secrets, &corev1.Secret{}, changed),
-		notify(ctx, p.members, &v1alpha1.MemberCluster{}, changed),
+		worker.Watch(ctx, p.secrets, &corev1.Secret{}, func(worker.Event[*corev1.Secret]) { changed.Raise() }),
+		worker.Watch(ctx, p.members, &v1alpha1.MemberCluster{}, func(e worker.Event[*v1alpha1.MemberCluster]) {
+			if e.Old == nil || e.New == nil || e.Old.UID != e.New.UID || e.Old.Generation != e.New.Generation {
+				changed.Raise()
+			}
+		}),
 	); err != nil {
 		return err
 	}
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-changed:
-			if err := p.assignFollowers(ctx); err != nil {
-				return err
-			}
+	worker.Repeat(ctx, changed, func(ctx context.Context) time.Duration {
+		if err := p.assignFollowers(ctx); err != nil && ctx.Err() == nil {
+			log.FromContext(ctx).Error(err, "Cannot list the members")
+			return time.Second
 		}
-	}
-}
-
-// notify raises the signal for every change to objects of one kind, except to a member's status.
-func notify(ctx context.Context, from cache.Cache, kind client.Object, changed wakeup.Signal) error {
-	informer, err := from.GetInformer(ctx, kind)
-	if err != nil {
-		return err
-	}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(any) { changed.Raise() },
-		DeleteFunc: func(any) { changed.Raise() },
-		UpdateFunc: func(before, after any) {
-			old, isMember := before.(*v1alpha1.MemberCluster)
-			current, _ := after.(*v1alpha1.MemberCluster)
-			if !isMember || old.UID != current.UID || old.Generation != current.Generation {
-				changed.Raise()
-			}
-		},
+		return worker.UntilRaised
 	})
-	return err
+	return nil
 }
 
 // assignFollowers starts one for each new member, wakes those whose inputs changed, and stops the rest.
@@ -142,8 +124,7 @@ func (p *prober) assignFollowers(ctx context.Context) error {
 	if err := p.members.List(ctx, &members, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
-	unwanted := p.followers
-	p.followers = make(map[types.UID]*followerHandle, len(members.Items))
+	unwanted := maps.Clone(p.followers)
 	for i := range members.Items {
 		member := &members.Items[i]
 		if member.Spec.Mode == v1alpha1.ModeExternal {
@@ -165,15 +146,16 @@ func (p *prober) assignFollowers(ctx context.Context) error {
 		p.followers[member.UID] = handle
 		delete(unwanted, member.UID)
 	}
-	for _, handle := range unwanted {
+	for uid, handle := range unwanted {
 		handle.stop()
+		delete(p.followers, uid)
 	}
 	return nil
 }
 
 func (p *prober) startFollower(ctx context.Context, member *v1alpha1.MemberCluster) *followerHandle {
 	ctx, stop := context.WithCancel(log.IntoContext(ctx, log.FromContext(ctx).WithValues("member", member.Name)))
-	handle := &followerHandle{stop: stop, wake: wakeup.New()}
+	handle := &followerHandle{stop: stop, wake: worker.NewSignal()}
 	f := &follower{
 		opts: p.opts, members: p.members, secrets: p.secrets, live: p.live, hub: p.hub, writer: p.writer,
 		name: member.Name, uid: member.UID,

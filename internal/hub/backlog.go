@@ -32,8 +32,11 @@ func (b *backlog) clear(work func()) {
 	b.inHand, b.waiting = b.waiting, nil
 	b.mu.Unlock()
 
+	defer b.finish()
 	work()
+}
 
+func (b *backlog) finish() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.inHand != nil {

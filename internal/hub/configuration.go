@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/internal/hub/webhook"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // roundsPerOverlap makes a round every 10 s by default.
@@ -55,7 +56,7 @@ func (h *hub) setupConfiguration(settings webhook.Settings, certificates *webhoo
 		Watches(&registrationv1.ValidatingWebhookConfiguration{}, handler.EnqueueRequestsFromMapFunc(ours)).
 		WatchesRawSource(h.policies.snapshots()).
 		WatchesRawSource(certificates.Changes()).
-		Complete(k)
+		Complete(worker.Reconciler(k))
 }
 
 // promptRetries caps the backoff of controllers that policies wait for.

@@ -33,6 +33,7 @@ import (
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // hub is what the controllers of one Run share.
@@ -60,6 +61,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	options.applyDefaults()
 	h := &hub{options: options, metrics: prometheus.NewRegistry()}
+	h.metrics.MustRegister(worker.Panics)
 	defer func() {
 		for _, cleanup := range h.cleanups {
 			cleanup()
@@ -154,7 +156,7 @@ func managerOptions(scheme *runtime.Scheme, logger logr.Logger) manager.Options 
 	return manager.Options{
 		Scheme: scheme,
 		Logger: logger,
-		Cache:  cache.Options{DefaultTransform: new(slimmer).transform},
+		Cache:  cache.Options{DefaultTransform: worker.Transform(logr.NewContext(context.Background(), logger), new(slimmer).transform)},
 		// Reading one of these through the cache would watch all of them.
 		Client:     client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &coordinationv1.Lease{}}}},
 		Controller: config.Controller{SkipNameValidation: new(true)},

@@ -24,6 +24,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/api/v1alpha1/crds"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // schemaHashAnnotation identifies the definition that a CRD was written from, so that a restart
@@ -41,7 +42,7 @@ func (h *hub) install(ctx context.Context) error {
 	if h.options.HubID == "" {
 		h.options.HubID = string(kubeSystem.UID)
 	}
-	h.markMembersOnlyAtStart(ctx)
+	worker.Panicked(ctx, func() { h.markMembersOnlyAtStart(ctx) })
 	if err := h.createIfAbsent(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.SystemNamespace}}); err != nil {
 		return fmt.Errorf("creating namespace %s: %w", v1alpha1.SystemNamespace, err)
 	}

@@ -21,7 +21,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/webhook"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -132,15 +132,10 @@ func (h *hub) keepMembersOnly(ctx context.Context) error {
 	if !h.holdsAddOns() {
 		return nil
 	}
-	stale := wakeup.New()
+	stale := worker.NewSignal()
 	h.policies.Subscribe(stale.Raise)
 	watched := h.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
-	for stale.Raise(); ; {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-stale:
-		}
+	worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
 		var resources []schema.GroupVersionResource
 		var configurations []*unstructured.Unstructured
 		for _, resource := range webhookResources {
@@ -156,11 +151,15 @@ func (h *hub) keepMembersOnly(ctx context.Context) error {
 		err := h.markMembersOnly(ctx, configurations, func(key policies.Key) (*unstructured.Unstructured, bool) {
 			return watched.Get(serviceResource, toolscache.NewObjectName(key.Namespace, key.Name)), state == informers.Synced
 		}, h.policies.Current())
-		if state == informers.Listing {
-			time.AfterFunc(listingPoll, stale.Raise)
-		} else if err != nil && ctx.Err() == nil {
+		switch {
+		case state == informers.Listing:
+			return listingPoll
+		case err != nil && ctx.Err() == nil:
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot keep the hub from calling the members' webhooks")
-			time.AfterFunc(time.Second, stale.Raise)
+			return time.Second
+		default:
+			return worker.UntilRaised
 		}
-	}
+	})
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -12,7 +13,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 
 	"github.com/celfed/celfed/internal/hub/informers"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 )
@@ -53,18 +54,15 @@ func newObjectCache(store *policyStore, pool *informers.Pool, wanted func(*polic
 
 // Start runs until ctx ends.
 func (c *objectCache) Start(ctx context.Context) error {
-	stale := wakeup.New()
+	stale := worker.NewSignal()
 	c.policies.subscribe(subscriber{notify: stale.Raise, everySnapshot: true, until: ctx.Done()})
-	for {
+	worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
 		if current := c.policies.published.Load(); current != nil {
 			c.follow(ctx, current)
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-stale:
-		}
-	}
+		return worker.UntilRaised
+	})
+	return nil
 }
 
 func (c *objectCache) follow(ctx context.Context, current *snapshot) {

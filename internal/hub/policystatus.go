@@ -24,6 +24,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/truncate"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // The reasons of a policy's Ready condition.
@@ -62,7 +63,7 @@ func (h *hub) setupPolicyStatus() error {
 		WithOptions(controller.Options{RateLimiter: promptRetries()}).
 		WatchesRawSource(h.policies.snapshots()).
 		WatchesRawSource(w.unfederated).
-		Complete(w)
+		Complete(worker.Reconciler(w))
 }
 
 func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {

@@ -36,16 +36,9 @@ func (c *objectCache) SubscribeReferrers(changed func(policies.Key)) {
 	c.referrersChanged = append(c.referrersChanged, changed)
 }
 
-// reindex brings the index up to date with one object.
+// reindex brings the index up to date with one object, and tells of the keys that this changes.
 func (c *objectCache) reindex(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) {
-	c.indexing.Lock()
-	var references []policies.Key
-	if object := c.watched.Get(resource, toolscache.NewObjectName(key.Namespace, key.Name)); object != nil && object.GetDeletionTimestamp() == nil {
-		references = gate.References(ctx, c.policies.Current(), object)
-	}
-	changed := c.index.Set(key, references)
-	c.indexing.Unlock()
-
+	changed := c.setReferences(ctx, resource, key)
 	c.mu.Lock()
 	subscribers := c.referrersChanged
 	c.mu.Unlock()
@@ -54,6 +47,16 @@ func (c *objectCache) reindex(ctx context.Context, resource schema.GroupVersionR
 			notify(key)
 		}
 	}
+}
+
+func (c *objectCache) setReferences(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) (changed []policies.Key) {
+	c.indexing.Lock()
+	defer c.indexing.Unlock()
+	var references []policies.Key
+	if object := c.watched.Get(resource, toolscache.NewObjectName(key.Namespace, key.Name)); object != nil && object.GetDeletionTimestamp() == nil {
+		references = gate.References(ctx, c.policies.Current(), object)
+	}
+	return c.index.Set(key, references)
 }
 
 // reindexAll follows a change to the types, which say what their objects refer to.

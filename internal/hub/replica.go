@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -63,23 +63,20 @@ func (r *replica) policies() *policies.Set {
 }
 
 func (r *replica) run(ctx context.Context) error {
-	changed := wakeup.New()
+	changed := worker.NewSignal()
 	r.store.Subscribe(changed.Raise)
-	for {
-		wait := replicaRenew
-		if err := r.renew(ctx); err != nil && ctx.Err() == nil {
+	worker.Repeat(ctx, changed, func(ctx context.Context) time.Duration {
+		switch err := r.renew(ctx); {
+		case err != nil && ctx.Err() == nil:
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot renew this replica's Lease")
-			wait = time.Second
-		} else if r.policies() == nil {
-			wait = replicaRetry
+			return time.Second
+		case r.policies() == nil:
+			return replicaRetry
+		default:
+			return replicaRenew
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-changed:
-		case <-time.After(wait):
-		}
-	}
+	})
+	return nil
 }
 
 func (r *replica) renew(ctx context.Context) error {

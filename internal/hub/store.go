@@ -21,7 +21,7 @@ import (
 
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/served"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -40,7 +40,7 @@ type policyStore struct {
 	allTypes  discoverer
 	hashKey   []byte
 
-	stale     wakeup.Signal
+	stale     worker.Signal
 	backlog   backlog
 	published atomic.Pointer[snapshot]
 
@@ -78,7 +78,7 @@ func (h *hub) setupPolicyStore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: discoverer{Discovery: h.options.discovery()}, stale: wakeup.New()}
+	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: discoverer{Discovery: h.options.discovery()}, stale: worker.NewSignal()}
 	if h.options.runs(Scheduler) || h.options.runs(Propagation) {
 		if s.hashKey, err = h.hashKey(ctx); err != nil {
 			return err
@@ -90,11 +90,7 @@ func (h *hub) setupPolicyStore(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := crds.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(any) { s.markStale() },
-		UpdateFunc: func(_, _ any) { s.markStale() },
-		DeleteFunc: func(any) { s.markStale() },
-	}); err != nil {
+	if _, err := crds.AddEventHandler(worker.Handler(ctx, func(worker.Event[client.Object]) { s.markStale() })); err != nil {
 		return err
 	}
 	h.policies = s
@@ -147,7 +143,7 @@ func (s *policyStore) run(ctx context.Context) error {
 		builtIn    served.Kinds
 		rediscover time.Time
 	)
-	for {
+	worker.Repeat(ctx, s.stale, func(ctx context.Context) time.Duration {
 		if time.Now().After(rediscover) {
 			found, err := s.discover(ctx, builtIn)
 			if err == nil {
@@ -161,13 +157,9 @@ func (s *policyStore) run(ctx context.Context) error {
 		if builtIn != nil {
 			s.backlog.clear(func() { wake = min(wake, s.refresh(ctx, builtIn)) })
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-s.stale:
-		case <-time.After(wake):
-		}
-	}
+		return wake
+	})
+	return nil
 }
 
 // discover finds the kinds that no CRD defines.
@@ -211,7 +203,7 @@ func (s *policyStore) refresh(ctx context.Context, builtIn served.Kinds) time.Du
 	previous := s.published.Load()
 	next := previous.advance(stored, time.Now())
 	s.published.Store(next)
-	s.notify(previous == nil || previous.set != next.set)
+	s.notify(ctx, previous == nil || previous.set != next.set)
 	lasts := rediscoveryPeriod
 	if len(stored.unreadable) > 0 {
 		lasts = time.Second // a listing that succeeds and finds nothing makes no event
@@ -259,14 +251,14 @@ func (s *policyStore) referredTo(resource schema.GroupVersionResource, reference
 	return params
 }
 
-func (s *policyStore) notify(setChanged bool) {
+func (s *policyStore) notify(ctx context.Context, setChanged bool) {
 	s.mu.Lock()
 	s.subscribers = slices.DeleteFunc(slices.Clone(s.subscribers), subscriber.hasLeft)
 	subscribers := s.subscribers
 	s.mu.Unlock()
 	for _, to := range subscribers {
 		if setChanged || to.everySnapshot {
-			to.notify()
+			worker.Panicked(ctx, to.notify) // the others must still hear
 		}
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // parameterPatience outlasts a watch's backoff. A kind of parameter that is still behind by then can no
@@ -40,7 +41,7 @@ func (m *delayed) Add(task manager.Runnable) error {
 		return m.Manager.Add(task)
 	}
 	return m.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
-		if m.once.Do(func() { m.wait(ctx) }); ctx.Err() != nil {
+		if m.once.Do(func() { worker.Persist(ctx, func() { m.wait(ctx) }) }); ctx.Err() != nil {
 			return nil //nolint:nilerr // stopped while it waited
 		}
 		return task.Start(ctx)

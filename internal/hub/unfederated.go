@@ -21,7 +21,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/truncate"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -48,28 +48,19 @@ func (u *unfederated) Start(ctx context.Context, queue workqueue.TypedRateLimiti
 	if !u.options.runs(Scheduler) {
 		return nil
 	}
-	stale := wakeup.New()
+	stale := worker.NewSignal()
 	u.policies.subscribe(subscriber{notify: stale.Raise, everySnapshot: true, until: ctx.Done()})
 	watched := u.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
-	go func() {
-		for stale.Raise(); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-stale:
-			}
-			started := time.Now()
-			if found, complete := u.search(ctx, watched); !complete {
-				stale.Raise()
-			} else if before := u.found.Swap(&found); before == nil || !maps.Equal(*before, found) {
-				queue.Add(reconcile.Request{})
-			}
-			select {
-			case <-ctx.Done():
-			case <-time.After(max(unfederatedRest, 20*time.Since(started))):
-			}
+	go worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
+		started := time.Now()
+		if found, complete := u.search(ctx, watched); !complete {
+			stale.Raise()
+		} else if before := u.found.Swap(&found); before == nil || !maps.Equal(*before, found) {
+			queue.Add(reconcile.Request{})
 		}
-	}()
+		worker.Sleep(ctx, max(unfederatedRest, 20*time.Since(started)))
+		return worker.UntilRaised
+	})
 	return nil
 }
 

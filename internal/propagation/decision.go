@@ -17,6 +17,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
@@ -101,7 +102,7 @@ func (d *decision) basis() string {
 func (c *controller) load(ctx context.Context, key applier.Key) (*decision, error) {
 	d := &decision{key: key, now: time.Now(), set: c.Policies.Current()}
 	if d.set == nil {
-		return nil, errNotYet
+		return nil, worker.ErrNotYet
 	}
 	var err error
 	if d.placement, err = c.placementOf(ctx, key); err != nil {
@@ -116,7 +117,7 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 	object, known := c.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	switch {
 	case !known:
-		return nil, errNotYet
+		return nil, worker.ErrNotYet
 	case object == nil || object.GetDeletionTimestamp() != nil:
 		d.standing = gone
 		return d, nil
@@ -142,7 +143,7 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 		c.board.await(d.key, applier.NamespaceKey(d.key.Namespace)) // the gate reads it
 		d.namespace = &corev1.Namespace{}
 		if err := c.cache.Get(ctx, client.ObjectKey{Name: d.key.Namespace}, d.namespace, client.UnsafeDisableDeepCopy); err != nil {
-			return cmp.Or(client.IgnoreNotFound(err), errNotYet)
+			return cmp.Or(client.IgnoreNotFound(err), worker.ErrNotYet)
 		}
 		// Its policies and Overrides go in no order, and losing one must not resize or move a copy.
 		if d.namespace.DeletionTimestamp != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 )
@@ -86,7 +87,7 @@ func (s *surroundings) Object(_ context.Context, key policies.Key) *unstructured
 	s.controller.board.await(s.key, applier.Key(key))
 	object, known := s.controller.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	if !known || object == nil && key.IsNamespace() {
-		s.err = errNotYet
+		s.err = worker.ErrNotYet
 	}
 	if object == nil || object.GetDeletionTimestamp() != nil {
 		return nil
@@ -100,7 +101,7 @@ func (s *surroundings) Referrers(ctx context.Context, key policies.Key) []polici
 	var dependants v1alpha1.PlacementList
 	err := s.controller.cache.List(ctx, &dependants, client.MatchingFields{dependencyIndex: indexValue(applier.Key(key))}, client.UnsafeDisableDeepCopy)
 	if !known || err != nil {
-		s.err = errNotYet
+		s.err = worker.ErrNotYet
 	}
 	for i := range dependants.Items {
 		keys = append(keys, policies.Key(targetOf(&dependants.Items[i])))

@@ -14,6 +14,7 @@ import (
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // credentialsInterval is how often a member's Secret is read again. Its changes are otherwise
@@ -120,18 +121,23 @@ func whyUnready(cluster *v1alpha1.MemberCluster) string {
 	return ""
 }
 
-func (m *members) changed(e change[*v1alpha1.MemberCluster]) {
-	name := e.either.Name
-	m.mu.Lock()
-	if e.now == nil {
-		delete(m.clusters, name)
-	} else {
-		m.clusters[name] = engine.NewCluster(e.now)
-	}
-	m.mu.Unlock()
-	if e.before == nil || e.now == nil || e.before == e.now || !sameMember(e.before, e.now) {
+func (m *members) changed(e worker.Event[*v1alpha1.MemberCluster]) {
+	name := e.Object().Name
+	m.store(name, e.New)
+	if e.Old == nil || e.New == nil || e.Old == e.New || !sameMember(e.Old, e.New) {
 		m.queue.Add(name)
 		m.controller.board.sweep(name)
+	}
+}
+
+// store forgets a member that is nil.
+func (m *members) store(name string, member *v1alpha1.MemberCluster) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if member == nil {
+		delete(m.clusters, name)
+	} else {
+		m.clusters[name] = engine.NewCluster(member)
 	}
 }
 
@@ -190,7 +196,7 @@ func (m *members) connect(ctx context.Context, name string) error {
 	case ctx.Err() == nil && (current == nil || current.problem != err.Error()):
 		m.replace(name, &link{problem: err.Error()})
 	}
-	return errNotYet
+	return worker.ErrNotYet
 }
 
 func sameCredentials(a, b *rest.Config) bool {
@@ -233,7 +239,9 @@ func (m *members) link(ctx context.Context, stop context.CancelFunc, member *v1a
 }
 
 func (m *members) replace(name string, fresh *link) {
+	defer m.controller.board.sweep(name)
 	m.mu.Lock()
+	defer m.mu.Unlock()
 	if old := m.links[name]; old != nil && old.applier != nil {
 		old.stop()
 	}
@@ -244,8 +252,6 @@ func (m *members) replace(name string, fresh *link) {
 			fresh.follow()
 		}
 	}
-	m.mu.Unlock()
-	m.controller.board.sweep(name)
 }
 
 func (m *members) followTypes() {

@@ -14,6 +14,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
@@ -125,7 +126,7 @@ func (c *controller) awaitedLimit(ctx context.Context, r *round, member string) 
 	}
 	limits, known := c.Sources.Referrers(policies.NamespaceKey(r.key.Namespace))
 	if !known {
-		return "", errNotYet
+		return "", worker.ErrNotYet
 	}
 	for _, limit := range limits {
 		if coming, err := c.isLimitOnItsWay(ctx, r, applier.Key(limit), member); coming || err != nil {
@@ -165,7 +166,7 @@ func (c *controller) followsNamespace(ctx context.Context, d *decision) (bool, e
 	}
 	namespace := &corev1.Namespace{}
 	if err := c.cache.Get(ctx, client.ObjectKey{Name: d.key.Namespace}, namespace, client.UnsafeDisableDeepCopy); err != nil {
-		return false, cmp.Or(client.IgnoreNotFound(err), errNotYet)
+		return false, cmp.Or(client.IgnoreNotFound(err), worker.ErrNotYet)
 	}
 	source, err := d.set.Source(ctx, d.object, namespace, d.now)
 	if err != nil {

@@ -31,6 +31,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/brake"
 	"github.com/celfed/celfed/internal/propagation/pull"
 	"github.com/celfed/celfed/internal/quiet"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -138,11 +139,9 @@ func (c *controller) Start(ctx context.Context) error {
 	c.members = newMembers(c)
 	c.metrics = newMetrics(c)
 	c.exchange = c.newExchange()
-	context.AfterFunc(ctx, func() {
-		c.plans.ShutDown()
-		c.statuses.ShutDown()
-		c.members.queue.ShutDown()
-	})
+	defer c.plans.ShutDown()
+	defer c.statuses.ShutDown()
+	defer c.members.queue.ShutDown()
 	if err := c.metrics.register(c.Metrics); err != nil {
 		return fmt.Errorf("registering propagation's metrics: %w", err)
 	}
@@ -152,12 +151,14 @@ func (c *controller) Start(ctx context.Context) error {
 		}
 		return err
 	}
-	_ = c.brake.Refresh(ctx) // until it succeeds, no copy is withdrawn or overwritten
+	_ = worker.Contain(ctx, func() error { return c.brake.Refresh(ctx) }) // until it succeeds, no copy is withdrawn or overwritten
 	var running sync.WaitGroup
 	running.Go(func() { c.brake.Run(ctx) })
-	work(ctx, &running, connectors, c.members.queue, c.members.connect)
-	work(ctx, &running, planners, c.plans, c.reconcile)
-	work(ctx, &running, publishers, c.statuses, c.publish)
+	running.Go(func() {
+		worker.Pool[string]{Queue: c.members.queue, Workers: connectors, Do: c.members.connect}.Run(ctx)
+	})
+	running.Go(func() { worker.Pool[applier.Key]{Queue: c.plans, Workers: planners, Do: c.reconcile}.Run(ctx) })
+	running.Go(func() { worker.Pool[applier.Key]{Queue: c.statuses, Workers: publishers, Do: c.publish}.Run(ctx) })
 	running.Go(func() { c.followExpiries(ctx) })
 	running.Wait()
 	c.members.running.Wait()
@@ -166,29 +167,4 @@ func (c *controller) Start(ctx context.Context) error {
 
 func backoff[T comparable](slowest time.Duration) workqueue.TypedRateLimiter[T] {
 	return workqueue.NewTypedItemExponentialFailureRateLimiter[T](50*time.Millisecond, slowest)
-}
-
-// errNotYet has an item tried again, with backoff and without a line in the log.
-var errNotYet = errors.New("not yet")
-
-func work[T comparable](ctx context.Context, running *sync.WaitGroup, workers int, queue workqueue.TypedRateLimitingInterface[T], do func(context.Context, T) error) {
-	for range workers {
-		running.Go(func() {
-			for {
-				item, stopped := queue.Get()
-				if stopped || ctx.Err() != nil {
-					return
-				}
-				if err := do(ctx, item); err == nil {
-					queue.Forget(item)
-				} else if ctx.Err() == nil {
-					if !errors.Is(err, errNotYet) {
-						logr.FromContextOrDiscard(ctx).Error(err, "Will try again", "item", item)
-					}
-					queue.AddRateLimited(item)
-				}
-				queue.Done(item)
-			}
-		})
-	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -180,7 +181,7 @@ func (c *controller) publishStatus(ctx context.Context, key applier.Key, placeme
 	written := &v1alpha1.Placement{ObjectMeta: metav1.ObjectMeta{Namespace: placement.Namespace, Name: placement.Name}}
 	err = c.hub.Status().Patch(ctx, written, client.RawPatch(types.ApplyPatchType, body), client.FieldOwner(fieldManager), client.ForceOwnership)
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
-		return errNotYet // it has been deleted, and the cache will soon know
+		return worker.ErrNotYet // it has been deleted, and the cache will soon know
 	}
 	if err != nil {
 		return fmt.Errorf("writing the status of Placement %s/%s: %w", placement.Namespace, placement.Name, err)

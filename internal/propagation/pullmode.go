@@ -6,6 +6,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/pull"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 func (c *controller) newExchange() *pull.Exchange {
@@ -16,11 +17,11 @@ func (c *controller) newExchange() *pull.Exchange {
 }
 
 func (c *controller) watchExchange(ctx context.Context) error {
-	err := follow(ctx, c, &v1alpha1.Agent{}, func(e change[*v1alpha1.Agent]) { c.exchange.FileAgent(e.either, e.now == nil) })
+	err := worker.Watch(ctx, c.cache, &v1alpha1.Agent{}, func(e worker.Event[*v1alpha1.Agent]) { c.exchange.FileAgent(e.Object(), e.Deleted()) })
 	if err != nil {
 		return err
 	}
-	return follow(ctx, c, &v1alpha1.Work{}, func(e change[*v1alpha1.Work]) { c.exchange.FileWork(e.either, e.now == nil) })
+	return worker.Watch(ctx, c.cache, &v1alpha1.Work{}, func(e worker.Event[*v1alpha1.Work]) { c.exchange.FileWork(e.Object(), e.Deleted()) })
 }
 
 // termsOf changes when a member needs a new link even though its credentials are the same.

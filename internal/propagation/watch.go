@@ -9,12 +9,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -67,79 +66,39 @@ func (c *controller) watchHub(ctx context.Context) error {
 	if err := c.watchExchange(ctx); err != nil {
 		return err
 	}
-	if err := follow(ctx, c, &v1alpha1.MemberCluster{}, c.members.changed); err != nil {
+	if err := worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, c.members.changed); err != nil {
 		return err
 	}
-	if err := follow(ctx, c, &corev1.Namespace{}, c.namespaceChanged); err != nil {
+	if err := worker.Watch(ctx, c.cache, &corev1.Namespace{}, c.namespaceChanged); err != nil {
 		return err
 	}
-	if err := follow(ctx, c, &v1alpha1.Override{}, c.overrideChanged); err != nil {
+	if err := worker.Watch(ctx, c.cache, &v1alpha1.Override{}, c.overrideChanged); err != nil {
 		return err
 	}
-	return follow(ctx, c, &v1alpha1.Placement{}, c.placementChanged)
+	return worker.Watch(ctx, c.cache, &v1alpha1.Placement{}, c.placementChanged)
 }
 
-// change is one event. before is nil for a new object and now for a deleted one; for an object that
-// was there at the start, they are the same.
-type change[T client.Object] struct{ before, now, either T }
+func (c *controller) namespaceChanged(e worker.Event[*corev1.Namespace]) {
+	c.board.changed(applier.NamespaceKey(e.Object().Name))
+}
 
-func follow[T client.Object](ctx context.Context, c *controller, kind T, handle func(change[T])) error {
-	informer, err := c.cache.GetInformer(ctx, kind)
-	if err != nil {
-		return fmt.Errorf("watching %T: %w", kind, err)
-	}
-	typed := func(item any) T {
-		if missed, ok := item.(toolscache.DeletedFinalStateUnknown); ok {
-			item = missed.Obj
-		}
-		obj, _ := item.(T)
-		return obj
-	}
-	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(item any, stored bool) {
-			added := change[T]{now: typed(item), either: typed(item)}
-			if stored {
-				added.before = added.now
-			}
-			handle(added)
-		},
-		UpdateFunc: func(before, now any) { handle(change[T]{typed(before), typed(now), typed(now)}) },
-		DeleteFunc: func(item any) { handle(change[T]{before: typed(item), either: typed(item)}) },
-	})
-	if err != nil {
-		return fmt.Errorf("watching %T: %w", kind, err)
-	}
-	select {
-	case <-registration.HasSyncedChecker().Done():
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+func (c *controller) overrideChanged(e worker.Event[*v1alpha1.Override]) {
+	for _, override := range e.Versions() {
+		c.board.changed(overridden(override))
 	}
 }
 
-func (c *controller) namespaceChanged(e change[*corev1.Namespace]) {
-	c.board.changed(applier.NamespaceKey(e.either.Name))
-}
-
-func (c *controller) overrideChanged(e change[*v1alpha1.Override]) {
-	for _, override := range []*v1alpha1.Override{e.before, e.now} {
-		if override != nil {
-			c.board.changed(overridden(override))
-		}
+func (c *controller) placementChanged(e worker.Event[*v1alpha1.Placement]) {
+	key := targetOf(e.Object())
+	if e.New != nil && c.isOurs(e.New) {
+		c.board.noteRejections(key, newRejections(e.Old, e.New))
 	}
-}
-
-func (c *controller) placementChanged(e change[*v1alpha1.Placement]) {
-	key := targetOf(e.either)
-	if e.now != nil && c.isOurs(e.now) {
-		c.board.noteRejections(key, newRejections(e.before, e.now))
-	}
-	if e.before != nil && e.now != nil && e.before != e.now && sameDecision(e.before, e.now) {
+	if e.Old != nil && e.New != nil && e.Old != e.New && sameDecision(e.Old, e.New) {
 		c.statuses.AddAfter(key, statusInterval) // in case somebody else wrote over the status
 		return
 	}
-	if e.before != nil {
-		c.plans.Add(targetOf(e.before))
+	if e.Old != nil {
+		c.plans.Add(targetOf(e.Old))
 	}
 	c.plans.Add(key)
 }
@@ -157,21 +116,21 @@ func isUnscheduled(placement *v1alpha1.Placement) bool {
 
 // followExpiries plans everything again when a PolicyException lapses, since no object changes then.
 func (c *controller) followExpiries(ctx context.Context) {
-	changed := wakeup.New()
+	changed := worker.NewSignal()
 	c.Policies.Subscribe(changed.Raise)
-	for {
-		var lapsed <-chan time.Time
-		if set := c.Policies.Current(); set != nil {
-			if at, ok := set.NextExpiry(time.Now()); ok {
-				lapsed = time.After(time.Until(at))
-			}
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-changed:
-		case <-lapsed:
+	var next time.Time
+	worker.Repeat(ctx, changed, func(context.Context) time.Duration {
+		now := time.Now()
+		if !next.IsZero() && !now.Before(next) {
 			c.board.sweep("")
 		}
-	}
+		next = time.Time{}
+		if set := c.Policies.Current(); set != nil {
+			if at, ok := set.NextExpiry(now); ok {
+				next = at
+				return at.Sub(now)
+			}
+		}
+		return worker.UntilRaised
+	})
 }

@@ -27,7 +27,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet/mirror"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -53,7 +53,7 @@ type controller struct {
 	Options
 	mgr     manager.Manager
 	members *mirror.Mirror
-	stale   wakeup.Signal
+	stale   worker.Signal
 	// concerned is the namespaces whose endpoints matter.
 	concerned atomic.Pointer[sets.Set[string]]
 
@@ -65,7 +65,7 @@ type controller struct {
 // Setup adds the controller to a manager. It runs on the leader only.
 func Setup(mgr manager.Manager, opts Options) error {
 	opts.TTL = cmp.Or(opts.TTL, DefaultTTL)
-	c := &controller{Options: opts, mgr: mgr, stale: wakeup.New(), resolver: resolver{opts.TTL, map[string]resolved{}}}
+	c := &controller{Options: opts, mgr: mgr, stale: worker.NewSignal(), resolver: resolver{opts.TTL, map[string]resolved{}}}
 	copies := v1alpha1.ManagedByLabel + "=" + opts.HubID
 	watches := []mirror.Watch{
 		mirror.Services(copies), mirror.Slices(discoveryv1.LabelServiceName),
@@ -92,7 +92,8 @@ func (c *controller) Start(ctx context.Context) error {
 	group.Go(func() error { return c.members.Run(ctx) })
 	unwatched := []client.Object{&corev1.Service{}, &networkingv1.Ingress{}, &v1alpha1.Placement{}, newEndpoint()}
 	var complaint string
-	for ctx.Err() == nil {
+	worker.Repeat(ctx, c.stale, func(ctx context.Context) time.Duration {
+		worker.Sleep(ctx, pause)
 		next, err := c.TTL, c.watchHub(ctx, &unwatched)
 		if err == nil {
 			err = c.pass(ctx)
@@ -103,13 +104,8 @@ func (c *controller) Start(ctx context.Context) error {
 			complaint = err.Error()
 			log.Error(err, "Will try again")
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(next):
-		case <-c.stale:
-			time.Sleep(pause)
-		}
-	}
+		return next
+	})
 	if err := group.Wait(); !errors.Is(context.Cause(ctx), context.Canceled) {
 		return err
 	}
@@ -119,11 +115,7 @@ func (c *controller) Start(ctx context.Context) error {
 // watchHub fails until ExternalDNS's CRD is installed.
 func (c *controller) watchHub(ctx context.Context, unwatched *[]client.Object) error {
 	for ; len(*unwatched) > 0; *unwatched = (*unwatched)[1:] {
-		informer, err := c.mgr.GetCache().GetInformer(ctx, (*unwatched)[0])
-		if err == nil {
-			_, err = informer.AddEventHandler(mirror.OnChange(c.hubChanged))
-		}
-		if err != nil {
+		if err := worker.Watch(ctx, c.mgr.GetCache(), (*unwatched)[0], mirror.OnChange(c.hubChanged)); err != nil {
 			return fmt.Errorf("watching the hub, which needs ExternalDNS's DNSEndpoint CRD: %w", err)
 		}
 	}

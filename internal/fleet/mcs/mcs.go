@@ -25,6 +25,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet/mirror"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -123,43 +124,19 @@ func known(members []mirror.Member) []mirror.Member {
 func (c *controller) Start(ctx context.Context) error {
 	c.queue = workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[types.NamespacedName](100*time.Millisecond, resync))
 	group, running := errgroup.WithContext(logr.NewContext(ctx, c.log))
-	context.AfterFunc(running, c.queue.ShutDown)
+
 	c.Policies.Subscribe(func() { c.enqueueAll("") })
 	group.Go(func() error {
-		namespaces, err := c.hub.GetInformer(running, &corev1.Namespace{})
-		if err == nil {
-			_, err = namespaces.AddEventHandler(mirror.OnChange(c.changed))
-		}
-		if err != nil {
+		if err := worker.Watch[client.Object](running, c.hub, &corev1.Namespace{}, mirror.OnChange(c.changed)); err != nil {
 			return err
 		}
 		return c.members.Run(running)
 	})
-	for range workers {
-		group.Go(func() error {
-			for key, stopped := c.queue.Get(); !stopped; key, stopped = c.queue.Get() {
-				c.work(running, key)
-			}
-			return nil
-		})
-	}
+	worker.Pool[types.NamespacedName]{Queue: c.queue, Workers: workers, Do: c.reconcile, Expected: apierrors.IsConflict}.Run(running)
 	if err := group.Wait(); ctx.Err() == nil {
 		return err
 	}
 	return nil
-}
-
-func (c *controller) work(ctx context.Context, key types.NamespacedName) {
-	defer c.queue.Done(key)
-	err := c.reconcile(ctx, key)
-	if err == nil || ctx.Err() != nil {
-		c.queue.Forget(key)
-		return
-	}
-	if !apierrors.IsConflict(err) {
-		c.log.Error(err, "Will try again", "service", key)
-	}
-	c.queue.AddRateLimited(key)
 }
 
 func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) error {
@@ -188,27 +165,29 @@ func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) er
 		c.queue.AddAfter(key, resync)
 	}
 	writable := slices.DeleteFunc(known(members), func(m mirror.Member) bool { return m.Spec.Paused })
-	obstacles, errs := make([]string, len(writable)), make([]error, len(writable))
-	eachMember(ctx, writable, func(ctx context.Context, i int) { obstacles[i], errs[i] = round.deliver(ctx, writable[i]) })
+	obstacles := make([]string, len(writable))
+	delivering := eachMember(ctx, writable, func(ctx context.Context, i int) (err error) {
+		obstacles[i], err = round.deliver(ctx, writable[i])
+		return err
+	})
 	obstacles = slices.DeleteFunc(obstacles, func(text string) bool { return text == "" })
 	for _, m := range members {
 		if m.Barred != "" {
 			obstacles = append(obstacles, m.Name+": it "+m.Barred)
 		}
 	}
-	eachMember(ctx, writable, func(ctx context.Context, i int) {
-		errs[i] = errors.Join(errs[i], round.report(ctx, writable[i], obstacles))
-	})
-	return errors.Join(errs...)
+	return errors.Join(delivering, eachMember(ctx, writable, func(ctx context.Context, i int) error { return round.report(ctx, writable[i], obstacles) }))
 }
 
 // eachMember works on all at once, so that a slow one costs a single timeout.
-func eachMember(ctx context.Context, members []mirror.Member, do func(context.Context, int)) {
+func eachMember(ctx context.Context, members []mirror.Member, do func(context.Context, int) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
+	errs := make([]error, len(members))
 	var working sync.WaitGroup
 	for i := range members {
-		working.Go(func() { do(ctx, i) })
+		working.Go(func() { errs[i] = worker.Contain(ctx, func() error { return do(ctx, i) }) })
 	}
 	working.Wait()
+	return errors.Join(errs...)
 }

@@ -14,13 +14,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
-	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -74,7 +73,7 @@ type Member struct {
 type Mirror struct {
 	options Options
 	mgr     manager.Manager
-	stale   wakeup.Signal
+	stale   worker.Signal
 
 	mu      sync.Mutex
 	members []Member // replaced, never changed
@@ -83,7 +82,7 @@ type Mirror struct {
 
 // New returns a Mirror of the members of the manager's cluster. It is empty until it runs.
 func New(mgr manager.Manager, options Options) *Mirror {
-	return &Mirror{options: options, mgr: mgr, stale: wakeup.New()}
+	return &Mirror{options: options, mgr: mgr, stale: worker.NewSignal()}
 }
 
 // Members returns the whole fleet, by name. It is not settled while an object's absence proves nothing.
@@ -100,28 +99,21 @@ func (m *Mirror) Members() (members []Member, settled bool) {
 
 // Run follows the members until ctx ends.
 func (m *Mirror) Run(ctx context.Context) error {
-	informer, err := m.mgr.GetCache().GetInformer(ctx, &v1alpha1.MemberCluster{})
-	if err == nil {
-		_, err = informer.AddEventHandler(OnChange(func(client.Object) { m.refresh() }))
-	}
+	err := worker.Watch(ctx, m.mgr.GetCache(), &v1alpha1.MemberCluster{}, func(worker.Event[*v1alpha1.MemberCluster]) { m.refresh() })
 	if err != nil {
 		return err
 	}
 	var running sync.WaitGroup
 	defer running.Wait()
-	for {
+	worker.Repeat(ctx, m.stale, func(ctx context.Context) time.Duration {
 		if err := m.follow(ctx, &running); err != nil && ctx.Err() == nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot list the members")
 		}
 		members, _ := m.Members()
 		fleet.Rest(ctx, len(members))
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-m.stale:
-		case <-time.After(recheck):
-		}
-	}
+		return recheck
+	})
+	return nil
 }
 
 func (m *Mirror) refresh() { m.stale.Raise() }
@@ -150,8 +142,9 @@ func (m *Mirror) follow(ctx context.Context, running *sync.WaitGroup) error {
 		}
 		members[i] = Member{&cluster, s.state(), barred, s}
 	}
+	changed := !slices.EqualFunc(before, members, isSame)
 	m.mu.Lock()
-	changed := !m.started || !slices.EqualFunc(before, members, isSame)
+	changed = changed || !m.started
 	m.members, m.started = members, true
 	m.mu.Unlock()
 	for _, s := range leftover {
@@ -212,7 +205,7 @@ func (m *Mirror) connect(ctx context.Context, running *sync.WaitGroup, member *v
 	}
 	var s *session
 	if err == nil {
-		s, err = newSession(config, watches, m.options.Changed)
+		s, err = newSession(ctx, config, watches, m.options.Changed)
 	}
 	if err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot watch a member", "member", member.Name)
@@ -226,18 +219,11 @@ func sameCredentials(a, b *rest.Config) bool {
 	return reflect.DeepEqual(fleet.SecretData(a), fleet.SecretData(b))
 }
 
-// OnChange calls a function with each object that an informer adds or deletes, and both sides of an update.
-func OnChange(changed func(client.Object)) toolscache.ResourceEventHandler {
-	tell := func(value any) {
-		if tombstone, ok := value.(toolscache.DeletedFinalStateUnknown); ok {
-			value = tombstone.Obj
-		}
-		if object, ok := value.(client.Object); ok {
+// OnChange returns a handler that calls changed with each object that is added or deleted, and both sides of an update.
+func OnChange(changed func(client.Object)) func(worker.Event[client.Object]) {
+	return func(e worker.Event[client.Object]) {
+		for _, object := range e.Versions() {
 			changed(object)
 		}
 	}
-	return toolscache.ResourceEventHandlerFuncs{AddFunc: tell, DeleteFunc: tell, UpdateFunc: func(before, after any) {
-		tell(before)
-		tell(after)
-	}}
 }

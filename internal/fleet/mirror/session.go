@@ -16,6 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // Services watches the Services that a label selector matches.
@@ -39,7 +41,7 @@ type session struct {
 	stop           context.CancelFunc
 }
 
-func newSession(config *rest.Config, watches []Watch, changed func(client.Object)) (*session, error) {
+func newSession(ctx context.Context, config *rest.Config, watches []Watch, changed func(client.Object)) (*session, error) {
 	member, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return nil, err
@@ -51,7 +53,7 @@ func newSession(config *rest.Config, watches []Watch, changed func(client.Object
 		if err := informer.SetTransform(w.typed); err != nil {
 			return nil, err
 		}
-		if _, err := informer.AddEventHandler(OnChange(changed)); err != nil {
+		if _, err := informer.AddEventHandler(worker.Handler(ctx, OnChange(changed))); err != nil {
 			return nil, err
 		}
 		s.informers[reflect.TypeOf(w.New())] = informer

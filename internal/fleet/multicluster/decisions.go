@@ -23,6 +23,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -54,7 +55,7 @@ func setupDecisions(mgr manager.Manager, hubID string) error {
 		For(&v1alpha1.Placement{}, builder.WithPredicates(published)).
 		Watches(&inventory.PlacementDecision{}, handler.EnqueueRequestsFromMapFunc(a.placementOf)).
 		Watches(&v1alpha1.MemberCluster{}, handler.EnqueueRequestsFromMapFunc(a.allPlacements), builder.WithPredicates(moved)).
-		Complete(a)
+		Complete(worker.Reconciler(a))
 }
 
 func (a announcer) isPublished(obj client.Object) bool {

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -36,7 +37,7 @@ type importer struct {
 func setupImporter(mgr manager.Manager, imports []Import) error {
 	return builder.ControllerManagedBy(mgr).Named("cluster-profile-import").
 		For(&v1alpha1.MemberCluster{}).Watches(&inventory.ClusterProfile{}, byName()).
-		Complete(importer{mgr.GetClient(), imports})
+		Complete(worker.Reconciler(importer{mgr.GetClient(), imports}))
 }
 
 func isImported(member *v1alpha1.MemberCluster) bool {

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // The limits of a ClusterProfile's properties.
@@ -48,7 +49,7 @@ func settled(err error) (reconcile.Result, error) {
 func setupPublisher(mgr manager.Manager) error {
 	return builder.ControllerManagedBy(mgr).Named("cluster-profiles").
 		For(&v1alpha1.MemberCluster{}).Watches(&inventory.ClusterProfile{}, byName()).
-		Complete(publisher{mgr.GetClient()})
+		Complete(worker.Reconciler(publisher{mgr.GetClient()}))
 }
 
 func (p publisher) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {

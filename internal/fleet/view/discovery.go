@@ -97,7 +97,7 @@ func (s *server) discover(ctx context.Context, members []v1alpha1.MemberCluster)
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), timeout, errSlow)
 	defer cancel()
 	union, known := &apis{groups: []metav1.APIGroup{}, resources: map[string][]metav1.APIResource{}}, map[string]*apis{}
-	for _, a := range askAll(members, func(member *v1alpha1.MemberCluster) (*apis, error) {
+	for _, a := range askAll(ctx, members, func(member *v1alpha1.MemberCluster) (*apis, error) {
 		l, err := s.link(ctx, member)
 		if err != nil {
 			return nil, err

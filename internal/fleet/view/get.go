@@ -36,7 +36,7 @@ func (s *server) get(ctx context.Context, w http.ResponseWriter, q *query) error
 // find returns the one member that has the query's object.
 func (s *server) find(ctx context.Context, w http.ResponseWriter, q *query, c call) (member *v1alpha1.MemberCluster, found object, err error) {
 	var holders, gaps []string
-	for i, a := range askAll(q.members, func(member *v1alpha1.MemberCluster) (o object, err error) {
+	for i, a := range askAll(ctx, q.members, func(member *v1alpha1.MemberCluster) (o object, err error) {
 		err = s.fetch(ctx, member, c, &o)
 		return o, err
 	}) {

@@ -100,7 +100,7 @@ func (l *listing) round(ctx context.Context, size int) ([]*page, error) {
 		members = members[:min(len(members), size)]
 	}
 	share := strconv.Itoa(max(1, size/max(1, len(members))))
-	answers := askAll(members, func(member *v1alpha1.MemberCluster) (*page, error) {
+	answers := askAll(ctx, members, func(member *v1alpha1.MemberCluster) (*page, error) {
 		var p page
 		return &p, l.fetch(ctx, member, l.call(l.as, "limit", share, "continue", l.Rest[member.Name]), &p)
 	})

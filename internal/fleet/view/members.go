@@ -21,6 +21,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // linkLifetime is how long a member's credentials are used before its Secret is read again.
@@ -55,7 +56,10 @@ type absence string
 
 func (a absence) Error() string { return string(a) }
 
-const errSlow = absence("did not answer in time")
+const (
+	errSlow       = absence("did not answer in time")
+	errUnreadable = absence("gave an answer that cannot be read")
+)
 
 func (s *server) link(ctx context.Context, member *v1alpha1.MemberCluster) (*link, error) {
 	if mode := member.Spec.Mode; mode != "" && mode != v1alpha1.ModePush {
@@ -149,7 +153,7 @@ func (s *server) fetch(ctx context.Context, member *v1alpha1.MemberCluster, c ca
 	}
 	defer response.Body.Close()
 	if err := json.NewDecoder(response.Body).Decode(into); err != nil {
-		return hide(ctx, err, "gave an answer that cannot be read")
+		return hide(ctx, err, errUnreadable)
 	}
 	return nil
 }
@@ -177,13 +181,16 @@ type answer[T any] struct {
 }
 
 // askAll asks members at once, and returns the answers in their order.
-func askAll[T any](members []v1alpha1.MemberCluster, ask func(*v1alpha1.MemberCluster) (T, error)) []answer[T] {
+func askAll[T any](ctx context.Context, members []v1alpha1.MemberCluster, ask func(*v1alpha1.MemberCluster) (T, error)) []answer[T] {
 	answers := make([]answer[T], len(members))
 	var asking sync.WaitGroup
 	for i := range members {
 		asking.Go(func() {
-			value, err := ask(&members[i])
-			answers[i] = answer[T]{members[i].Name, value, err}
+			a := &answers[i]
+			a.cluster = members[i].Name
+			if worker.Panicked(ctx, func() { a.value, a.err = ask(&members[i]) }) {
+				a.err = errUnreadable
+			}
 		})
 	}
 	asking.Wait()

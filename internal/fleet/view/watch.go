@@ -16,6 +16,7 @@ import (
 	"k8s.io/apiserver/pkg/util/flushwriter"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -106,7 +107,12 @@ func (x *watcher) follow(ctx context.Context, members []v1alpha1.MemberCluster) 
 		f = &feed{server: x.server, query: x.query, version: x.position[member.Name], news: x.news, contact: make(chan error, 1)}
 		f.member.Store(&member)
 		x.feeds[member.Name] = f
-		x.running.Go(func() { f.run(ctx) })
+		x.running.Go(func() {
+			if worker.Panicked(ctx, func() { f.run(ctx) }) {
+				f.report(errUnreadable)
+				f.send(ctx, news{err: errUnreadable})
+			}
+		})
 	}
 	return nil
 }

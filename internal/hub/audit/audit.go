@@ -28,6 +28,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -108,29 +109,28 @@ func (a *auditor) Start(ctx context.Context) error {
 	a.queue = priorityqueue.New("audit", func(o *priorityqueue.Opts[scheduler.Key]) {
 		o.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[scheduler.Key](100*time.Millisecond, 5*time.Minute)
 	})
-	var worker sync.WaitGroup
-	defer worker.Wait()
-	defer a.queue.ShutDown()
+	ctx = logr.NewContext(ctx, log)
+	var running sync.WaitGroup
+	defer running.Wait()
+
 	if err := a.followSurroundings(ctx); err != nil && ctx.Err() == nil {
+		a.queue.ShutDown()
 		return err
 	}
 	a.reports.Watch(ctx, []schema.GroupVersionResource{reports, clusterReports})
-	worker.Go(func() { a.work(logr.NewContext(ctx, log)) })
-
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for {
+	notListed := func(err error) bool { return errors.Is(err, errNotListed) }
+	running.Go(func() {
+		worker.Pool[scheduler.Key]{Queue: a.queue, Workers: 1, Do: a.audit, Expected: notListed}.Run(ctx)
+	})
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
 		if a.follow(ctx, a.Scope()) {
 			if err := a.writeCounts(ctx); err != nil && ctx.Err() == nil {
 				log.Error(err, "Cannot write the audit's counts")
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-	}
+		return tick
+	})
+	return nil
 }
 
 // follow starts a sweep for a new scope once its objects are listed. It reports whether the tally is whole.
@@ -185,27 +185,12 @@ func (a *auditor) objectChanged(resource schema.GroupVersionResource, name tools
 	}
 }
 
-func (a *auditor) work(ctx context.Context) {
-	for {
-		key, stopped := a.queue.Get()
-		if stopped || a.judging.Wait(ctx) != nil {
-			return
-		}
-		if err := a.audit(ctx, key); err != nil && ctx.Err() == nil {
-			if !errors.Is(err, errNotListed) {
-				logr.FromContextOrDiscard(ctx).Error(err, "Cannot audit an object", "object", key.String())
-			}
-			a.queue.AddRateLimited(key)
-		} else {
-			a.queue.Forget(key)
-		}
-		a.queue.Done(key)
-	}
-}
-
 // audit judges one object, which may be gone, and brings its report and the tally up to date. An object
 // that cannot be judged keeps both as they are.
 func (a *auditor) audit(ctx context.Context, key scheduler.Key) error {
+	if err := a.judging.Wait(ctx); err != nil {
+		return err
+	}
 	scope := a.currentScope()
 	if scope == nil {
 		return nil
@@ -225,8 +210,13 @@ func (a *auditor) audit(ctx context.Context, key scheduler.Key) error {
 	if !known {
 		return err
 	}
-	a.mu.Lock()
-	a.tally.record(key, found)
-	a.mu.Unlock()
+	a.locked(func() { a.tally.record(key, found) })
 	return a.writeReport(ctx, key, found)
+}
+
+// locked calls use with a.mu held.
+func (a *auditor) locked(use func()) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	use()
 }

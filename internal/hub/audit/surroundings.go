@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -49,32 +50,16 @@ func targetOf(override *v1alpha1.Override) scheduler.Key {
 }
 
 // onChange calls changed for each object of a kind that comes, goes, or is no longer the same.
-func onChange[T client.Object](ctx context.Context, a *auditor, kind T, same func(before, after T) bool, changed func(T)) error {
-	informer, err := a.cache.GetInformer(ctx, kind)
-	if err != nil {
-		return err
-	}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(obj any, initial bool) {
-			if !initial {
-				changed(obj.(T))
-			}
-		},
-		UpdateFunc: func(before, after any) {
-			if !same(before.(T), after.(T)) {
-				changed(after.(T))
-			}
-		},
-		DeleteFunc: func(obj any) {
-			if tombstone, ok := obj.(toolscache.DeletedFinalStateUnknown); ok {
-				obj = tombstone.Obj
-			}
-			if last, ok := obj.(T); ok {
-				changed(last)
-			}
-		},
+func onChange[T interface {
+	comparable
+	client.Object
+}](ctx context.Context, a *auditor, kind T, same func(before, after T) bool, changed func(T)) error {
+	return worker.Watch(ctx, a.cache, kind, func(e worker.Event[T]) {
+		var none T
+		if e.Old == none || e.New == none || !same(e.Old, e.New) {
+			changed(e.Object())
+		}
 	})
-	return err
 }
 
 func sameGeneration[T client.Object](a, b T) bool {

@@ -135,9 +135,8 @@ func writeAudit[Object client.Object, Audit any](ctx context.Context, a *auditor
 	if err := a.cache.Get(ctx, client.ObjectKey{Name: policy.Name}, stored); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	a.mu.Lock()
-	want := tallied(policy)
-	a.mu.Unlock()
+	var want Audit
+	a.locked(func() { want = tallied(policy) })
 	if stored.GetGeneration() != policy.Generation || equality.Semantic.DeepEqual(want, current(stored)) {
 		return nil
 	}

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // Set holds an informer for each resource that it was last told to watch. It is safe to share, and
@@ -62,17 +64,11 @@ func (s *Set) Watch(ctx context.Context, resources []schema.GroupVersionResource
 
 func (s *Set) start(ctx context.Context, resource schema.GroupVersionResource) *informer {
 	shared, giveBack := s.pool.borrow(ctx, resource)
-	notify := func(obj any) {
-		if name, err := cache.DeletionHandlingObjectToName(obj); err == nil {
-			s.changed(resource, name)
-		}
-	}
+
 	// This fails only on an informer that has stopped, which a borrowed one has not.
-	registration, _ := shared.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    notify,
-		UpdateFunc: func(_, obj any) { notify(obj) },
-		DeleteFunc: notify,
-	})
+	registration, _ := shared.AddEventHandler(worker.Handler(ctx, func(e worker.Event[*unstructured.Unstructured]) {
+		s.changed(resource, cache.MetaObjectToName(e.Object()))
+	}))
 	ctx, stop := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() {
 		_ = shared.RemoveEventHandler(registration)

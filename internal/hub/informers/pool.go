@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // Pool runs one informer for each resource that any of its Sets watches, so that no object is held
@@ -81,7 +83,7 @@ func (p *Pool) start(ctx context.Context, resource schema.GroupVersionResource) 
 	informer := &pooled{SharedIndexInformer: cache.NewSharedIndexInformerWithOptions(source, &unstructured.Unstructured{},
 		cache.SharedIndexInformerOptions{Indexers: cache.Indexers{}, ObjectDescription: resource.String()})}
 	// These fail only on an informer that has been started.
-	_ = informer.SetTransform(newSubtrees().transform)
+	_ = informer.SetTransform(worker.Transform(ctx, newSubtrees().transform))
 	_ = informer.SetWatchErrorHandlerWithContext(func(ctx context.Context, reflector *cache.Reflector, err error) {
 		informer.failed.Store(true)
 		cache.DefaultWatchErrorHandler(ctx, reflector, err)

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -18,11 +18,11 @@ type arrivals struct {
 	waiting map[scheduler.Key]time.Time // since when
 	// drafts has what was decided for those whose wait is over, until it is written.
 	drafts map[scheduler.Key][]scheduler.Stored
-	joined wakeup.Signal
+	joined worker.Signal
 }
 
 func newArrivals() arrivals {
-	return arrivals{waiting: map[scheduler.Key]time.Time{}, drafts: map[scheduler.Key][]scheduler.Stored{}, joined: wakeup.New()}
+	return arrivals{waiting: map[scheduler.Key]time.Time{}, drafts: map[scheduler.Key][]scheduler.Stored{}, joined: worker.NewSignal()}
 }
 
 // hasNoCopies is true where the scheduler has the word, and has sent nothing anywhere.
@@ -51,23 +51,19 @@ func (c *controller) isApplied(ctx context.Context, in scheduler.Input) bool {
 	return object != nil && in.Policies.Placeable(ctx, object)
 }
 
-// releaseArrivals handles the signal that some are waiting, and returns when none is.
-func (c *controller) releaseArrivals(ctx context.Context) error {
-	for ctx.Err() == nil {
-		due, next := c.dueArrivals(time.Now())
-		switch {
-		case len(due) > 0:
-			c.draft(ctx, due)
-		case next.IsZero():
-			return nil
-		default:
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Until(next)):
-			}
-		}
+// releaseArrivals drafts those that are due, or waits until some may be.
+func (c *controller) releaseArrivals(ctx context.Context) time.Duration {
+	now := time.Now()
+	switch due, next := c.dueArrivals(now); {
+	case len(due) > 0:
+		c.draft(ctx, due)
+		return 0
+	case next.IsZero():
+		return worker.UntilRaised
+	default:
+		worker.Sleep(ctx, next.Sub(now)) // unwoken, since each look goes through all that wait
+		return 0
 	}
-	return nil
 }
 
 // dueArrivals returns those to decide now, and when to ask again, if ever. On a hub that is never quiet,
@@ -99,21 +95,21 @@ func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
 	isDue := sets.New(due...)
 	for round, next := 0, due; round < scheduler.MaxRounds && len(next) > 0 && ctx.Err() == nil; round++ {
 		slices.SortFunc(next, scheduler.Key.Compare)
-		c.mu.Lock()
-		keys := c.ledger.InOrder(c.Policies.Current(), slices.Compact(next))
-		c.mu.Unlock()
+		var keys []scheduler.Key
+		c.locked(func() { keys = c.ledger.InOrder(c.Policies.Current(), slices.Compact(next)) })
 		next = nil
 		for _, key := range keys {
-			next = append(next, c.redraft(ctx, key, drafts, isDue.Has(key))...)
+			// One that panics is left to the queue, and holds up no other.
+			worker.Panicked(ctx, func() { next = append(next, c.redraft(ctx, key, drafts, isDue.Has(key))...) })
 		}
 		touched = append(touched, next...)
 	}
-	c.mu.Lock()
-	for _, key := range slices.Concat(due, slices.Collect(maps.Keys(drafts))) {
-		delete(c.arrivals.waiting, key)
-		c.arrivals.drafts[key] = drafts[key]
-	}
-	c.mu.Unlock()
+	c.locked(func() {
+		for _, key := range slices.Concat(due, slices.Collect(maps.Keys(drafts))) {
+			delete(c.arrivals.waiting, key)
+			c.arrivals.drafts[key] = drafts[key]
+		}
+	})
 	c.enqueue(priorityEdit, touched...)
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/quiet"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -95,7 +96,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	return mgr.Add(&controller{
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
-		ledger: scheduler.NewLedger(), fleet: scheduler.NewFleet(nil), rests: rests{},
+		fleet: scheduler.NewFleet(nil), rests: rests{},
 		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(),
 	})
 }
@@ -105,7 +106,7 @@ func (c *controller) Start(ctx context.Context) error {
 	log := logr.FromContextOrDiscard(ctx).WithName("scheduler")
 	ctx, stop := context.WithCancel(logr.NewContext(ctx, log))
 	c.queue = fairqueue.New(tenantOf, workqueue.NewTypedItemExponentialFailureRateLimiter[scheduler.Key](20*time.Millisecond, 30*time.Second))
-	context.AfterFunc(ctx, c.queue.ShutDown)
+	defer c.queue.ShutDown()
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer stop()
@@ -114,10 +115,7 @@ func (c *controller) Start(ctx context.Context) error {
 	if err := errors.Join(c.Metrics.Register(c.metrics), c.watch(ctx, &running)); err != nil && ctx.Err() == nil {
 		return err
 	}
-	for range workers {
-		running.Go(func() { c.work(ctx) })
-	}
-	<-ctx.Done()
+	worker.Pool[scheduler.Key]{Queue: c.queue, Workers: workers, Do: c.reconcile, Expected: isRace}.Run(ctx)
 	return nil
 }
 
@@ -127,23 +125,4 @@ func tenantOf(key scheduler.Key) string {
 		return key.Name
 	}
 	return key.Namespace
-}
-
-func (c *controller) work(ctx context.Context) {
-	for {
-		key, priority, stopped := c.queue.GetWithPriority()
-		if stopped || ctx.Err() != nil {
-			return
-		}
-		if err := c.reconcile(ctx, key, priority); err == nil {
-			c.queue.Forget(key)
-		} else if ctx.Err() == nil {
-			if !isRace(err) {
-				logr.FromContextOrDiscard(ctx).Error(err, "Will decide again", "source", key.String())
-			}
-			c.queue.AddRateLimited(key)
-		}
-		c.queue.Done(key)
-		c.enqueue(priorityReview, c.recounts.next()...)
-	}
 }

@@ -27,7 +27,8 @@ func isRace(err error) bool {
 		apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 }
 
-func (c *controller) reconcile(ctx context.Context, key scheduler.Key, priority int) error {
+func (c *controller) reconcile(ctx context.Context, key scheduler.Key) error {
+	defer func() { c.enqueue(priorityReview, c.recounts.next()...) }()
 	if !c.Shard.Owns(key) {
 		return nil
 	}
@@ -53,7 +54,7 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key, priority 
 		return err
 	}
 	// Queued before the write, so that a Namespace and its contents are written side by side.
-	c.enqueue(priority, affected...)
+	c.enqueue(c.queue.PriorityOf(key), affected...)
 	if !decision.RetryAt.IsZero() {
 		c.queue.AddAfterWithPriority(priorityFleet, key, time.Until(decision.RetryAt))
 	}
@@ -65,9 +66,7 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key, priority 
 		return err
 	}
 	c.placements.settled(key, current)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.arrivals.drafts, key)
+	c.locked(func() { delete(c.arrivals.drafts, key) })
 	return nil
 }
 
@@ -183,4 +182,11 @@ func (l sourceLookup) Get(key scheduler.Key) (*unstructured.Unstructured, bool) 
 		return nil, false
 	}
 	return object, known
+}
+
+// locked calls use with c.mu held.
+func (c *controller) locked(use func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	use()
 }

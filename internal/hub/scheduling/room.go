@@ -19,6 +19,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -66,7 +67,10 @@ func (c *controller) followRoom(ctx context.Context) {
 		report(c.forgetRoom(ctx))
 		return
 	}
-	wait.JitterUntilWithContext(ctx, func(ctx context.Context) { report(c.shareRoom(ctx)) }, roomInterval, 0.2, true)
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
+		report(c.shareRoom(ctx))
+		return wait.Jitter(roomInterval, 0.2)
+	})
 }
 
 // shareRoom tells the other shards what this one reserves, and learns what they do.

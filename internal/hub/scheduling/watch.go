@@ -1,6 +1,7 @@
 package scheduling
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,13 +12,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
-	toolscache "k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -30,41 +29,53 @@ const (
 
 // watch restores the ledger, and from then on queues the sources that each event affects.
 func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
-	if err := until(ctx, func() bool { return c.Policies.Current() != nil }); err != nil {
+	compiled := func(context.Context) (bool, error) { return c.Policies.Current() != nil, nil }
+	if err := wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, compiled); err != nil {
 		return err
 	}
-	if err := onChange(ctx, c.cache, c.placementChanged); err != nil {
+	if err := worker.Watch(ctx, c.cache, &v1alpha1.Placement{}, c.placementChanged); err != nil {
 		return err
 	}
+	// A ledger that lacks a Placement would let go of its dependencies, so nothing is decided without all.
+	var err error
+	if worker.Persist(ctx, func() { err = c.restoreLedger(ctx) }); err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+
+	membersChanged, policiesChanged := worker.NewSignal(), worker.NewSignal()
+	c.Policies.Subscribe(policiesChanged.Raise)
+	c.Policies.Subscribe(func() { c.Quiet.Stir(time.Now()) })
+	c.Sources.Subscribe(c.sourceChanged)
+	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
+	err = errors.Join(
+		worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, func(worker.Event[*v1alpha1.MemberCluster]) { membersChanged.Raise() }),
+		worker.Watch(ctx, c.cache, &v1alpha1.Override{}, func(e worker.Event[*v1alpha1.Override]) { c.overrideChanged(e.Object()) }),
+	)
+	if err != nil {
+		return err
+	}
+	// Nor without the members, which would all seem to have left.
+	if worker.Persist(ctx, func() { err = c.refreshFleet(ctx) }); err != nil || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	running.Go(func() { c.followRoom(ctx) })
+	running.Go(func() { worker.Repeat(ctx, membersChanged, c.followFleet) })
+	running.Go(func() { worker.Repeat(ctx, policiesChanged, c.reviewAll) })
+	running.Go(func() { worker.Repeat(ctx, c.arrivals.joined, c.releaseArrivals) })
+	return nil
+}
+
+func (c *controller) restoreLedger(ctx context.Context) (err error) {
+	c.ledger = scheduler.NewLedger()
 	for _, placement := range c.placements.all() {
 		stored := scheduler.Stored{Placement: placement}
 		if placement.IsHandWritten() {
-			var err error
 			if stored.Overrides, err = c.overridesOf(ctx, placement); err != nil {
 				return err
 			}
 		}
 		c.ledger.Restore(stored, time.Now())
 	}
-
-	membersChanged, policiesChanged := wakeup.New(), wakeup.New()
-	c.Policies.Subscribe(policiesChanged.Raise)
-	c.Policies.Subscribe(func() { c.Quiet.Stir(time.Now()) })
-	c.Sources.Subscribe(c.sourceChanged)
-	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
-	err := errors.Join(
-		onChange(ctx, c.cache, func(*v1alpha1.MemberCluster, bool) { membersChanged.Raise() }),
-		onChange(ctx, c.cache, c.overrideChanged),
-		c.refreshFleet(ctx),
-	)
-	if err != nil {
-		return err
-	}
-	policiesChanged.Raise()
-	running.Go(func() { c.followRoom(ctx) })
-	running.Go(func() { serve(ctx, membersChanged, c.refreshFleet) })
-	running.Go(func() { serve(ctx, policiesChanged, c.reviewAll) })
-	running.Go(func() { serve(ctx, c.arrivals.joined, c.releaseArrivals) })
 	return nil
 }
 
@@ -74,18 +85,18 @@ func (c *controller) enqueue(priority int, keys ...scheduler.Key) {
 
 func (c *controller) sourceChanged(kind schema.GroupKind, namespace, name string) {
 	key := scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
-	c.mu.Lock()
-	readers := c.ledger.Readers(key)
-	c.mu.Unlock()
+	var readers []scheduler.Key
+	c.locked(func() { readers = c.ledger.Readers(key) })
 	c.enqueue(priorityEdit, key)
 	c.enqueue(priorityFleet, readers...)
 	if kind == secretKind && scheduler.IsGeneratedName(name) {
 		// It may hold an Override's patches.
-		c.overrideChanged(&v1alpha1.Override{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}, false)
+		c.overrideChanged(&v1alpha1.Override{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}})
 	}
 }
 
-func (c *controller) placementChanged(placement *v1alpha1.Placement, deleted bool) {
+func (c *controller) placementChanged(e worker.Event[*v1alpha1.Placement]) {
+	placement, deleted := e.Object(), e.Deleted()
 	if deleted {
 		c.placements.remove(placement)
 	} else {
@@ -98,7 +109,7 @@ func (c *controller) placementChanged(placement *v1alpha1.Placement, deleted boo
 	c.enqueue(priority, scheduler.TargetKey(placement))
 }
 
-func (c *controller) overrideChanged(override *v1alpha1.Override, _ bool) {
+func (c *controller) overrideChanged(override *v1alpha1.Override) {
 	if placement := c.placements.named(client.ObjectKeyFromObject(override)); placement != nil {
 		c.enqueue(priorityFleet, scheduler.TargetKey(placement))
 	} else if override.Spec.Target.Name != "" {
@@ -107,6 +118,14 @@ func (c *controller) overrideChanged(override *v1alpha1.Override, _ bool) {
 			ObjectMeta: override.ObjectMeta, Spec: v1alpha1.PlacementSpec{Target: override.Spec.Target},
 		}))
 	}
+}
+
+func (c *controller) followFleet(ctx context.Context) time.Duration {
+	if err := c.refreshFleet(ctx); err != nil && ctx.Err() == nil {
+		logr.FromContextOrDiscard(ctx).Error(err, "Cannot list the members")
+		return time.Second
+	}
+	return worker.UntilRaised
 }
 
 func (c *controller) refreshFleet(ctx context.Context) error {
@@ -121,18 +140,19 @@ func (c *controller) refreshFleet(ctx context.Context) error {
 			}}
 		}
 	}
-	c.mu.Lock()
-	before := c.fleet
-	c.fleet = before.WithList(&list)
-	affected := c.ledger.Affected(ctx, before, c.fleet)
-	c.mu.Unlock()
-	c.enqueue(priorityFleet, affected...)
+	c.locked(func() {
+		before := c.fleet
+		c.fleet = before.WithList(&list)
+		if worker.Panicked(ctx, func() { c.enqueue(priorityFleet, c.ledger.Affected(ctx, before, c.fleet)...) }) {
+			c.reviewAll(ctx) // another round would find the fleet unchanged
+		}
+	})
 	fleet.Rest(ctx, len(list.Items))
 	return nil
 }
 
 // reviewAll queues every source and every Placement's target.
-func (c *controller) reviewAll(context.Context) error {
+func (c *controller) reviewAll(context.Context) time.Duration {
 	var keys []scheduler.Key
 	for _, placement := range c.placements.all() {
 		keys = append(keys, scheduler.TargetKey(placement))
@@ -145,52 +165,5 @@ func (c *controller) reviewAll(context.Context) error {
 	// In a fixed order, so that which object gets scarce room does not depend on a map's.
 	slices.SortFunc(keys, scheduler.Key.Compare)
 	c.enqueue(priorityReview, slices.Compact(keys)...)
-	return nil
-}
-
-// onChange returns once handle has seen every object that exists.
-func onChange[T any, PT interface {
-	*T
-	client.Object
-}](ctx context.Context, informers cache.Informers, handle func(obj PT, deleted bool)) error {
-	informer, err := informers.GetInformer(ctx, PT(new(T)))
-	if err != nil {
-		return err
-	}
-	notify := func(obj any, deleted bool) {
-		if tombstone, ok := obj.(toolscache.DeletedFinalStateUnknown); ok {
-			obj = tombstone.Obj
-		}
-		if typed, ok := obj.(PT); ok {
-			handle(typed, deleted)
-		}
-	}
-	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(obj any) { notify(obj, false) },
-		UpdateFunc: func(_, obj any) { notify(obj, false) },
-		DeleteFunc: func(obj any) { notify(obj, true) },
-	})
-	if err != nil {
-		return err
-	}
-	return until(ctx, registration.HasSynced)
-}
-
-func until(ctx context.Context, holds func() bool) error {
-	return wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(context.Context) (bool, error) { return holds(), nil })
-}
-
-// serve handles each raising of a signal, and raises it again after a failure.
-func serve(ctx context.Context, s wakeup.Signal, handle func(context.Context) error) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-s:
-			if err := handle(ctx); err != nil && ctx.Err() == nil {
-				logr.FromContextOrDiscard(ctx).Error(err, "Will try again")
-				time.AfterFunc(time.Second, s.Raise)
-			}
-		}
-	}
+	return worker.UntilRaised
 }

@@ -17,6 +17,7 @@ import (
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // The first three are the leader's too.
@@ -59,10 +60,16 @@ func Keep(ctx context.Context, options Options) {
 	var terms sync.WaitGroup
 	for index := range k.Count {
 		terms.Go(func() {
-			wait.JitterUntilWithContext(ctx, func(ctx context.Context) { k.serveTerm(ctx, Shard{index, k.Count}) }, retryPeriod, 1, true)
+			worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
+				k.serveTerm(ctx, Shard{index, k.Count})
+				return wait.Jitter(retryPeriod, 1)
+			})
 		})
 	}
-	wait.UntilWithContext(ctx, k.rebalance, retryPeriod)
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
+		k.rebalance(ctx)
+		return retryPeriod
+	})
 	terms.Wait()
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), retryPeriod)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // serveTerm stands for a shard's Lease, runs the shard while that is held, and hands it back.
@@ -46,7 +47,8 @@ func (k *keeper) serveTerm(ctx context.Context, shard Shard) {
 	case <-ctx.Done():
 	case held := <-won:
 		defer context.AfterFunc(held, resign)()
-		if err := k.own(ctx, shard); err != nil && ctx.Err() == nil {
+		// After a panic too, the Lease is handed back.
+		if err := worker.Contain(ctx, func() error { return k.own(ctx, shard) }); err != nil && ctx.Err() == nil {
 			log.Error(err, "Cannot run the shard")
 		}
 	}

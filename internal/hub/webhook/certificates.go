@@ -30,6 +30,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -88,7 +89,7 @@ func SetupCertificates(ctx context.Context, mgr manager.Manager, live client.Cli
 		builder.ControllerManagedBy(mgr).Named("certificate").
 			WithOptions(controller.Options{NeedLeaderElection: new(false)}).
 			WatchesRawSource(c.Changes()).
-			Complete(c),
+			Complete(worker.Reconciler(c)),
 	)
 }
 

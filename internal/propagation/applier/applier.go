@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/celfed/celfed/internal/fairqueue"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -90,15 +91,12 @@ func Start(ctx context.Context, config *rest.Config, opts Options) (*Applier, er
 	if a.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, transport); err != nil {
 		return nil, err
 	}
-	if a.endpoints, err = newEndpoints(a.objects, opts); err != nil {
+	if a.endpoints, err = newEndpoints(ctx, a.objects, opts); err != nil {
 		return nil, err
 	}
 	a.running.Go(func() { a.endpoints.run(ctx) })
 	a.queue = fairqueue.New(Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[Key](firstRetry, slowestRetry))
-	context.AfterFunc(ctx, a.queue.ShutDown)
-	for range workers {
-		a.running.Go(func() { a.work(ctx) })
-	}
+	a.running.Go(func() { worker.Pool[Key]{Queue: a.queue, Workers: workers, Do: a.work}.Run(ctx) })
 	return a, nil
 }
 
@@ -163,39 +161,47 @@ func (a *Applier) Reconnect() {
 // Observe returns what is known of a copy. From now on until Forget, Options.Changed hears of it
 // even if the member has none.
 func (a *Applier) Observe(ctx context.Context, key Key) Observation {
+	seen, held := a.track(key)
+	// Health is CEL, so it is judged outside the lock.
+	seen.Copy, seen.Last = held.live.copy(ctx, held.typ), held.last.copy(ctx, held.typ)
+	if held.live != nil {
+		seen.Copy.Backends = a.endpoints.judge(key, held.typ.Backends(ctx, held.live.object))
+	}
+	for user, typ := range held.users {
+		seen.Users = append(seen.Users, User{Key: KeyOf(user.object), Health: user.health(ctx, typ)})
+	}
+	return seen
+}
+
+// unjudged is the copies of an Observation, before their health is known.
+type unjudged struct {
+	typ        *policies.Type
+	live, last *sighting
+	users      map[*sighting]*policies.Type
+}
+
+func (a *Applier) track(key Key) (Observation, unjudged) {
 	a.mu.Lock()
+	defer a.mu.Unlock()
 	k := a.kinds[key.GroupKind()]
 	if k == nil {
-		a.mu.Unlock()
-		return Observation{}
+		return Observation{}, unjudged{}
 	}
 	e := k.entry(key)
 	e.tracked = true
 	if contact, problem := a.contactWith(k); contact != Watching {
-		a.mu.Unlock()
-		return Observation{Contact: contact, Message: problem}
+		return Observation{Contact: contact, Message: problem}, unjudged{}
 	}
 	seen := Observation{Contact: Watching, Outcome: e.result.outcome, Message: e.result.message, Checked: e.checked == e.changes}
 	if e.desired.Action == Apply {
 		seen.Ordered = e.desired.Record.Revision
 	}
-	typ, live, last := k.typ, e.live, e.last
 	users := map[*sighting]*policies.Type{}
 	for user := range a.users[key] {
 		of := a.kinds[user.GroupKind()]
 		users[of.entries[user].live] = of.typ
 	}
-	a.mu.Unlock()
-
-	// Health is CEL, so it is judged outside the lock.
-	seen.Copy, seen.Last = live.copy(ctx, typ), last.copy(ctx, typ)
-	if live != nil {
-		seen.Copy.Backends = a.endpoints.judge(key, typ.Backends(ctx, live.object))
-	}
-	for user, typ := range users {
-		seen.Users = append(seen.Users, User{Key: KeyOf(user.object), Health: user.health(ctx, typ)})
-	}
-	return seen
+	return seen, unjudged{typ: k.typ, live: e.live, last: e.last, users: users}
 }
 
 // Workloads returns the copies in a namespace that run Pods.

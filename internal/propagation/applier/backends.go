@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
+
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // Backends says whether the Services that a copy sends traffic to can take any.
@@ -42,24 +44,20 @@ type endpoints struct {
 	askers groups[string] // the copies to tell of the next change, by the Service's namespace/name
 }
 
-func newEndpoints(member dynamic.Interface, opts Options) (*endpoints, error) {
+func newEndpoints(ctx context.Context, member dynamic.Interface, opts Options) (*endpoints, error) {
 	e := &endpoints{changed: opts.Changed, needed: make(chan struct{}), askers: groups[string]{}}
 	e.need = sync.OnceFunc(func() { close(e.needed) })
 	e.slices = member.Resource(discoveryv1.SchemeGroupVersion.WithResource("endpointslices")).Namespace(opts.Namespace)
 	calls := &cache.ListWatch{ListWithContextFunc: e.list, WatchFuncWithContext: e.watch}
 	e.store = cache.NewSharedIndexInformer(cache.ToListWatcherWithWatchListSemantics(calls, e), &unstructured.Unstructured{}, 0,
 		cache.Indexers{readyIndex: func(item any) ([]string, error) { return readyServiceOf(item), nil }})
-	if err := e.store.SetTransform(slimSlice); err != nil {
+	if err := e.store.SetTransform(worker.Transform(ctx, slimSlice)); err != nil {
 		return nil, err
 	}
 	if err := e.store.SetWatchErrorHandler(func(*cache.Reflector, error) { e.fail() }); err != nil {
 		return nil, err
 	}
-	_, err := e.store.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    func(item any) { e.sliceChanged(nil, item) },
-		UpdateFunc: e.sliceChanged,
-		DeleteFunc: func(item any) { e.sliceChanged(item, nil) },
-	})
+	_, err := e.store.AddEventHandler(worker.Handler(ctx, e.sliceChanged))
 	return e, err
 }
 
@@ -100,10 +98,8 @@ func isReadyEndpoint(endpoint any) bool {
 
 // readyServiceOf returns the Service, if any, to which a slimmed slice gives a ready endpoint.
 func readyServiceOf(item any) []string {
-	if missed, ok := item.(cache.DeletedFinalStateUnknown); ok {
-		item = missed.Obj
-	}
-	if slim, ok := item.(*metav1.ObjectMeta); ok && slim.Labels != nil {
+
+	if slim, ok := item.(*metav1.ObjectMeta); ok && slim != nil && slim.Labels != nil {
 		return []string{slim.Namespace + "/" + slim.Labels[discoveryv1.LabelServiceName]}
 	}
 	return nil
@@ -137,8 +133,8 @@ func (e *endpoints) fail() {
 	}
 }
 
-func (e *endpoints) sliceChanged(before, now any) {
-	was, is := readyServiceOf(before), readyServiceOf(now)
+func (e *endpoints) sliceChanged(slice worker.Event[*metav1.ObjectMeta]) {
+	was, is := readyServiceOf(slice.Old), readyServiceOf(slice.New)
 	if slices.Equal(was, is) {
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -115,9 +116,11 @@ func (s *search) throughAll(ctx context.Context, kinds map[schema.GroupVersionRe
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelLists)
 	for i, resource := range slices.Collect(maps.Keys(kinds)) {
-		group.Go(func() (err error) {
-			found[i], err = s.through(ctx, resource, kinds[resource])
-			return err
+		group.Go(func() error {
+			return worker.Contain(ctx, func() (err error) {
+				found[i], err = s.through(ctx, resource, kinds[resource])
+				return err
+			})
 		})
 	}
 	err := group.Wait()

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -41,17 +42,11 @@ var (
 // final reports whether only a change, which the watch would tell, could give another result.
 func (r result) final() bool { return r.outcome == Done || r.outcome == Drifted || r.outcome == Gone }
 
-func (a *Applier) work(ctx context.Context) {
-	for {
-		key, stopped := a.queue.Get()
-		if stopped {
-			return
-		}
-		if t := a.begin(key); t != nil && ctx.Err() == nil {
-			a.finish(t, t.run(ctx))
-		}
-		a.queue.Done(key)
+func (a *Applier) work(ctx context.Context, key Key) error {
+	if t := a.begin(key); t != nil {
+		return a.finish(t, t.run(ctx))
 	}
+	return nil
 }
 
 func (a *Applier) begin(key Key) *task {
@@ -59,7 +54,6 @@ func (a *Applier) begin(key Key) *task {
 	defer a.mu.Unlock()
 	e := a.find(key)
 	if e == nil || e.desired.Action == Leave {
-		a.queue.Forget(key)
 		a.opts.Changed(key)
 		return nil
 	}
@@ -87,13 +81,14 @@ func (t *task) run(ctx context.Context) result {
 	}
 }
 
-func (a *Applier) finish(t *task, r result) {
+// finish stores a result, and fails if the order is to be tried again.
+func (a *Applier) finish(t *task, r result) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	defer a.opts.Changed(t.key)
 	e := a.find(t.key)
 	if e == nil || !e.desired.asksSameAs(t.desired) {
-		return
+		return nil
 	}
 	e.tolerated, e.lasting, e.repairs, e.tick = t.tolerated, t.lasting, t.repairs, t.tick
 	if r != undecided {
@@ -107,12 +102,11 @@ func (a *Applier) finish(t *task, r result) {
 	} else {
 		t.kind.waiting.Delete(t.key)
 	}
-	if r.final() {
-		e.orderedAt = time.Time{}
-		a.queue.Forget(t.key)
-	} else {
-		a.queue.AddRateLimited(t.key)
+	if !r.final() {
+		return worker.ErrNotYet
 	}
+	e.orderedAt = time.Time{}
+	return nil
 }
 
 // update changes the task's entry, for what must be known before the task ends.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -24,7 +24,7 @@ const slowestRelist = 30 * time.Second
 type kind struct {
 	gvk     schema.GroupVersionKind
 	stop    context.CancelFunc
-	hurried wakeup.Signal
+	hurried worker.Signal
 
 	typ      *policies.Type
 	resource schema.GroupVersionResource
@@ -40,13 +40,15 @@ type kind struct {
 func (a *Applier) watch(ctx context.Context, typ *policies.Type) *kind {
 	ctx, stop := context.WithCancel(ctx)
 	k := &kind{
-		gvk: typ.Kind, typ: typ, stop: stop, hurried: wakeup.New(),
+		gvk: typ.Kind, typ: typ, stop: stop, hurried: worker.NewSignal(),
 		entries: map[Key]*entry{}, waiting: sets.New[Key](),
 	}
 	a.running.Go(func() {
 		for pause := firstRetry; ctx.Err() == nil; pause = min(2*pause, slowestRelist) {
 			started := time.Now()
-			a.listAndWatch(ctx, k)
+			if worker.Panicked(ctx, func() { a.listAndWatch(ctx, k) }) {
+				a.lose(ctx, k, worker.ErrPanic)
+			}
 			if time.Since(started) > slowestRelist {
 				pause = firstRetry
 			}
@@ -58,10 +60,7 @@ func (a *Applier) watch(ctx context.Context, typ *policies.Type) *kind {
 
 // rest waits between two attempts to watch. However much it is hurried, it waits a little.
 func (k *kind) rest(ctx context.Context, pause time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(firstRetry):
-	}
+	worker.Sleep(ctx, firstRetry)
 	select {
 	case <-ctx.Done():
 	case <-k.hurried:

@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/internal/wakeup"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -44,7 +44,7 @@ type Hold struct{ Member, Action string }
 type Brake struct {
 	store   store
 	changed func(member string)
-	wake    wakeup.Signal
+	wake    worker.Signal
 
 	// exchange is held for each visit to the Hub object, so that an older reading never replaces a newer.
 	exchange sync.Mutex
@@ -71,7 +71,7 @@ func (a attempt) isFresh() bool { return time.Since(a.at) < shelfLife }
 // member whose copies need another look, and must not block.
 func New(live client.Reader, hub client.Writer, changed func(member string)) *Brake {
 	return &Brake{
-		store: store{live, hub}, changed: changed, wake: wakeup.New(),
+		store: store{live, hub}, changed: changed, wake: worker.NewSignal(),
 		state: &state{}, evidence: map[string]sets.Set[tick]{}, holds: map[applier.Key][]Hold{},
 	}
 }
@@ -153,18 +153,13 @@ func (b *Brake) Counts() (members, copies int) {
 
 // Run stores what Judge and Note have found, and follows other writers, until ctx ends.
 func (b *Brake) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-b.wake:
-			time.Sleep(gathering)
-		case <-time.After(pollInterval):
-		}
+	worker.Repeat(ctx, b.wake, func(ctx context.Context) time.Duration {
+		worker.Sleep(ctx, gathering)
 		if err := b.report(ctx); err != nil && ctx.Err() == nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot keep the brake's state; nothing is withdrawn meanwhile")
 		}
-	}
+		return pollInterval - gathering
+	})
 }
 
 func (b *Brake) report(ctx context.Context) error {

@@ -20,6 +20,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // The defaults of AgentOptions.
@@ -57,26 +58,22 @@ func RunAgent(ctx context.Context, member *rest.Config, opts AgentOptions) error
 		return err
 	}
 	log := logr.FromContextOrDiscard(ctx)
-	for said := ""; ; {
-		s := &session{opts: opts, config: member, local: local}
-		err := s.run(ctx)
+	var said string
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
+		err := (&session{opts: opts, config: member, local: local}).run(ctx)
 		wasConnected := opts.Connected.Swap(false)
 		pause := wait.Jitter(opts.Interval, 0.2)
 		switch {
 		case ctx.Err() != nil:
-			return nil
 		case errors.Is(err, errNewTerms):
 			pause = firstRetry
 		case wasConnected || err.Error() != said:
 			log.Error(err, "Not in touch with the hub; what runs is left as it is")
 		}
 		said = err.Error()
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(pause):
-		}
-	}
+		return pause
+	})
+	return nil
 }
 
 var errNewTerms = errors.New("the credentials or the member's limits have changed")
@@ -147,7 +144,7 @@ func (s *session) connect(ctx context.Context) error {
 
 func (s *session) start(ctx context.Context) (err error) {
 	spec := s.agent.Spec
-	s.ledger = newLedger(ctx, s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
+	s.ledger = newLedger(s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
 	s.ledger.applier, err = applier.StartWithin(ctx, s.config, spec.Limits.Namespaces, applier.Options{
 		HubID: spec.HubID, Member: s.opts.Member, QPS: s.opts.QPS, Permit: s.ledger.permit, Changed: s.ledger.queue.Add,
 		Wrote: func(string, error) {}, Delivered: func(time.Duration) {},
@@ -162,8 +159,8 @@ func (s *session) start(ctx context.Context) (err error) {
 	if err := s.watch(ctx, &v1alpha1.Work{}, &v1alpha1.WorkList{}, s.ledger.file); err != nil {
 		return err
 	}
-	s.ledger.queue.serve(ctx, &s.running, make(chan struct{}, workers), s.ledger.settle)
-	s.running.Go(func() { s.keepReporting(ctx) })
+	s.running.Go(func() { workOn(ctx, s.ledger.queue, make(chan struct{}, workers), s.ledger.settle) })
+	s.running.Go(func() { worker.Persist(ctx, func() { s.keepReporting(ctx) }) })
 	return nil
 }
 

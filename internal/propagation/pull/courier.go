@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
 )
@@ -23,7 +24,7 @@ type Courier struct {
 	*box
 	exchange *Exchange
 	member   *v1alpha1.MemberCluster
-	queue    queue
+	queue    *fairqueue.Queue[applier.Key]
 	running  sync.WaitGroup
 
 	orders    map[applier.Key]*order
@@ -42,13 +43,13 @@ type order struct {
 
 // Open returns a member's Courier, which works until ctx ends.
 func (x *Exchange) Open(ctx context.Context, member *v1alpha1.MemberCluster) *Courier {
-	c := &Courier{box: x.box(member.Name), exchange: x, member: member, queue: newQueue(ctx), orders: map[applier.Key]*order{}}
+	c := &Courier{box: x.box(member.Name), exchange: x, member: member, queue: newQueue(), orders: map[applier.Key]*order{}}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.courier = c
 	c.announce(maps.Keys(c.works))
 	c.announce(maps.Keys(c.strays))
-	c.queue.serve(ctx, &c.running, x.writers, c.post)
+	c.running.Go(func() { workOn(ctx, c.queue, x.writers, c.post) })
 	return c
 }
 

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
 )
@@ -31,7 +32,7 @@ type ledger struct {
 	hub              client.Client
 	namespace, hubID string
 	applier          applier.Keeper
-	queue            queue
+	queue            *fairqueue.Queue[applier.Key]
 
 	mu      sync.Mutex
 	works   map[applier.Key]*v1alpha1.Work
@@ -40,9 +41,9 @@ type ledger struct {
 	briefed int64 // the generation of the Agent whose types are followed
 }
 
-func newLedger(ctx context.Context, hub client.Client, namespace, hubID string) *ledger {
+func newLedger(hub client.Client, namespace, hubID string) *ledger {
 	return &ledger{
-		hub: hub, namespace: namespace, hubID: hubID, queue: newQueue(ctx),
+		hub: hub, namespace: namespace, hubID: hubID, queue: newQueue(),
 		works: map[applier.Key]*v1alpha1.Work{}, orders: map[applier.Key]applier.Desired{}, strays: sets.New[applier.Key](),
 	}
 }

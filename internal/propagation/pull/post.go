@@ -13,6 +13,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // post makes one Work say what its order does.
@@ -20,29 +21,31 @@ func (c *Courier) post(ctx context.Context, key applier.Key) error {
 	if key == briefing {
 		return c.brief(ctx)
 	}
-	c.mu.Lock()
-	work, standing := c.works[key], c.orders[key]
-	if standing == nil {
-		c.mu.Unlock()
-		return nil
-	}
-	o := *standing
-	// Only a Work can make the agent say more of a copy that it may have.
-	needed := o.Action != applier.Leave || o.lost || c.strays.Has(key)
-	if work == nil && !needed && o.forgotten {
-		delete(c.orders, key)
-	}
-	c.mu.Unlock()
-
+	work, o, needed := c.pending(key)
 	switch {
-	case work == nil && !needed:
+	case o == nil, work == nil && !needed:
 		return nil
 	case o.forgotten && !needed && work.showsNoCopy():
 		return c.exchange.delete(ctx, work.Work)
 	}
 	err := c.write(ctx, key, o.Desired, work)
-	c.noteRefusal(key, o, err)
+	c.noteRefusal(key, *o, err)
 	return err
+}
+
+// pending returns a Work, a copy of its order or nil, and whether there has to be a Work.
+func (c *Courier) pending(key applier.Key) (work *filed, o *order, needed bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if work, o = c.works[key], c.orders[key]; o == nil {
+		return work, nil, false
+	}
+	// Only a Work can make the agent say more of a copy that it may have.
+	needed = o.Action != applier.Leave || o.lost || c.strays.Has(key)
+	if work == nil && !needed && o.forgotten {
+		delete(c.orders, key)
+	}
+	return work, new(*o), needed
 }
 
 // write is the only way by which an order, or a Secret's data, reaches a member's namespace.
@@ -61,7 +64,7 @@ func (c *Courier) write(ctx context.Context, key applier.Key, desired applier.De
 	case current && writeHolder == nil:
 		return nil
 	case desired.Action != applier.Leave && !x.opts.Permit(ctx, c.member.Name, key, desired):
-		return errNotYet
+		return worker.ErrNotYet
 	case writeHolder != nil && stored == nil:
 		// An empty Work goes first: without one, nothing would lead to the Secret's data after a crash.
 		stored = &filed{Work: &v1alpha1.Work{ObjectMeta: c.metadata(work.Name), Spec: terms(key, applier.Desired{})}}
@@ -82,7 +85,7 @@ func (c *Courier) write(ctx context.Context, key applier.Key, desired applier.De
 func (x *Exchange) store(ctx context.Context, work *v1alpha1.Work, stored *filed, action applier.Action) (err error) {
 	if action != applier.Leave {
 		if work.Spec.Record.Tick, err = x.opts.Tick(ctx); err != nil {
-			return errNotYet // the brake has said why
+			return worker.ErrNotYet // the brake has said why
 		}
 		work.Spec.Follows = stored.ticks()
 	}

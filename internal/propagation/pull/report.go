@@ -18,6 +18,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
@@ -42,12 +43,13 @@ func (s *session) keepReporting(ctx context.Context) {
 	log.Info("In touch with the hub", "member", s.opts.Member, "hubID", s.agent.Spec.HubID)
 	s.opts.Connected.Store(true)
 	s.running.Go(func() { s.keepBeating(ctx) })
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
 		stored, err = s.report(ctx, stored)
 		if err := errors.Join(err, s.keepCredentials(ctx)); err != nil && ctx.Err() == nil {
 			log.Error(err, "Will try again")
 		}
-	}, s.opts.Interval)
+		return s.opts.Interval
+	})
 }
 
 // report observes the member, writes the Agent's status if that has changed, and returns what is stored.
@@ -96,7 +98,7 @@ func (s *session) keepCredentials(ctx context.Context) error {
 func (s *session) keepBeating(ctx context.Context) {
 	lasts := max(2*s.opts.Interval, shortestLease)
 	renewedAt := time.Now()
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
+	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
 		ctx, cancel := context.WithTimeout(ctx, lasts)
 		defer cancel()
 		err := s.hub.Patch(ctx, &coordinationv1.Lease{ObjectMeta: nameOf(&s.agent)}, replacing("spec", coordinationv1.LeaseSpec{
@@ -109,5 +111,6 @@ func (s *session) keepBeating(ctx context.Context) {
 		} else if time.Since(renewedAt) > lasts {
 			s.end(fmt.Errorf("renewing the Lease: %w", err))
 		}
-	}, s.opts.Interval)
+		return s.opts.Interval
+	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/worker"
 )
 
 // plainList asks a Reflector for a list, which fails where a streamed one would be retried in silence.
@@ -64,19 +65,7 @@ func (s *session) watch(ctx context.Context, kind client.Object, empty client.Ob
 	if err := informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) { s.end(fmt.Errorf("watching the hub: %w", err)) }); err != nil {
 		return err
 	}
-	pass := func(item any, deleted bool) {
-		if missed, ok := item.(cache.DeletedFinalStateUnknown); ok {
-			item = missed.Obj
-		}
-		if obj, ok := item.(client.Object); ok {
-			handle(obj, deleted)
-		}
-	}
-	registration, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
-		AddFunc:    func(item any) { pass(item, false) },
-		UpdateFunc: func(_, item any) { pass(item, false) },
-		DeleteFunc: func(item any) { pass(item, true) },
-	})
+	registration, err := informer.AddEventHandler(worker.Handler(ctx, func(e worker.Event[client.Object]) { handle(e.Object(), e.Deleted()) }))
 	if err != nil {
 		return err
 	}
