@@ -44,7 +44,7 @@ linters:
     rules:
     - {path: _test\.go, linters: [gocognit, noctx, unparam]}
     # What is exported outside internal/ is promised, so it must be documented.
-    - {path: ^(internal|test|bench|hack)/, linters: [revive], text: "^exported: exported (method|const)"}
+    - {path: (^|/)internal/|^(test|bench|hack)/, linters: [revive], text: "^exported: exported (method|const)"}
 
   settings:
     gocognit:
@@ -97,6 +97,8 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/paramref
+          - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/internal/hub
           - github.com/celfed/celfed/internal/propagation
@@ -115,6 +117,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/internal/propagation
           - github.com/celfed/celfed/internal/fairqueue
@@ -182,6 +185,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/internal/input
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/scheduler
@@ -223,6 +227,8 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/admission
+          - github.com/celfed/celfed/internal/paramref
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
@@ -249,12 +255,19 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/authorship
+          - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/api
+        extension:
+          files: ["${config-path}/internal/extension/**", "!$test"]
+          list-mode: lax
+          deny: *layers
+          allow: [github.com/celfed/celfed/policies, github.com/celfed/celfed/internal/jsontree]
         scheduler:
           files: ["${config-path}/scheduler/**", "!$test"]
           list-mode: lax
@@ -270,6 +283,9 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/authorship
+          - github.com/celfed/celfed/internal/jsontree
+          - github.com/celfed/celfed/internal/paramref
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/engine
           - github.com/celfed/celfed/internal/apiserver
@@ -292,6 +308,11 @@ linters:
           list-mode: lax
           deny: *layers
           allow: [github.com/celfed/celfed/internal/imageref, github.com/celfed/celfed/internal/decoding]
+        jsontree:
+          files: ["${config-path}/internal/jsontree/**", "${config-path}/internal/authorship/**", "${config-path}/internal/paramref/**", "!$test"]
+          list-mode: lax
+          deny: *layers
+          allow: [github.com/celfed/celfed/internal/jsontree, github.com/celfed/celfed/api]
         api:
           files: ["${config-path}/api/**", "!$test"]
           list-mode: lax

@@ -10,12 +10,13 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/scheduler"
 )
 
 // warnOfDeletion says what becomes of the objects that run under a placement policy that is deleted.
 func (h *Handler) warnOfDeletion(ctx context.Context, r *review) error {
-	if r.Kind.Kind != "PlacementPolicy" && r.Kind.Kind != "ClusterPlacementPolicy" {
+	if !policies.KindOf(r.groupKind()).Has(policies.Places) {
 		return nil
 	}
 	orphans, inherited, err := h.governed(ctx, r)
@@ -41,7 +42,7 @@ func (h *Handler) governed(ctx context.Context, r *review) (orphans, inherited [
 		if len(placement.Spec.Clusters) == 0 || !slices.Contains(placement.Spec.Policies, deleted) {
 			continue
 		}
-		taken, err := h.hasHeir(ctx, r, deleted, &placement, &sources)
+		taken, err := h.hasSuccessor(ctx, r, deleted, &placement, &sources)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -54,13 +55,13 @@ func (h *Handler) governed(ctx context.Context, r *review) (orphans, inherited [
 	return orphans, inherited, nil
 }
 
-func (h *Handler) hasHeir(ctx context.Context, r *review, deleted v1alpha1.PolicyReference, placement *v1alpha1.Placement, sources *sourceIndex) (bool, error) {
+func (h *Handler) hasSuccessor(ctx context.Context, r *review, deleted v1alpha1.PolicyReference, placement *v1alpha1.Placement, sources *sourceIndex) (bool, error) {
 	obj, err := sources.find(ctx, placement)
 	if obj == nil {
 		return false, err
 	}
 	source, err := h.sourceOf(ctx, r, obj)
-	return err == nil && source.HasHeir(ctx, deleted), err
+	return err == nil && source.HasSuccessor(ctx, deleted), err
 }
 
 // sourceIndex reads the sources of many Placements with one list for each kind.
@@ -68,7 +69,7 @@ type sourceIndex struct {
 	live      client.Reader
 	policies  *policies.Set
 	namespace string
-	listed    []*policies.Type
+	listed    []*federated.Type
 	objects   map[scheduler.Key]*unstructured.Unstructured
 }
 

@@ -105,7 +105,7 @@ func (h *Handler) judgeCopies(ctx context.Context, r *review, placement *v1alpha
 }
 
 // recordRuling refuses what the gate does, and an edit that it would leave out.
-func (r *review) recordRuling(prefix string, ruling gate.Ruling) {
+func (r *review) recordRuling(prefix string, ruling gate.Result) {
 	for _, f := range ruling.Findings {
 		switch {
 		case errors.Is(f.Err, gate.ErrNoTarget):

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // need is one permission that the author of a policy, Placement or Override must have.
@@ -41,7 +41,7 @@ const (
 // scope works out needs for an object in one namespace, or a cluster-scoped one. It asks nobody.
 type scope struct {
 	namespace string
-	types     []*policies.Type
+	types     []*federated.Type
 	mapper    meta.RESTMapper
 }
 
@@ -51,7 +51,7 @@ func (h *Handler) scope(r *review) scope {
 
 // reach is the objects of one kind that an entry of `resources` can select.
 type reach struct {
-	typ        *policies.Type
+	typ        *federated.Type
 	resource   schema.GroupResource
 	namespaces []string
 	names      []string
@@ -95,7 +95,7 @@ func (s scope) reaches(selection v1alpha1.Selection) []reach {
 	return reaches
 }
 
-func coversKind(entry v1alpha1.ResourceSelector, typ *policies.Type) bool {
+func coversKind(entry v1alpha1.ResourceSelector, typ *federated.Type) bool {
 	among := func(list []string, value string) bool { return len(list) == 0 || slices.Contains(list, value) }
 	return among(entry.APIGroups, typ.Kind.Group) && among(entry.Kinds, typ.Kind.Kind) && (!entry.Workloads || typ.IsWorkload())
 }
@@ -177,11 +177,11 @@ func (s scope) placementPolicyNeeds(spec *v1alpha1.PlacementPolicySpec) []need {
 
 // beyondEdit is true of the kinds whose objects are the platform's unless a policy names the kind. One that
 // does can withhold them, which is a deletion.
-func beyondEdit(typ *policies.Type) bool { return typ.IsReserved() || typ.IsCustom() }
+func beyondEdit(typ *federated.Type) bool { return typ.IsReserved() || typ.IsCustom() }
 
 // dependenciesOf lists the resources that a kind's objects can take along. What a FederatedType computes
 // cannot be known beforehand, so that is taken to be Secrets.
-func dependenciesOf(typ *policies.Type) []string {
+func dependenciesOf(typ *federated.Type) []string {
 	switch {
 	case typ.IsWorkload():
 		return []string{"configmaps", "secrets", "serviceaccounts", "persistentvolumeclaims"}
@@ -269,7 +269,7 @@ func (s scope) placementNeeds(spec *v1alpha1.PlacementSpec) []need {
 		verbs = append(verbs, "update")
 	}
 	// A kind that is not federated yet may be one of those later.
-	if i := slices.IndexFunc(s.types, func(t *policies.Type) bool { return t.Kind.GroupKind() == kindOf(spec.Target).GroupKind() }); i < 0 || beyondEdit(s.types[i]) {
+	if i := slices.IndexFunc(s.types, func(t *federated.Type) bool { return t.Kind.GroupKind() == kindOf(spec.Target).GroupKind() }); i < 0 || beyondEdit(s.types[i]) {
 		verbs = append(verbs, "delete")
 	}
 	needs := s.targetNeeds(spec.Target, verbs...)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/authorship"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -50,12 +50,12 @@ func (h *Handler) compile(r *review) {
 
 func (h *Handler) checkIntent(ctx context.Context, r *review) error {
 	if r.Operation == v1alpha1.OperationCreate {
-		if err := r.policies.RoomFor(r.Kind.Kind, r.Namespace, r.Name); err != nil {
+		if err := r.policies.RoomFor(policies.Key{Group: r.Kind.Group, Kind: r.Kind.Kind, Namespace: r.Namespace, Name: r.Name}); err != nil {
 			r.deny(metav1.StatusReasonForbidden, "", err.Error())
 			return nil //nolint:nilerr // it is the verdict
 		}
 	}
-	if r.Operation != v1alpha1.OperationDelete && strings.HasSuffix(r.Kind.Kind, "OverridePolicy") {
+	if r.Operation != v1alpha1.OperationDelete && policies.IsPolicy(r.groupKind()) {
 		r.denyNulls()
 	}
 	if r.Operation != v1alpha1.OperationDelete && !r.keepsSpec() {
@@ -70,10 +70,10 @@ func (h *Handler) checkIntent(ctx context.Context, r *review) error {
 func (r *review) denyNulls() {
 	var problems policies.Problems
 	if !r.keepsSpec() {
-		problems = policies.NullsInMerges(r.Object)
+		problems = NullsInMerges(r.Object)
 	}
-	if applied := policies.LastApplied(r.object()); problems == nil && (r.OldObject == nil || !reflect.DeepEqual(applied, policies.LastApplied(r.oldObject()))) {
-		problems = policies.NullsInMerges(applied)
+	if applied := authorship.LastApplied(r.object()); problems == nil && (r.OldObject == nil || !reflect.DeepEqual(applied, authorship.LastApplied(r.oldObject()))) {
+		problems = NullsInMerges(applied)
 	}
 	for _, problem := range problems {
 		r.deny(metav1.StatusReasonInvalid, problem.Field, problem.Message)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/compile"
 )
 
 // Match is a cluster selector's answer.
@@ -35,11 +36,11 @@ func (c *compiler) clusterSelector(field string, spec *v1alpha1.ClusterSelector)
 	if spec == nil {
 		return nil
 	}
-	c.notEmpty(field+".names", spec.Names)
+	c.NotEmpty(field+".names", spec.Names)
 	return &ClusterSelector{
 		names:      sets.New(spec.Names...),
-		labels:     c.labelSelector(field+".selector", spec.Selector),
-		expression: c.expression(field+".expression", spec.Expression, seesCluster, engine.BoolResult),
+		labels:     c.LabelSelector(field+".selector", spec.Selector),
+		expression: c.expression(field+".expression", spec.Expression, compile.SeesCluster, engine.BoolResult),
 	}
 }
 
@@ -55,12 +56,12 @@ func (s *ClusterSelector) Match(ctx context.Context, src *Source, cluster *engin
 		return Matched, nil
 	}
 	run := s.expression.run(ctx, src, cluster, 0)
-	switch matched, err := run.Bool(s.expression.program); {
+	switch matched, err := run.Bool(s.expression.compiled.Program); {
 	case matched:
 		return Matched, nil
 	case err != nil && !engine.IsMissing(err):
-		return NoMatch, s.expression.failure(err)
-	case run.Transient(s.expression.program):
+		return NoMatch, s.expression.compiled.Failure(err)
+	case run.Transient(s.expression.compiled.Program):
 		return KeepOnly, nil
 	default:
 		return NoMatch, nil

@@ -1,12 +1,14 @@
 package policies
 
 import (
+	"context"
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies/internal/jsontree"
+	"github.com/celfed/celfed/internal/jsontree"
 )
 
 // Copy is a source as some clusters would receive it, apart from its counts.
@@ -67,21 +69,42 @@ func (c *Copy) with(n counts) *unstructured.Unstructured {
 			doc = counted
 		}
 	}
-	set(c.source.Type.replicas, n.replicas)
-	set(c.source.Type.completions, n.completions)
+	set(c.source.Type.ReplicasPath(), n.replicas)
+	set(c.source.Type.CompletionsPath(), n.completions)
 	return &unstructured.Unstructured{Object: doc}
 }
 
-// PodSpec returns the copy's pod spec, which must not be changed, or nil if it
-// has none that can be decoded.
+// PodSpec returns the copy's pod spec, which must not be changed, or nil if it has none that can be decoded.
 func (c *Copy) PodSpec() *corev1.PodSpec {
-	if c.podSpec != nil || c.source.Type.podSpec == nil {
-		return c.podSpec
-	}
-	value, _ := c.source.Type.podSpec.Get(c.Object.Object)
-	fields, ok := value.(map[string]any)
-	if spec := new(corev1.PodSpec); ok && runtime.DefaultUnstructuredConverter.FromUnstructured(fields, spec) == nil {
-		c.podSpec = spec
+	if c.podSpec == nil {
+		c.podSpec = c.source.Type.PodSpec(c.Object)
 	}
 	return c.podSpec
+}
+
+// PodResources is [federated.Type.PodResources] of the copy.
+func (c *Copy) PodResources() *corev1.PodSpec { return c.source.Type.PodResources(c.Object) }
+
+type dependencyList struct {
+	targets, optional []v1alpha1.Target
+	err               error
+}
+
+// Dependencies is [federated.Type.Dependencies] of the copy. The slice must not be changed.
+func (c *Copy) Dependencies(ctx context.Context) ([]v1alpha1.Target, error) {
+	list := c.dependencyList(ctx)
+	return list.targets, list.err
+}
+
+// DoesWithout reports whether the copy names a dependency only as optional.
+func (c *Copy) DoesWithout(ctx context.Context, target v1alpha1.Target) bool {
+	return slices.Contains(c.dependencyList(ctx).optional, target)
+}
+
+func (c *Copy) dependencyList(ctx context.Context) *dependencyList {
+	if c.dependencies == nil {
+		targets, optional, err := c.source.Type.References(ctx, c.Object)
+		c.dependencies = &dependencyList{targets, optional, err}
+	}
+	return c.dependencies
 }

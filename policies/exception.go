@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/internal/compile"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // exception is a compiled PolicyException.
@@ -15,16 +17,15 @@ type exception struct {
 }
 
 func compileException(c *compiler) body {
-	spec := decodeSpec[v1alpha1.PolicyExceptionSpec](c)
-	c.define(spec.Definitions, seesObject)
-	c.compileSelector(spec.Selection, seesObject, missingIsNoMatch)
-	return &exception{c.Policy, spec}
+	spec := compile.Spec[v1alpha1.PolicyExceptionSpec](c.Compiler)
+	c.selects(spec.Selection, spec.Definitions, compile.SeesObject)
+	return &exception{c.policy, spec}
 }
 
 // addTo leaves out a broken exception: its expiry or its limits may be the
 // part that was lost.
 func (e *exception) addTo(s *Set) {
-	if e.usable() == nil {
+	if e.unit.Err() == nil {
 		s.exceptions = append(s.exceptions, e)
 	}
 }
@@ -34,7 +35,7 @@ func (e *exception) lapsed(now time.Time) bool {
 }
 
 // excuse marks the violations for which one exception selects all the subjects.
-func (s *Set) excuse(ctx context.Context, violations []Violation, now time.Time, subjects ...*subject) {
+func (s *Set) excuse(ctx context.Context, violations []Violation, now time.Time, subjects ...*match.Subject) {
 	for i := range violations {
 		for _, e := range s.exceptions {
 			if !e.lapsed(now) && slices.ContainsFunc(e.spec.Policies, violations[i].Policy.named) && e.selectsAll(ctx, subjects) {
@@ -45,12 +46,12 @@ func (s *Set) excuse(ctx context.Context, violations []Violation, now time.Time,
 	}
 }
 
-func (e *exception) selectsAll(ctx context.Context, subjects []*subject) bool {
+func (e *exception) selectsAll(ctx context.Context, subjects []*match.Subject) bool {
 	for _, subj := range subjects {
 		// An update that drops the label which earned the exception drops the exception.
 		current := *subj
-		current.oldLabels = nil
-		if !e.selector.match(ctx, &current, nil).selected() {
+		current.OldLabels = nil
+		if !e.selector.Match(ctx, &current, nil).Selected() {
 			return false
 		}
 	}

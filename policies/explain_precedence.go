@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // Contender is a placement policy, a preference or an override policy in whose scope a source is.
@@ -46,19 +47,19 @@ func contenders[Rule prioritised](ctx context.Context, src *Source, byNamespace 
 			continue
 		}
 		chosen := c.Policy.selection(ctx, src)
-		switch c.Selects = chosen.selected(); {
-		case chosen.err != nil:
-			c.Reason = strings.TrimPrefix(chosen.err.Error(), c.Policy.String()+": ")
+		switch c.Selects = chosen.Selected(); {
+		case chosen.Err != nil:
+			c.Reason = strings.TrimPrefix(chosen.Err.Error(), c.Policy.String()+": ")
 		case !c.Selects:
-			c.Reason, c.Causes = c.Policy.selector.mismatch(ctx, src.subject)
+			c.Reason, c.Causes = c.Policy.selector.Mismatch(ctx, src.subject)
 		case len(applied) > 0:
 			c.Reason = src.whyBeaten(ctx, c.Policy, applied[len(applied)-1].Policy)
 		case src.intent == nil:
 			c.Reason = "precedence cannot be settled while a policy is at fault"
 		case src.Type.IsBatch():
-			c.Reason = fmt.Sprintf("a preference governs a %s only if it lists the kind or the name", src.subject.kind.Kind)
+			c.Reason = fmt.Sprintf("a preference governs a %s only if it lists the kind or the name", src.subject.Kind.Kind)
 		default:
-			c.Reason = fmt.Sprintf("a %s has no replicas to divide", src.subject.kind.Kind)
+			c.Reason = fmt.Sprintf("a %s has no replicas to divide", src.subject.Kind.Kind)
 		}
 		if c.Selects {
 			beaten = append(beaten, c)
@@ -69,13 +70,13 @@ func contenders[Rule prioritised](ctx context.Context, src *Source, byNamespace 
 	return slices.Concat(applied, beaten, others)
 }
 
-var specificityNames = map[specificity]string{
-	byDefault: "by default", byNamespace: "by namespace", byKind: "by kind", byCondition: "by labels or an expression", byName: "by name",
+var specificityNames = map[match.Specificity]string{
+	match.ByDefault: "by default", match.ByNamespace: "by namespace", match.ByKind: "by kind", match.ByCondition: "by labels or an expression", match.ByName: "by name",
 }
 
 // whyBeaten names the first step of precedence at which two policies differ.
 func (src *Source) whyBeaten(ctx context.Context, loser, winner *Policy) string {
-	lost, won := loser.selection(ctx, src).specificity, winner.selection(ctx, src).specificity
+	lost, won := loser.selection(ctx, src).Specificity, winner.selection(ctx, src).Specificity
 	switch {
 	case loser.Namespace != winner.Namespace:
 		return fmt.Sprintf("it is cluster-wide, and %s is the namespace's own", winner.Name)
@@ -85,55 +86,5 @@ func (src *Source) whyBeaten(ctx context.Context, loser, winner *Policy) string 
 		return fmt.Sprintf("it selects %s, and %s %s", specificityNames[lost], winner.Name, specificityNames[won])
 	default:
 		return fmt.Sprintf("it ties with %s, whose name comes first", winner.Name)
-	}
-}
-
-// mismatch says why a selector does not select a subject.
-func (s *selector) mismatch(ctx context.Context, subj *subject) (string, []engine.Cause) {
-	var reasons []string
-	var causes []engine.Cause
-	for i := range s.entries {
-		e := &s.entries[i]
-		if matched, _ := s.matchEntry(ctx, e, subj, nil); matched {
-			return s.exclusion(ctx, subj), nil
-		}
-		reason := e.mismatch(subj)
-		if reason == "" && e.expression != nil {
-			reason = "its expression holds"
-			causes = append(causes, s.policy.scope.Run(ctx, &subj.input).Explain(e.expression).Causes...)
-		}
-		reasons = append(reasons, reason)
-	}
-	return "it selects only where " + strings.Join(slices.Compact(reasons), ", or "), causes
-}
-
-func (s *selector) exclusion(ctx context.Context, subj *subject) string {
-	for i := range s.exclude {
-		if excluded, _ := s.matchEntry(ctx, &s.exclude[i], subj, nil); excluded {
-			return s.exclude[i].field + " leaves the object out"
-		}
-	}
-	return ""
-}
-
-// mismatch names the first demand of an entry, short of its expression, that the subject fails.
-func (e *entry) mismatch(subj *subject) string {
-	switch {
-	case !listed(e.Kinds, subj.kind.Kind):
-		return "the kind is in " + briefly(e.Kinds)
-	case !listed(e.APIGroups, subj.kind.Group):
-		return "the API group is in " + briefly(e.APIGroups)
-	case !e.covers(subj.kind, subj.workload):
-		return "the kind has a pod spec"
-	case !listed(e.Names, subj.name):
-		return "the name is in " + briefly(e.Names)
-	case !listed(e.Namespaces, subj.home):
-		return "the namespace is in " + briefly(e.Namespaces)
-	case !e.matchesHome(subj):
-		return fmt.Sprintf("the Namespace's labels have %v", e.namespaceLabels)
-	case !e.matchesLabels(subj):
-		return "the labels have " + unmet(e.labels, subj.labels).String()
-	default:
-		return ""
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies/internal/jsontree"
+	"github.com/celfed/celfed/internal/jsontree"
 )
 
 var hashBuffers = sync.Pool{New: func() any { return new([4096]byte) }}
@@ -19,20 +19,8 @@ var hashBuffers = sync.Pool{New: func() any { return new([4096]byte) }}
 func hashOf(value any) string {
 	buffer := hashBuffers.Get().(*[4096]byte)
 	defer hashBuffers.Put(buffer)
-	sum := sha256.Sum256(appendEncoded(buffer[:0], value))
+	sum := sha256.Sum256(jsontree.AppendEncoded(buffer[:0], value))
 	return hex.EncodeToString(sum[:16])
-}
-
-// encode gives one form for one value, since map keys are sorted.
-func encode(value any) []byte { return appendEncoded(nil, value) }
-
-func appendEncoded(buffer []byte, value any) []byte {
-	data, err := jsontree.Append(buffer, value)
-	if err != nil {
-		// Only what is not JSON, such as a NaN, gets here; an API server refuses it.
-		data, _ = json.Marshal(err.Error())
-	}
-	return data
 }
 
 // keyedPrefix starts the hashes that tell nothing of a Secret's values. No other has it, being hexadecimal.
@@ -67,6 +55,6 @@ func (s *Set) HashOverrides(key Key, overrides []v1alpha1.ClusterPatch) string {
 		return ""
 	}
 	var canonical any
-	_ = json.Unmarshal(encode(overrides), &canonical) // encode always gives JSON
+	_ = json.Unmarshal(jsontree.Encode(overrides), &canonical) // encode always gives JSON
 	return s.Keyed(key, hashOf(canonical))
 }

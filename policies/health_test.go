@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 var customTypes = []string{
@@ -64,35 +64,35 @@ func TestStatus(t *testing.T) {
 		kind, source string
 		copies       []string
 		ended        []string
-		demand       policies.Demand
+		demand       federated.Demand
 		want         string // the fields to compare
 	}{
 		"counts": {
-			kind: "apps/v1 Deployment", source: `spec: {replicas: 6}`, demand: policies.Demand{Replicas: 6},
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 6}`, demand: federated.Demand{Replicas: 6},
 			copies: []string{`status: {replicas: 2, readyReplicas: 1}`, `status: {replicas: 3}`, ``}, want: `{replicas: 5, readyReplicas: 1}`,
 		},
 		"one short, or one too many, of a larger total": {
-			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 100},
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: federated.Demand{Replicas: 100},
 			copies: []string{`status: {replicas: 101, updatedReplicas: 100, readyReplicas: 99, unavailableReplicas: 1}`},
 			want:   `{replicas: 3, updatedReplicas: 2, readyReplicas: 1, unavailableReplicas: 1}`,
 		},
 		"all of none": {
-			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Met: true},
+			kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: federated.Demand{Met: true},
 			want: `{readyReplicas: 2, unavailableReplicas: 0, conditions: [{type: Available, status: "True", reason: MinimumReplicasAvailable},
               {type: Progressing, status: "True", reason: NewReplicaSetAvailable}]}`,
 		},
-		"sent nowhere": {kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 2, Met: true}, want: `{readyReplicas: 0, conditions: null}`},
+		"sent nowhere": {kind: "apps/v1 Deployment", source: `spec: {replicas: 2}`, demand: federated.Demand{Replicas: 2, Met: true}, want: `{readyReplicas: 0, conditions: null}`},
 		"shares that have each reached the partition": {
-			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: policies.Demand{Replicas: 4, Met: true},
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: federated.Demand{Replicas: 4, Met: true},
 			copies: []string{partitioned + `updatedReplicas: 1}`, partitioned + `updatedReplicas: 1}`}, want: `{updatedReplicas: 4, currentRevision: b, updateRevision: b}`,
 		},
 		"a share that has not": {
-			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: policies.Demand{Replicas: 4},
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 4}`, demand: federated.Demand{Replicas: 4},
 			copies: []string{partitioned + `updatedReplicas: 1}`, partitioned + `}`}, want: `{updatedReplicas: 2, currentRevision: a}`,
 		},
 		"no copies": {kind: "apps/v1 DaemonSet", want: `{numberReady: 0}`},
 		"one StatefulSet still rolling": {
-			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 2}`, demand: policies.Demand{Replicas: 2},
+			kind: "apps/v1 StatefulSet", source: `spec: {replicas: 2}`, demand: federated.Demand{Replicas: 2},
 			copies: []string{`spec: {}, status: {replicas: 1, currentRevision: b, updateRevision: b}`, `spec: {}, status: {replicas: 1, currentRevision: a, updateRevision: b}`},
 			want:   `{replicas: 2, currentRevision: a, updateRevision: b}`,
 		},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // Intent is the tenants' and the platform's policies that govern one source.
@@ -108,7 +109,7 @@ func (src *Source) resolvePreference(ctx context.Context, owned ownership, inten
 		if err != nil {
 			return err
 		}
-		named := preference.selector.matchesBy(ctx, src.subject, func(e *entry) bool { return e.Kinds != nil || e.Names != nil })
+		named := preference.selector.MatchesBy(ctx, src.subject, func(e *match.Entry) bool { return e.Kinds != nil || e.Names != nil })
 		if named || !src.Type.IsBatch() {
 			intent.Preference, intent.Named = preference, named
 			break
@@ -155,12 +156,12 @@ func (src *Source) placementRules(ctx context.Context, lists ...[]*PlacementRule
 	return rules, nil
 }
 
-// HasHeir reports whether another policy would govern the source once this placement policy is deleted.
+// HasSuccessor reports whether another policy would govern the source once this placement policy is deleted.
 // A selector that fails counts, since it leaves the Placement as it is.
-func (src *Source) HasHeir(ctx context.Context, deleted v1alpha1.PolicyReference) bool {
-	isHeir := func(p *Policy) bool { return p.Kind != deleted.Kind || p.Name != deleted.Name }
+func (src *Source) HasSuccessor(ctx context.Context, deleted v1alpha1.PolicyReference) bool {
+	succeeds := func(p *Policy) bool { return p.Kind != deleted.Kind || p.Name != deleted.Name }
 	for rule, err := range byPrecedence(ctx, src, inScope(src, src.set.placements)...) {
-		if err != nil || isHeir(rule.policy()) {
+		if err != nil || succeeds(rule.policy()) {
 			return true
 		}
 	}
@@ -206,29 +207,29 @@ func (src *Source) missingPolicies(ctx context.Context) []string {
 // source, whatever other policies do.
 func (p *Policy) Selects(ctx context.Context, src *Source) (bool, error) {
 	chosen := p.selection(ctx, src)
-	return chosen.selected(), chosen.err
+	return chosen.Selected(), chosen.Err
 }
 
-func (p *Policy) selection(ctx context.Context, src *Source) selection {
+func (p *Policy) selection(ctx context.Context, src *Source) match.Result {
 	if p.selector == nil {
-		return selection{}
+		return match.Result{}
 	}
-	chosen := p.selector.match(ctx, src.subject, nil)
-	if chosen.err != nil {
-		chosen.err = fmt.Errorf("%s: %w", p, chosen.err)
+	chosen := p.selector.Match(ctx, src.subject, nil)
+	if chosen.Err != nil {
+		chosen.Err = fmt.Errorf("%s: %w", p, chosen.Err)
 	}
-	if _, places := p.body.(*PlacementRule); places && chosen.selected() && chosen.specificity < byKind && src.Type.isExplicitOnly(ctx, src.Object) {
-		return selection{}
+	if p.Has(Places) && chosen.Selected() && chosen.Specificity < match.ByKind && src.Type.IsExplicitOnly(ctx, src.Object) {
+		return match.Result{}
 	}
 	return chosen
 }
 
 // inScope returns the policies of the source's namespace, then the cluster-wide ones.
 func inScope[Rule any](src *Source, byNamespace map[string][]Rule) [][]Rule {
-	if src.subject.namespace == "" || src.withoutTenants {
+	if src.subject.Namespace == "" || src.withoutTenants {
 		return [][]Rule{byNamespace[""]}
 	}
-	return [][]Rule{byNamespace[src.subject.namespace], byNamespace[""]}
+	return [][]Rule{byNamespace[src.subject.Namespace], byNamespace[""]}
 }
 
 type prioritised interface{ policy() *Policy }
@@ -241,26 +242,26 @@ func (p *Policy) policy() *Policy { return p }
 func byPrecedence[Rule prioritised](ctx context.Context, src *Source, lists ...[]Rule) iter.Seq2[Rule, error] {
 	type candidate struct {
 		rule        Rule
-		specificity specificity
+		specificity match.Specificity
 	}
 	return func(yield func(Rule, error) bool) {
 		for _, rules := range lists {
 			var level []candidate
 			for i, rule := range rules {
 				chosen := rule.policy().selection(ctx, src)
-				if chosen.err != nil {
-					yield(rule, chosen.err)
+				if chosen.Err != nil {
+					yield(rule, chosen.Err)
 					return
 				}
-				if chosen.selected() {
-					level = append(level, candidate{rule, chosen.specificity})
+				if chosen.Selected() {
+					level = append(level, candidate{rule, chosen.Specificity})
 				}
 				if i+1 < len(rules) && rules[i+1].policy().priority == rule.policy().priority {
 					continue
 				}
 				slices.SortStableFunc(level, func(a, b candidate) int { return cmp.Compare(b.specificity, a.specificity) })
 				for _, c := range level {
-					if !yield(c.rule, c.rule.policy().usable()) {
+					if !yield(c.rule, c.rule.policy().unit.Err()) {
 						return
 					}
 				}

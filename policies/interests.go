@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Interest is a class of requests that some ValidationPolicy may judge.
@@ -23,13 +23,13 @@ func (s *Set) Interests() []Interest {
 	kinds := slices.SortedFunc(maps.Keys(s.types), func(a, b schema.GroupKind) int { return strings.Compare(a.String(), b.String()) })
 	var interests []Interest
 	for _, v := range s.validators {
-		for _, e := range v.selector.entries {
+		for _, e := range v.selector.Entries {
 			if !e.Workloads {
 				interests = append(interests, Interest{e.APIGroups, e.Kinds, v.operations})
 				continue
 			}
 			for _, kind := range kinds {
-				if e.covers(kind, s.types[kind].podSpec != nil) {
+				if e.Covers(kind, s.types[kind].IsWorkload()) {
 					interests = append(interests, Interest{[]string{kind.Group}, []string{kind.Kind}, v.operations})
 				}
 			}
@@ -45,12 +45,9 @@ func (s *Set) Interests() []Interest {
 
 // mayLock reports whether the platform may place objects of a type and forbid their deletion, as which
 // [Set.withholds] judges some updates.
-func (s *Set) mayLock(t *Type) bool {
+func (s *Set) mayLock(t *federated.Type) bool {
 	if !t.Enabled || !slices.ContainsFunc(s.placements[""], func(r *PlacementRule) bool { return r.MaySelect(t) }) {
 		return false
 	}
-	deletion := requestClass{resource: t.Resource, operation: admissionregistrationv1.Delete, namespaced: true}
-	return s.forKind(t.Kind.GroupKind()).operations[v1alpha1.OperationDelete] || slices.ContainsFunc(s.native.bound, func(b boundPolicy) bool {
-		return len(deletion.targets(b.policy.constraints.rules, s.native.versions[t.Resource.GroupResource()])) > 0
-	})
+	return s.forKind(t.Kind.GroupKind()).operations[v1alpha1.OperationDelete] || s.native.JudgesDeletion(t.Resource)
 }

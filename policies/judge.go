@@ -10,12 +10,13 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // sizedCopy is a copy with its counts: exactly what a member would receive.
 type sizedCopy struct {
 	object  *unstructured.Unstructured
-	subject *subject
+	subject *match.Subject
 
 	revalidated bool
 	denials     []Violation
@@ -32,7 +33,7 @@ func (c *Copy) Judge(ctx context.Context, cluster *engine.Cluster, share v1alpha
 // Screen is Judge before the replicas are divided: it puts off the validations
 // that depend on the counts.
 func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) []Violation {
-	return c.judge(ctx, cluster, counts{undivided, undivided}, c.Patch != nil, c.source.Type.readsCounts)
+	return c.judge(ctx, cluster, counts{undivided, undivided}, c.Patch != nil, c.source.Type.ReadsCounts)
 }
 
 // GateReads returns what the Guardrails that may select the copy can read.
@@ -42,16 +43,16 @@ func (c *Copy) GateReads(ctx context.Context) engine.Reads {
 	var reads engine.Reads
 	for _, guardrail := range src.guardrails {
 		s := guardrail.selector
-		settled := !s.reads.Any(engine.ReadsCluster | engine.ReadsObject)
-		if settled && s.selects(ctx, src.subject, nil) == (selection{}) &&
-			(c.Patch == nil || s.selects(ctx, c.sized(counts{undivided, undivided}).subject, nil) == (selection{})) {
+		settled := !s.Reads.Any(engine.ReadsCluster | engine.ReadsObject)
+		if settled && s.MatchOnce(ctx, src.subject, nil) == (match.Result{}) &&
+			(c.Patch == nil || s.MatchOnce(ctx, c.sized(counts{undivided, undivided}).subject, nil) == (match.Result{})) {
 			continue
 		}
-		reads |= s.reads
+		reads |= s.Reads
 		for _, rule := range guardrail.validations {
-			reads |= rule.condition.Reads()
-			if rule.message != nil {
-				reads |= rule.message.Reads()
+			reads |= rule.Condition.Reads()
+			if rule.Explanation != nil {
+				reads |= rule.Explanation.Reads()
 			}
 		}
 	}
@@ -67,12 +68,12 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 	sized := c.sized(n)
 
 	var violations []Violation
-	t := trial{subject: sized.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
+	t := evaluation{subject: sized.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
 	for _, guardrail := range guardrails {
 		// Either will do, or an override could shed the label that a Guardrail selects by.
-		chosen := guardrail.selector.selects(ctx, src.subject, cluster)
-		if !chosen.selected() {
-			if rendered := guardrail.selector.selects(ctx, sized.subject, cluster); rendered.selected() || chosen.err == nil {
+		chosen := guardrail.selector.MatchOnce(ctx, src.subject, cluster)
+		if !chosen.Selected() {
+			if rendered := guardrail.selector.MatchOnce(ctx, sized.subject, cluster); rendered.Selected() || chosen.Err == nil {
 				chosen = rendered
 			}
 		}
@@ -123,14 +124,14 @@ func (src *Source) revalidate(ctx context.Context, sized *sizedCopy) []Violation
 	sized.denials = slices.DeleteFunc(denials, func(denial Violation) bool {
 		// A failure that the source has too must not cover for new ones of its sort.
 		return slices.ContainsFunc(inherited, func(old Violation) bool {
-			return denial.repeats(old, &original.input, &changed.input)
+			return denial.repeats(old, &original.Input, &changed.Input)
 		})
 	})
 	return sized.denials
 }
 
 // denialsOf judges an object as a CREATE by a user with no permissions.
-func (src *Source) denialsOf(ctx context.Context, object *unstructured.Unstructured) ([]Violation, *subject) {
+func (src *Source) denialsOf(ctx context.Context, object *unstructured.Unstructured) ([]Violation, *match.Subject) {
 	request := &Request{
 		Operation: v1alpha1.OperationCreate,
 		Resource:  src.Type.Resource,
@@ -140,6 +141,6 @@ func (src *Source) denialsOf(ctx context.Context, object *unstructured.Unstructu
 		Native:    true,
 	}
 	subj := src.set.requestSubject(request)
-	violations := src.set.validate(ctx, request, trial{subject: subj, observe: observerOf(ctx)})
+	violations := src.set.validate(ctx, request, evaluation{subject: subj, observe: observerOf(ctx)})
 	return slices.DeleteFunc(violations, func(v Violation) bool { return !v.Denies() }), subj
 }

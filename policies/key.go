@@ -13,9 +13,10 @@ import (
 	k8svalidation "k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
-// Key identifies a source. Namespace is empty for a cluster-scoped one.
+// Key identifies an object. Namespace is empty for a cluster-scoped one.
 type Key struct{ Group, Kind, Namespace, Name string }
 
 // KeyOf returns an object's key.
@@ -32,10 +33,10 @@ func KeyIn(namespace string, target v1alpha1.Target) Key {
 func NamespaceKey(name string) Key { return Key{Kind: "Namespace", Name: name} }
 
 // IsNamespace reports whether the key is a Namespace's.
-func (k Key) IsNamespace() bool { return k.GroupKind() == namespaceKind }
+func (k Key) IsNamespace() bool { return k.Group == "" && k.Kind == "Namespace" }
 
 // IsSecret reports whether the key is a Secret's.
-func (k Key) IsSecret() bool { return k.GroupKind() == secretKind }
+func (k Key) IsSecret() bool { return k.Group == "" && k.Kind == "Secret" }
 
 // IsWithin reports whether the object is, or is in, one of the namespaces that a member is limited to.
 // It is true if there is no such limit.
@@ -84,4 +85,8 @@ func (k Key) PlacementName() types.NamespacedName {
 	prefix = prefix[:min(len(prefix), k8svalidation.DNS1123SubdomainMaxLength-len(suffix))]
 
 	return types.NamespacedName{Namespace: cmp.Or(k.Namespace, v1alpha1.SystemNamespace), Name: prefix + suffix}
+}
+
+func keyOf(subj *match.Subject) Key {
+	return Key{subj.Kind.Group, subj.Kind.Kind, subj.Namespace, subj.Name}
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/spelling"
+	"github.com/celfed/celfed/policies/internal/match"
+	"github.com/celfed/celfed/policies/internal/native"
 )
 
 // Catalog is what a server knows about kinds.
@@ -31,12 +33,6 @@ type ServedKind struct {
 	Resource string
 }
 
-// compiled is one of a policy's expressions.
-type compiled struct {
-	field   string
-	program *engine.Program
-}
-
 // Lint finds likely mistakes in a policy, which need not be in the set: kinds
 // that do not exist, and fields that none of the selected kinds has. They are
 // warnings, since the kind or the field may yet be installed.
@@ -44,14 +40,15 @@ func (s *Set) Lint(p *Policy, catalog Catalog) Problems {
 	l := &linter{set: s, Catalog: catalog}
 	switch body := p.body.(type) {
 	case *nativePolicy:
-		l.selectRules("spec.matchConstraints.resourceRules", body.constraints.rules)
-		if !body.paramKind.Empty() {
-			l.params = l.schema(body.paramKind)
+		l.selectRules("spec.matchConstraints.resourceRules", body.Rules())
+		if !body.ParamKind.Empty() {
+			l.params = l.schema(body.ParamKind)
 		}
 	case *nativeBinding:
-		l.selectRules("spec.matchResources.resourceRules", body.resources.rules)
-	case *typeRules:
-		l.selected, l.podSpec = []ServedKind{{GroupVersionKind: body.kind}}, body.podSpec
+		l.selectRules("spec.matchResources.resourceRules", body.Rules())
+	case declaredType:
+		kind, podSpec := body.Target()
+		l.selected, l.podSpec = []ServedKind{{GroupVersionKind: kind}}, podSpec
 	case *Preference:
 		if body.Spec.TargetRef != nil {
 			l.kindField = "spec.targetRef.kind"
@@ -91,7 +88,7 @@ func (l *linter) schema(kind schema.GroupVersionKind) *spec.Schema {
 
 func (l *linter) podSpecOf(kind schema.GroupKind) []string {
 	if t := l.set.types[kind]; t != nil && l.podSpec == nil {
-		return t.podSpec
+		return t.PodSpecPath()
 	}
 	return l.podSpec
 }
@@ -109,27 +106,27 @@ func (l *linter) choose(matches func(ServedKind) bool) bool {
 	return found
 }
 
-func (l *linter) selectEntries(s *selector) {
-	for _, e := range s.entries {
+func (l *linter) selectEntries(s *match.Selector) {
+	for _, e := range s.Entries {
 		l.unbounded = l.unbounded || e.Kinds == nil && !e.Workloads
 		found := l.choose(func(kind ServedKind) bool {
-			return e.covers(kind.GroupKind(), l.podSpecOf(kind.GroupKind()) != nil) && (kind.Group != v1alpha1.Group || e.APIGroups != nil)
+			return e.Covers(kind.GroupKind(), l.podSpecOf(kind.GroupKind()) != nil) && (kind.Group != v1alpha1.Group || e.APIGroups != nil)
 		})
 		if !l.checkKinds(&e) || !found {
 			l.selected = append(l.selected, ServedKind{})
 		}
 	}
-	for _, e := range s.exclude {
+	for _, e := range s.Exclude {
 		l.checkKinds(&e)
 	}
 }
 
 // checkKinds reports whether every kind that the entry names exists.
-func (l *linter) checkKinds(e *entry) bool {
+func (l *linter) checkKinds(e *match.Entry) bool {
 	all := true
 	for i, name := range e.Kinds {
-		if !slices.ContainsFunc(l.Kinds, func(kind ServedKind) bool { return kind.Kind == name && listed(e.APIGroups, kind.Group) }) {
-			l.unknown(cmp.Or(l.kindField, fmt.Sprintf("%s.kinds[%d]", e.field, i)), "kind", name, e.APIGroups, func(kind ServedKind) string { return kind.Kind })
+		if !slices.ContainsFunc(l.Kinds, func(kind ServedKind) bool { return kind.Kind == name && match.Listed(e.APIGroups, kind.Group) }) {
+			l.unknown(cmp.Or(l.kindField, fmt.Sprintf("%s.kinds[%d]", e.Field, i)), "kind", name, e.APIGroups, func(kind ServedKind) string { return kind.Kind })
 			all = false
 		}
 	}
@@ -139,13 +136,13 @@ func (l *linter) checkKinds(e *entry) bool {
 // parentSubresources are those whose requests carry the parent object.
 var parentSubresources = []string{"", "status", "ephemeralcontainers", "resize", "finalize", "approval"}
 
-func (l *linter) selectRules(list string, rules []resourceRule) {
+func (l *linter) selectRules(list string, rules []native.Rule) {
 	for i, rule := range rules {
 		for j, pattern := range rule.Resources {
 			name, sub, _ := strings.Cut(pattern, "/")
 			l.unbounded = l.unbounded || name == "*"
 			found := l.choose(func(kind ServedKind) bool {
-				return (name == "*" || name == kind.Resource) && covered(rule.APIGroups, kind.Group) && covered(rule.APIVersions, kind.Version)
+				return (name == "*" || name == kind.Resource) && native.Covered(rule.APIGroups, kind.Group) && native.Covered(rule.APIVersions, kind.Version)
 			})
 			if !found && name != "*" {
 				groups := slices.DeleteFunc(slices.Clone(rule.APIGroups), func(group string) bool { return group == "*" })
@@ -166,7 +163,7 @@ func (l *linter) unknown(field, what, name string, groups []string, nameOf func(
 		switch {
 		case nameOf(kind) == name:
 			elsewhere = cmp.Or(elsewhere, fmt.Sprintf(" here (it is served as %s)", kind.GroupVersion()))
-		case !listed(groups, kind.Group):
+		case !match.Listed(groups, kind.Group):
 		case strings.EqualFold(name, kind.Kind) || strings.EqualFold(name, kind.Resource):
 			slip = fmt.Sprintf(" (did you mean %q?)", nameOf(kind))
 		default:
@@ -182,7 +179,7 @@ func (l *linter) unknown(field, what, name string, groups []string, nameOf func(
 }
 
 func (l *linter) checkFields(p *Policy) {
-	if len(p.expressions) == 0 {
+	if len(p.unit.Expressions) == 0 {
 		return
 	}
 	// Workloads have most of the fields that policies read, and the search ends when all are found.
@@ -205,12 +202,12 @@ func (l *linter) checkFields(p *Policy) {
 		}
 	}
 	fields, programs := map[*engine.Program]string{}, []*engine.Program(nil)
-	for _, e := range p.expressions {
-		if fields[e.program] = e.field; !strings.HasPrefix(e.field, "spec.variables[") {
-			programs = append(programs, e.program)
+	for _, e := range p.unit.Expressions {
+		if fields[e.Program] = e.Field; !strings.HasPrefix(e.Field, "spec.variables[") {
+			programs = append(programs, e.Program)
 		}
 	}
-	for _, unknown := range p.scope.UnknownFields(programs, kinds) {
+	for _, unknown := range p.unit.Scope.UnknownFields(programs, kinds) {
 		if unknown.Misspelt || !l.unbounded {
 			l.problems = append(l.problems, Problem{Field: fields[unknown.Program], Line: unknown.Line, Column: unknown.Column, Message: unknown.Message})
 		}

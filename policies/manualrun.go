@@ -8,7 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/celfed/celfed/policies/internal/jsontree"
+	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/internal/render"
 )
 
 // instantiateAnnotation is how `kubectl create job --from` tells its Jobs from those of the CronJob controller.
@@ -47,7 +48,7 @@ func (src *Source) AsTemplateOf(cronJob *unstructured.Unstructured) (*unstructur
 
 // FromTemplate returns the copy that the template in a rendered [Source.AsTemplateOf] stands for.
 func (src *Source) FromTemplate(cronJob *Copy) (*Copy, error) {
-	return src.remember("template "+string(encode(cronJob.Patch)), func() (*Copy, error) {
+	return src.remember("template "+string(jsontree.Encode(cronJob.Patch)), func() (*Copy, error) {
 		job, metadata := maps.Clone(src.plain.Object.Object), map[string]any{"name": src.Object.GetName(), "namespace": src.Object.GetNamespace()}
 		for _, field := range []string{"labels", "annotations"} {
 			if value, _ := jobTemplate.Child("metadata", field).Get(cronJob.Object.Object); value != nil {
@@ -56,7 +57,7 @@ func (src *Source) FromTemplate(cronJob *Copy) (*Copy, error) {
 		}
 		job["metadata"] = metadata
 		job["spec"], _ = jobTemplate.Child("spec").Get(cronJob.Object.Object)
-		if err := src.checkEdited(src.plain.Object.Object, job, false); err != nil {
+		if err := render.CheckEdited(src.Type, src.plain.Object.Object, job, false); err != nil {
 			return nil, err
 		}
 		return src.copyOf(job, cronJob.Ignored)

@@ -126,10 +126,9 @@ func TestNativeParts(t *testing.T) {
 	set := policies.NewSet(inputs)
 	verdict := set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, webDeployment), Native: true})
 
-	got := append(summarise(verdict.Violations), fmt.Sprint(set.Unbound()), fmt.Sprint(set.ParamKinds()))
+	got := append(summarise(verdict.Violations), fmt.Sprint(set.ParamKinds()))
 	want := []string{
 		"p Deny: failed to configure policy: failed to find resource referenced by paramKind: 'example.com/v1, Kind=Limits'",
-		"[ValidatingAdmissionPolicy idle ValidatingAdmissionPolicyBinding stray]",
 		"[example.com/v1, Kind=Limits]",
 	}
 	if diff := gocmp.Diff(want, got); diff != "" {

@@ -9,6 +9,8 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/federated"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // Escort says where one of the platform's objects goes besides the clusters that a policy chooses.
@@ -54,11 +56,11 @@ func (src *Source) ownership(ctx context.Context) (ownership, error) {
 }
 
 func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
-	if src.subject.namespace == "" {
+	if src.subject.Namespace == "" {
 		return ownership{}, nil
 	}
 	denials := src.deletionDenials(ctx)
-	reserved, custom := src.Type.IsReserved(), src.Type.IsCustom() && !src.Type.runsPods()
+	reserved, custom := src.Type.IsReserved(), src.Type.IsCustom() && !src.Type.RunsPods()
 	if len(denials) == 0 && !reserved && !custom {
 		return ownership{}, nil
 	}
@@ -67,7 +69,7 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 		return ownership{}, err
 	}
 	// A policy that takes the object in with everything else is only a default.
-	singledOut := len(rules) > 0 && rules[0].selector.matchesBy(ctx, src.subject, func(e *entry) bool {
+	singledOut := len(rules) > 0 && rules[0].selector.MatchesBy(ctx, src.subject, func(e *match.Entry) bool {
 		return e.Kinds != nil || e.APIGroups != nil || e.Names != nil
 	})
 	placed := singledOut || len(rules) > 0 && rules[0].Propagates()
@@ -78,7 +80,7 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 	}
 
 	o := ownership{rules: rules}
-	if placed && !singledOut && !src.Type.runsPods() {
+	if placed && !singledOut && !src.Type.RunsPods() {
 		o.escort = EscortsContents
 	}
 	switch {
@@ -86,7 +88,7 @@ func (src *Source) resolveOwnership(ctx context.Context) (ownership, error) {
 		o.reason = "it binds more than this namespace's ServiceAccounts, so only a ClusterPlacementPolicy places it"
 		o.final, o.escort = true, NoEscort
 	case src.Type.IsLimit() && !singledOut:
-		o.reason, o.escort = "a "+src.subject.kind.Kind+" goes wherever its Namespace does", EscortsNamespace
+		o.reason, o.escort = "a "+src.subject.Kind.Kind+" goes wherever its Namespace does", EscortsNamespace
 	case src.Type.IsLimit():
 		o.reason, o.final = rules[0].String()+" places it", true
 	case len(denials) > 0 && placed:
@@ -105,7 +107,7 @@ func (o ownership) yieldsTo(ctx context.Context, src *Source, r *PlacementRule) 
 }
 
 func (p *Policy) namesKindOf(ctx context.Context, src *Source) bool {
-	return p.selector.matchesBy(ctx, src.subject, func(e *entry) bool { return e.Kinds != nil })
+	return p.selector.MatchesBy(ctx, src.subject, func(e *match.Entry) bool { return e.Kinds != nil })
 }
 
 // ErrOverruled matches the error of a hand-written Placement whose target is the platform's.
@@ -124,8 +126,8 @@ func (src *Source) Pinnable(ctx context.Context) error {
 func (src *Source) IsPlatforms(ctx context.Context) bool {
 	o, _ := src.ownership(ctx) // an error is the platform's own
 	if o.byKind {
-		named := func(r *PlacementRule) bool { return r.selector.namesKind(src.subject.kind) }
-		return !o.weak && !slices.ContainsFunc(src.set.placements[src.subject.namespace], named)
+		named := func(r *PlacementRule) bool { return r.selector.NamesKind(src.subject.Kind) }
+		return !o.weak && !slices.ContainsFunc(src.set.placements[src.subject.Namespace], named)
 	}
 	return o.reason != ""
 }
@@ -180,7 +182,7 @@ func (src *Source) resolvePlacement(ctx context.Context, o ownership, intent *In
 }
 
 // carrying returns the rule without the settings that would keep the platform's edits from the copies.
-func (r *PlacementRule) carrying(t *Type) *PlacementRule {
+func (r *PlacementRule) carrying(t *federated.Type) *PlacementRule {
 	rule, spec := *r, *r.Spec
 	rule.Spec, rule.Stages, spec.Rollout, spec.OnDrift = &spec, nil, nil, ""
 	if t.Kind.Group == rbacv1.GroupName {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/compile"
 )
 
 // PlacementRule is a compiled PlacementPolicy or ClusterPlacementPolicy.
@@ -26,16 +27,15 @@ type PlacementRule struct {
 }
 
 func compilePlacement(c *compiler) body {
-	spec := decodeSpec[v1alpha1.PlacementPolicySpec](c)
-	c.priority = spec.Priority
-	c.define(spec.Definitions, seesFit)
-	c.compileSelector(spec.Selection, seesObject, missingIsNoMatch)
+	spec := compile.Spec[v1alpha1.PlacementPolicySpec](c.Compiler)
+	c.policy.priority = spec.Priority
+	c.selects(spec.Selection, spec.Definitions, compile.SeesFit)
 	rule := &PlacementRule{
-		Policy:   c.Policy,
+		Policy:   c.policy,
 		Spec:     spec,
 		Clusters: c.clusterSelector("spec.clusters", spec.Clusters),
-		Tier:     c.expression("spec.tier", spec.Tier, seesFit, engine.IntResult),
-		Score:    c.expression("spec.score", spec.Score, seesFit, engine.NumberResult),
+		Tier:     c.expression("spec.tier", spec.Tier, compile.SeesFit, engine.IntResult),
+		Score:    c.expression("spec.score", spec.Score, compile.SeesFit, engine.NumberResult),
 	}
 	if spec.Rollout != nil {
 		for i, stage := range spec.Rollout.Stages {
@@ -73,16 +73,16 @@ func (r *PlacementRule) addTo(s *Set) {
 func (c *compiler) checkToleration(field string, toleration corev1.Toleration) {
 	switch operator := toleration.Operator; {
 	case operator == corev1.TolerationOpExists && toleration.Value != "":
-		c.problem(field+".value", "must be empty when the operator is Exists")
+		c.Problem(field+".value", "must be empty when the operator is Exists")
 	case operator != corev1.TolerationOpExists && operator != corev1.TolerationOpEqual && operator != "":
-		c.problem(field+".operator", "must be Equal or Exists, not %q", operator)
+		c.Problem(field+".operator", "must be Equal or Exists, not %q", operator)
 	case operator != corev1.TolerationOpExists && toleration.Key == "":
-		c.problem(field+".operator", "must be Exists when the key is empty")
+		c.Problem(field+".operator", "must be Exists when the key is empty")
 	}
 	switch toleration.Effect {
 	case "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute:
 	default:
-		c.problem(field+".effect", "must be NoSchedule, PreferNoSchedule or NoExecute, not %q", toleration.Effect)
+		c.Problem(field+".effect", "must be NoSchedule, PreferNoSchedule or NoExecute, not %q", toleration.Effect)
 	}
 }
 

@@ -1,13 +1,13 @@
 package policies
 
 import (
-	"fmt"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/federated"
+	"github.com/celfed/celfed/policies/internal/compile"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // Policy is one compiled policy object.
@@ -15,12 +15,10 @@ type Policy struct {
 	Kind, Namespace, Name string
 	Generation            int64
 
-	scope    *engine.Scope
-	selector *selector
+	traits   Trait
+	unit     compile.Unit
+	selector *match.Selector
 	priority int32
-	problems Problems
-	// expressions is all of them, in the order of their fields.
-	expressions []compiled
 	// body is the part that depends on the kind.
 	body body
 }
@@ -28,80 +26,70 @@ type Policy struct {
 // body knows its place in a set.
 type body interface{ addTo(*Set) }
 
-func celfedKind(kind string) schema.GroupKind {
-	return schema.GroupKind{Group: v1alpha1.Group, Kind: kind}
+// Problem is one reason why a policy does not compile: a Field, a Line and a Column in it, and a Message.
+type Problem = compile.Problem
+
+// Problems is every reason why a policy does not compile.
+type Problems = compile.Problems
+
+// compiler fills in one Policy.
+type compiler struct {
+	*compile.Compiler
+	policy *Policy
 }
-
-const (
-	kindValidationPolicy = "ValidationPolicy"
-	kindGuardrail        = "Guardrail"
-	kindPolicyException  = "PolicyException"
-)
-
-var compilers = map[schema.GroupKind]func(*compiler) body{
-	celfedKind(kindValidationPolicy):          compileValidationPolicy,
-	celfedKind(kindGuardrail):                 compileGuardrail,
-	celfedKind(kindPolicyException):           compileException,
-	celfedKind("PlacementPolicy"):             compilePlacement,
-	celfedKind("ClusterPlacementPolicy"):      compilePlacement,
-	celfedKind("ReplicaSchedulingPreference"): compilePreference,
-	celfedKind("OverridePolicy"):              compileOverrides,
-	celfedKind("ClusterOverridePolicy"):       compileOverrides,
-	celfedKind("FederatedType"):               compileType,
-
-	admissionKind(kindNativePolicy):  compileNativePolicy,
-	admissionKind(kindNativeBinding): compileNativeBinding,
-}
-
-// IsPolicy reports whether [Compile] takes objects of the kind.
-func IsPolicy(kind schema.GroupKind) bool { return compilers[kind] != nil }
 
 // Compile compiles a policy object. The error is [Problems], all of them. The
 // policy is returned even so, and what is broken in it fails when it is used:
 // leaving a broken policy out would open what it forbids, or withdraw what it placed.
 func Compile(object *unstructured.Unstructured) (*Policy, error) {
-	kind := object.GroupVersionKind().GroupKind()
-	c := &compiler{object: object, Policy: &Policy{
-		Kind:       kind.Kind,
-		Namespace:  object.GetNamespace(),
-		Name:       object.GetName(),
-		Generation: object.GetGeneration(),
-	}}
-	if compile := compilers[kind]; compile != nil {
-		c.body = compile(c)
+	key := KeyOf(object)
+	kind := KindOf(key.GroupKind())
+	p := &Policy{
+		Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, Generation: object.GetGeneration(),
+		traits: kind.traits, unit: compile.Unit{Kind: key.Kind, Namespace: key.Namespace, Name: key.Name},
+	}
+	c := &compiler{&compile.Compiler{Unit: &p.unit, Object: object.Object, Limited: kind.Has(Namespaced)}, p}
+	if kind.compile != nil {
+		p.body = kind.compile(c)
 	} else {
-		c.problem("kind", "%s is not a policy kind", kind)
+		c.Problem("kind", "%s is not a policy kind", key.GroupKind())
 	}
-	if len(c.problems) > 0 {
-		return c.Policy, c.problems
+	if len(c.Problems) > 0 {
+		return p, c.Problems
 	}
-	return c.Policy, nil
+	return p, nil
+}
+
+// selects starts the policy's scope and compiles what it selects, for the kinds that place or edit objects.
+func (c *compiler) selects(selection v1alpha1.Selection, definitions v1alpha1.Definitions, widest engine.Reads) {
+	c.Define(definitions, widest)
+	c.policy.selector = match.Compile(c.Compiler, selection, compile.SeesObject, match.MissingIsNoMatch)
 }
 
 // String names the policy as messages do: "PlacementPolicy shop/production".
 func (p *Policy) String() string {
-	if p.Namespace == "" {
-		return p.Kind + " " + p.Name
-	}
-	return p.Kind + " " + p.Namespace + "/" + p.Name
+	return Key{Kind: p.Kind, Namespace: p.Namespace, Name: p.Name}.String()
 }
+
+// Has reports whether the policy's kind has a trait.
+func (p *Policy) Has(trait Trait) bool { return p.traits&trait != 0 }
 
 // Selection returns what one of celfed's policies selects. A targetRef appears as an entry.
 func (p *Policy) Selection() v1alpha1.Selection {
 	if p.selector == nil {
 		return v1alpha1.Selection{}
 	}
-	return p.selector.spec
+	return p.selector.Spec
 }
 
 // Validations returns the validations of a policy that has any.
 func (p *Policy) Validations() []v1alpha1.Validation {
-	var validations []validation
+	var validations []compile.Validation
 	switch body := p.body.(type) {
 	case *validator:
 		validations = body.validations
 	case *nativePolicy:
-		validations = body.validations
+		validations = body.Validations
 	}
 	var specs []v1alpha1.Validation
 	for i := range validations {
@@ -115,15 +103,7 @@ func (p *Policy) named(reference string) bool {
 	return reference == p.Name || reference == p.Kind+"/"+p.Name
 }
 
-// failure says where in the policy an error arose.
-func (p *Policy) failure(field string, err error) error {
-	return fmt.Errorf("%s: %s: %w", p, field, err)
-}
-
-// usable returns the first reason why the policy did not compile.
-func (p *Policy) usable() error {
-	if len(p.problems) == 0 {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", p, p.problems[0])
+// MaySelect reports whether the policy could select any object of a type.
+func (p *Policy) MaySelect(t *federated.Type) bool {
+	return p.selector != nil && p.selector.Covers(t.Kind.GroupKind(), t.IsWorkload())
 }

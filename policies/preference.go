@@ -11,6 +11,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/compile"
 )
 
 // Preference is a compiled ReplicaSchedulingPreference.
@@ -43,14 +44,13 @@ func (p *Preference) Share(cluster string) Share {
 }
 
 func compilePreference(c *compiler) body {
-	spec := decodeSpec[v1alpha1.ReplicaSchedulingPreferenceSpec](c)
-	c.priority = spec.Priority
-	c.define(spec.Definitions, seesFit)
-	c.compileSelector(c.targetSelection(spec), seesObject, missingIsNoMatch)
+	spec := compile.Spec[v1alpha1.ReplicaSchedulingPreferenceSpec](c.Compiler)
+	c.policy.priority = spec.Priority
+	c.selects(c.targetSelection(spec), spec.Definitions, compile.SeesFit)
 
-	p := &Preference{Policy: c.Policy, Spec: spec, share: c.share("spec", spec.Share), perCluster: map[string]Share{}}
+	p := &Preference{Policy: c.policy, Spec: spec, share: c.share("spec", spec.Share), perCluster: map[string]Share{}}
 	if !p.Divides() && (spec.Share != v1alpha1.Share{} || len(spec.PerCluster) > 0 || spec.TotalReplicas != nil || spec.Rebalance) {
-		c.problem("spec.strategy", "Full divides nothing, so leave out weight, min, max, perCluster, totalReplicas and rebalance")
+		c.Problem("spec.strategy", "Full divides nothing, so leave out weight, min, max, perCluster, totalReplicas and rebalance")
 	}
 	reads := p.share.reads()
 	for _, name := range slices.Sorted(maps.Keys(spec.PerCluster)) {
@@ -87,10 +87,10 @@ func (c *compiler) targetSelection(spec *v1alpha1.ReplicaSchedulingPreferenceSpe
 		return selection
 	}
 	if len(selection.Resources) > 0 {
-		c.problem("spec.targetRef", "give either targetRef or resources")
+		c.Problem("spec.targetRef", "give either targetRef or resources")
 	}
 	version, err := schema.ParseGroupVersion(target.APIVersion)
-	c.report("spec.targetRef.apiVersion", err)
+	c.Report("spec.targetRef.apiVersion", err)
 	selection.Resources = []v1alpha1.ResourceSelector{{
 		APIGroups: []string{version.Group},
 		Kinds:     []string{target.Kind},
@@ -108,11 +108,11 @@ func (c *compiler) count(field string, value *intstr.IntOrString) *Expression {
 	case value == nil:
 		return nil
 	case value.Type == intstr.String:
-		return c.expression(field, value.StrVal, seesFit, engine.IntResult)
+		return c.expression(field, value.StrVal, compile.SeesFit, engine.IntResult)
 	case value.IntVal < 0:
-		c.problem(field, "must not be negative")
+		c.Problem(field, "must not be negative")
 	}
-	return &Expression{policy: c.Policy, field: field, constant: int64(value.IntVal)}
+	return &Expression{compiled: compile.Expression{Unit: c.Unit, Field: field}, constant: int64(value.IntVal)}
 }
 
 func (s Share) reads() engine.Reads { return s.Weight.Reads() | s.Min.Reads() | s.Max.Reads() }

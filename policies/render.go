@@ -7,13 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
-	"github.com/celfed/celfed/policies/internal/jsontree"
+	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/internal/render"
 )
 
 // rendering is the outcome of one distinct list of edits.
@@ -22,26 +21,19 @@ type rendering struct {
 	err  error
 }
 
-// edit is a rule that matched a cluster, with its computed values as JSON.
-type edit struct {
-	policy *Policy
-	rule   *overrideRule
-	values [][]byte
-}
-
 // Render returns what a cluster would receive. Clusters for which the same
 // rules give the same values get the same *Copy, rendered once.
 func (src *Source) Render(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster) (*Copy, error) {
-	rendered, err := src.render(ctx, overrides, cluster, nil)
+	rendered, err := src.renderWith(ctx, overrides, cluster, nil)
 	if err == nil || !src.IsPlatforms(ctx) {
 		return rendered, err
 	}
 	// A tenant's override that fails must not keep the platform's object from a member.
 	platforms := slices.DeleteFunc(slices.Clone(overrides), func(rules *OverrideRules) bool { return rules.Namespace != "" })
-	return src.render(ctx, platforms, cluster, []string{"the namespace's overrides are left out: " + err.Error()})
+	return src.renderWith(ctx, platforms, cluster, []string{"the namespace's overrides are left out: " + err.Error()})
 }
 
-func (src *Source) render(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster, ignored []string) (*Copy, error) {
+func (src *Source) renderWith(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster, ignored []string) (*Copy, error) {
 	edits, key, err := src.edits(ctx, overrides, cluster)
 	if err != nil {
 		return nil, err
@@ -58,47 +50,59 @@ func (src *Source) render(ctx context.Context, overrides []*OverrideRules, clust
 	return rendered, err
 }
 
-func (src *Source) renderEdits(ctx context.Context, overrides []*OverrideRules, edits []edit, ignored []string) (*Copy, error) {
+func (src *Source) renderEdits(ctx context.Context, overrides []*OverrideRules, edits []render.Edit, ignored []string) (*Copy, error) {
 	intent, err := src.Intent(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := src.plainDraft()
+	d := src.plainDocument()
 	tenants := d
 	var blamed *Policy
 	for _, rules := range overrides {
-		own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.policy != rules.Policy })
-		next, err := src.edit(d, own, intent.Preference != nil && intent.Preference.Divides())
+		own := slices.DeleteFunc(slices.Clone(edits), func(e render.Edit) bool { return e.Policy != &rules.unit })
+		next, err := d.With(own, intent.Preference != nil && intent.Preference.Divides())
 		if err != nil {
 			return nil, err
 		}
 		if rules.Namespace != "" {
-			if denial, denied := src.updateDenial(ctx, d.doc, next.doc); denied {
+			if denial, denied := src.updateDenial(ctx, d.Defaulted, next.Defaulted); denied {
 				next, ignored = d, append(ignored, leftOut(rules.String(), denial))
 			}
 			tenants = next
 		}
 		// A later policy may complete what an earlier one began, so only the last state must be valid.
-		if d.refusal == nil {
+		if d.Refusal == nil {
 			blamed = rules.Policy
 		}
 		d = next
 	}
-	if d.refusal != nil {
-		return nil, fmt.Errorf("%s: a member would refuse the copy: %w", blamed, d.refusal)
+	if d.Refusal != nil {
+		return nil, fmt.Errorf("%s: a member would refuse the copy: %w", blamed, d.Refusal)
 	}
 	build := func(doc, own map[string]any) (*Copy, error) {
 		rendered, err := src.copyOf(doc, ignored)
 		if err == nil && rendered.Patch != nil && overrides[len(overrides)-1].Namespace == "" {
-			rendered.OwnPatch = patchOf(jsontree.Diff(src.plain.Object.Object, own))
+			rendered.OwnPatch = render.PatchOf(jsontree.Diff(src.plain.Object.Object, own))
 		}
 		return rendered, err
 	}
-	rendered, err := build(d.doc, tenants.doc)
-	if err == nil && rendered != src.plain && len(src.delivered) > 0 && len(jsontree.Diff(d.edited, d.doc)) > 0 && !d.needsNewDefaults() {
-		rendered.withHubDefaults, err = build(d.edited, tenants.edited)
+	rendered, err := build(d.Defaulted, tenants.Defaulted)
+	if err == nil && rendered != src.plain && len(src.delivered) > 0 && len(jsontree.Diff(d.Edited, d.Defaulted)) > 0 && !d.NeedsNewDefaults() {
+		rendered.withHubDefaults, err = build(d.Edited, tenants.Edited)
 	}
 	return rendered, err
+}
+
+func (src *Source) newDocument(doc map[string]any) render.Document {
+	return render.Source{Type: src.Type, Object: src.Object, Manifest: src.set.manifests[src.Key()]}.Start(doc)
+}
+
+// plainDocument is shared by all the renderings of a source, which then examine its defaults once.
+func (src *Source) plainDocument() render.Document {
+	if src.unedited.Edited == nil {
+		src.unedited = src.newDocument(src.plain.Object.Object)
+	}
+	return src.unedited
 }
 
 // wasDelivered reports whether the previous decision gave a cluster this very copy.
@@ -115,38 +119,38 @@ func (src *Source) Continue(previous *v1alpha1.Placement, overrides []v1alpha1.C
 	}
 }
 
-func (src *Source) remember(key string, render func() (*Copy, error)) (*Copy, error) {
+func (src *Source) remember(key string, build func() (*Copy, error)) (*Copy, error) {
 	result, known := src.copies[key]
 	if !known {
 		if src.copies == nil {
 			src.copies = map[string]rendering{}
 		}
-		result.copy, result.err = render()
+		result.copy, result.err = build()
 		src.copies[key] = result
 	}
 	return result.copy, result.err
 }
 
-func (src *Source) edits(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster) (edits []edit, key []byte, err error) {
+func (src *Source) edits(ctx context.Context, overrides []*OverrideRules, cluster *engine.Cluster) (edits []render.Edit, key []byte, err error) {
 	for _, policy := range overrides {
-		if err := policy.usable(); err != nil {
+		if err := policy.unit.Err(); err != nil {
 			return nil, nil, err
 		}
 		key = append(append(append(key, policy.Kind...), policy.Name...), 0)
 		for i := range policy.rules {
 			rule := &policy.rules[i]
-			match, err := rule.clusters.Match(ctx, src, cluster)
+			matched, err := rule.clusters.Match(ctx, src, cluster)
 			if err != nil {
 				return nil, nil, err
 			}
-			if match != Matched {
+			if matched != Matched {
 				continue
 			}
-			values, err := rule.values(ctx, src, cluster)
+			values, err := rule.compute(ctx, src, cluster)
 			if err != nil {
 				return nil, nil, err
 			}
-			edits = append(edits, edit{policy.Policy, rule, values})
+			edits = append(edits, render.Edit{Policy: &policy.unit, Rule: rule.Rule, Values: values})
 			key = append(strconv.AppendInt(key, int64(i), 10), 0)
 			for _, value := range values {
 				key = append(append(key, value...), 0)
@@ -156,65 +160,19 @@ func (src *Source) edits(ctx context.Context, overrides []*OverrideRules, cluste
 	return edits, key, nil
 }
 
-func (r *overrideRule) values(ctx context.Context, src *Source, cluster *engine.Cluster) ([][]byte, error) {
-	values := make([][]byte, len(r.patch))
-	for i, step := range r.patch {
-		if step.value == nil {
+func (r *overrideRule) compute(ctx context.Context, src *Source, cluster *engine.Cluster) ([][]byte, error) {
+	values := make([][]byte, len(r.values))
+	for i, e := range r.values {
+		if e == nil {
 			continue
 		}
-		value, err := step.value.run(ctx, src, cluster, 0).JSON(step.value.program)
+		value, err := e.run(ctx, src, cluster, 0).JSON(e.compiled.Program)
 		if err != nil {
-			return nil, step.value.failure(err)
+			return nil, e.compiled.Failure(err)
 		}
-		values[i] = encode(value)
+		values[i] = jsontree.Encode(value)
 	}
 	return values, nil
-}
-
-// applyEdits makes edits in order. divided says that the counts are not theirs to change.
-func (src *Source) applyEdits(doc map[string]any, edits []edit, divided bool) (map[string]any, error) {
-	for _, e := range edits {
-		edited, _, err := e.apply(doc, nil, src.Type)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", e.policy, err)
-		}
-		if err := src.checkEdited(doc, edited, divided); err != nil {
-			return nil, e.policy.failure(e.rule.field, err)
-		}
-		doc = edited
-	}
-	return doc, nil
-}
-
-// apply edits doc. It makes the same edit to written, which is nil or doc without some defaults.
-func (e edit) apply(doc, written map[string]any, t *Type) (_, _ map[string]any, err error) {
-	for i, step := range e.rule.patch {
-		if step.value != nil {
-			// Decoded from JSON, the value is what a stored Override will give back.
-			err = json.Unmarshal(e.values[i], &step.Value)
-		}
-		if err == nil {
-			written, err = follow(step.Operation, doc, written)
-		}
-		if err == nil {
-			doc, err = step.Apply(doc)
-		}
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s.patch[%d]: %w", e.rule.field, i, err)
-		}
-	}
-	if e.rule.merge != nil {
-		if doc, err = jsontree.Merge(doc, e.rule.merge, t.listKeys); err == nil && written != nil {
-			written, err = jsontree.Merge(written, e.rule.merge, t.listKeys)
-		}
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s.merge: %w", e.rule.field, err)
-		}
-	}
-	if e.rule.registry != "" {
-		doc, err = withRegistry(doc, t.podSpec, e.rule.registry) // of written, only which fields it has counts
-	}
-	return doc, written, err
 }
 
 // Patched returns the copy that a stored patch gives.
@@ -222,27 +180,13 @@ func (src *Source) Patched(patch []v1alpha1.PatchOperation) (*Copy, error) {
 	if len(patch) == 0 {
 		return src.plain, nil
 	}
-	return src.remember("patched "+string(encode(patch)), func() (*Copy, error) { return src.applyPatch(patch) })
-}
-
-func (src *Source) applyPatch(patch []v1alpha1.PatchOperation) (*Copy, error) {
-	c := &compiler{Policy: &Policy{}}
-	doc := src.plain.Object.Object
-	for i, spec := range patch {
-		at := fmt.Sprintf("patch[%d]", i)
-		op := c.operation(at, v1alpha1.PatchRule{PatchOperation: spec})
-		if len(c.problems) > 0 {
-			return nil, c.problems[0]
+	return src.remember("patched "+string(jsontree.Encode(patch)), func() (*Copy, error) {
+		doc, err := render.ApplyPatch(src.Type, src.plain.Object.Object, patch)
+		if err != nil {
+			return nil, err
 		}
-		var err error
-		if doc, err = op.Apply(doc); err != nil {
-			return nil, fmt.Errorf("%s: %w", at, err)
-		}
-	}
-	if err := src.checkEdited(src.plain.Object.Object, doc, false); err != nil {
-		return nil, err
-	}
-	return src.copyOf(doc, nil)
+		return src.copyOf(doc, nil)
+	})
 }
 
 // PatchFor returns the operations that an Override holds for one cluster.
@@ -272,15 +216,5 @@ func (src *Source) copyOf(doc map[string]any, ignored []string) (_ *Copy, err er
 	if problems := src.set.CheckQuantities(&unstructured.Unstructured{Object: patched}); len(problems) > 0 {
 		return nil, problems[0]
 	}
-	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: patchOf(ops), Ignored: ignored, source: src}, nil
-}
-
-func patchOf(ops []jsontree.Operation) (patch []v1alpha1.PatchOperation) {
-	for i, op := range ops {
-		patch = append(patch, v1alpha1.PatchOperation{Op: op.Op, Path: op.Path.String()})
-		if op.Value != nil {
-			patch[i].Value = &apiextensionsv1.JSON{Raw: encode(op.Value)}
-		}
-	}
-	return patch
+	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: render.PatchOf(ops), Ignored: ignored, source: src}, nil
 }

@@ -2,10 +2,12 @@ package policies
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,6 +15,9 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/federated"
+	"github.com/celfed/celfed/policies/internal/match"
+	"github.com/celfed/celfed/policies/internal/native"
 )
 
 // Inputs is everything that a set is built from. Order does not matter.
@@ -25,7 +30,7 @@ type Inputs struct {
 	// ParamScope tells the scope of a kind of parameter, and fails for one that is
 	// not served. Where it is nil or gives "", the CRDs and the Params tell.
 	ParamScope func(schema.GroupVersionKind) (meta.RESTScopeName, error)
-	// Discovered lists further kinds to federate although they have no FederatedType. See [Discovery].
+	// Discovered lists further kinds to federate although they have no FederatedType. See [federated.Discovery].
 	Discovered []schema.GroupVersionKind
 	// Manifests has objects as their files do, where no server has recorded what their authors wrote.
 	Manifests map[Key]map[string]any
@@ -40,7 +45,10 @@ type Set struct {
 	validators []*validator
 	guardrails []*validator
 	exceptions []*exception
-	native     nativeSet
+
+	nativePolicies []*nativePolicy
+	nativeBindings []*native.Binding
+	native         *native.Set
 	// These three are by namespace, with the cluster-wide policies under "".
 	placements  map[string][]*PlacementRule
 	preferences map[string][]*Preference
@@ -50,15 +58,15 @@ type Set struct {
 	hashKey   []byte
 	manifests map[Key]map[string]any
 
-	declaredTypes []*typeRules
-	types         map[schema.GroupKind]*Type
+	declaredTypes []*federated.Definition
+	types         map[schema.GroupKind]*federated.Type
 
 	byKind sync.Map // schema.GroupKind to *kindIndex, filled on first use
 }
 
 // kindIndex is the security policies that can select objects of one kind.
 type kindIndex struct {
-	validators *index[*validator]
+	validators *match.Index[*validator]
 	operations map[v1alpha1.Operation]bool // that any of the validators judges
 	guardrails []*validator
 }
@@ -79,8 +87,8 @@ func NewSet(inputs Inputs) *Set {
 		if policy.body != nil {
 			policy.body.addTo(s)
 		}
-		for _, e := range policy.expressions {
-			s.reads |= e.program.Reads()
+		for _, e := range policy.unit.Expressions {
+			s.reads |= e.Reads()
 		}
 	}
 	// The sorts are stable, so equal priorities stay in name order.
@@ -93,8 +101,8 @@ func NewSet(inputs Inputs) *Set {
 	for _, rules := range s.overrides {
 		slices.SortStableFunc(rules, func(a, b *OverrideRules) int { return cmp.Compare(a.priority, b.priority) })
 	}
-	s.native.bind(inputs)
-	s.types = resolveTypes(s.declaredTypes, inputs)
+	s.native = s.bindNative(inputs)
+	s.types = federated.Resolve(s.declaredTypes, inputs.Discovered, inputs.CRDs)
 	return s
 }
 
@@ -125,17 +133,16 @@ func (s *Set) forKind(kind schema.GroupKind) *kindIndex {
 	if known, ok := s.byKind.Load(kind); ok {
 		return known.(*kindIndex)
 	}
-	workload := s.types[kind] != nil && s.types[kind].podSpec != nil
+	workload := s.types[kind] != nil && s.types[kind].IsWorkload()
 	covering := func(all []*validator) []*validator {
-		return slices.DeleteFunc(slices.Clone(all), func(v *validator) bool { return !v.selector.covers(kind, workload) })
+		return slices.DeleteFunc(slices.Clone(all), func(v *validator) bool { return !v.selector.Covers(kind, workload) })
 	}
 	var validators []*validator
-	// A policy must never be able to block its own repair.
-	if kind != celfedKind(kindValidationPolicy) && kind != celfedKind(kindPolicyException) {
+	if !KindOf(kind).Has(RepairsAdmission) {
 		validators = covering(s.validators)
 	}
 	found := &kindIndex{
-		validators: newIndex(validators, func(v *validator) []prerequisites { return v.selector.prerequisites(kind, workload) }),
+		validators: match.NewIndex(validators, func(v *validator) []match.Prerequisites { return v.selector.Prerequisites(kind, workload) }),
 		operations: map[v1alpha1.Operation]bool{},
 		guardrails: covering(s.guardrails),
 	}
@@ -156,4 +163,33 @@ func (s *Set) PlacementRule(ref v1alpha1.PolicyReference, namespace string) *Pla
 		}
 	}
 	return nil
+}
+
+// maxTenantPolicies bounds the namespaced policies of one namespace, since every decision waits for them to compile.
+const maxTenantPolicies = 500
+
+// RoomFor returns an error if a namespace has as many policies as it may, and this is not one of them.
+func (s *Set) RoomFor(key Key) error {
+	if !KindOf(key.GroupKind()).Has(Namespaced) {
+		return nil
+	}
+	others := 0
+	for _, p := range s.policies {
+		if p.Namespace == key.Namespace && p.Has(Namespaced) && (p.Kind != key.Kind || p.Name != key.Name) {
+			others++
+		}
+	}
+	if others < maxTenantPolicies {
+		return nil
+	}
+	return fmt.Errorf("the namespace %s has %d policies and preferences, and the limit is %d; delete some, or let one select several objects", key.Namespace, others, maxTenantPolicies)
+}
+
+// newSubject describes a request's objects, of which either may be nil.
+func (s *Set) newSubject(object, old *unstructured.Unstructured, namespace *corev1.Namespace) *match.Subject {
+	subj := match.NewSubject(object, old, namespace)
+	if t := s.types[subj.Kind]; t != nil {
+		subj.Input.PodSpecPath = t.PodSpecPath()
+	}
+	return subj
 }

@@ -10,18 +10,21 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/federated"
+	"github.com/celfed/celfed/policies/internal/match"
+	"github.com/celfed/celfed/policies/internal/render"
 )
 
 // Source is a hub object on its way to members, under one set at one moment.
 type Source struct {
 	// Object is the hub's object, which must not be changed.
 	Object *unstructured.Unstructured
-	Type   *Type
+	Type   *federated.Type
 
 	set        *Set
 	namespace  *corev1.Namespace
 	now        time.Time
-	subject    *subject
+	subject    *match.Subject
 	plain      *Copy
 	counts     counts
 	guardrails []*validator
@@ -32,7 +35,8 @@ type Source struct {
 	owned  *ownership
 	intent *Intent
 	copies map[string]rendering
-	draft  draft
+	// unedited is where every rendering starts, once there has been one.
+	unedited render.Document
 	// delivered is the patches of the previous decision, if that was for the source as it is.
 	delivered []v1alpha1.ClusterPatch
 }
@@ -52,13 +56,13 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	}
 	src := &Source{Object: object, Type: t, set: s, namespace: namespace, now: now, subject: s.newSubject(visible, nil, namespace)}
 
-	if err := t.rules.usable(); err != nil {
+	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := t.excludes(ctx, object); err != nil {
+	if _, err := t.Excludes(ctx, object); err != nil {
 		return nil, err
 	}
-	stripped, err := t.strip(ctx, object)
+	stripped, err := t.Strip(ctx, object)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +70,7 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 		return nil, problems[0]
 	}
 	src.plain = &Copy{Object: stripped, source: src}
-	src.guardrails = s.forKind(src.subject.kind).guardrails
+	src.guardrails = s.forKind(src.subject.Kind).guardrails
 	replicas, _ := t.Replicas(object)
 	completions, _ := t.Completions(object)
 	src.counts = countsOf(&replicas, &completions)
@@ -80,17 +84,32 @@ func (src *Source) Plain() *Copy { return src.plain }
 // not be changed.
 func (src *Source) Stripped() *unstructured.Unstructured { return src.plain.Object }
 
-// Circumstances returns what the source was prepared with, so that others can be prepared alike.
-func (src *Source) Circumstances() (*Set, *corev1.Namespace, time.Time) {
+// Inputs returns what the source was prepared with, so that others can be prepared alike.
+func (src *Source) Inputs() (*Set, *corev1.Namespace, time.Time) {
 	return src.set, src.namespace, src.now
 }
 
 // Key identifies the source.
-func (src *Source) Key() Key { return src.subject.key() }
+func (src *Source) Key() Key { return keyOf(src.subject) }
 
 // Indivisible reports whether the object must go whole to one cluster. When
 // that cannot be told, it must.
 func (src *Source) Indivisible(ctx context.Context) bool {
-	indivisible, err := src.Type.rules.holds(ctx, src.Type.rules.indivisible, src.Object)
-	return indivisible || err != nil
+	return src.Type.Indivisible(ctx, src.Object)
+}
+
+// Generated returns, ready for the gate, an object that is made for a member rather than copied
+// from a source. Nothing is stripped from it, and its kind needs no FederatedType.
+func (s *Set) Generated(object *unstructured.Unstructured, namespace *corev1.Namespace, now time.Time) *Source {
+	kind := object.GroupVersionKind()
+	t := s.types[kind.GroupKind()]
+	if t == nil {
+		t = federated.Undeclared(kind)
+	}
+	src := &Source{Object: object, Type: t, set: s, namespace: namespace, now: now, subject: s.newSubject(object, nil, namespace)}
+	src.plain = &Copy{Object: object, source: src}
+	src.intent, src.owned = &Intent{}, &ownership{} // no placement or override policy applies to it
+	src.guardrails = s.forKind(src.subject.Kind).guardrails
+	src.counts = counts{undivided, undivided}
+	return src
 }

@@ -11,51 +11,27 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies/internal/jsontree"
+	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/federated"
 )
-
-var (
-	roleBindingKind = schema.GroupKind{Group: rbacv1.GroupName, Kind: "RoleBinding"}
-	limitKinds      = []schema.GroupKind{{Kind: "ResourceQuota"}, {Kind: "LimitRange"}}
-
-	reservedKinds = append([]schema.GroupKind{
-		{Kind: "Endpoints"}, {Kind: "PodTemplate"}, {Group: "discovery.k8s.io", Kind: "EndpointSlice"},
-		{Group: rbacv1.GroupName, Kind: "Role"}, roleBindingKind,
-	}, limitKinds...)
-)
-
-// IsReserved reports whether the type is one of Kubernetes' own that the stock edit role may not write.
-func (t *Type) IsReserved() bool { return slices.Contains(reservedKinds, t.Kind.GroupKind()) }
-
-// IsLimit reports whether the type's objects bound what a namespace may run, and so go wherever it does.
-func (t *Type) IsLimit() bool { return IsLimit(t.Kind.GroupKind()) }
-
-// IsLimit reports whether a kind is ResourceQuota or LimitRange.
-func IsLimit(kind schema.GroupKind) bool { return slices.Contains(limitKinds, kind) }
-
-// IsCustom reports whether the type has no built-in FederatedType. The stock roles cover no such kind.
-func (t *Type) IsCustom() bool { return t.custom }
-
-// runsPods is true of the kinds that must not be started on a member which nobody chose for them.
-func (t *Type) runsPods() bool { return t.podSpec != nil || t.replicas != nil }
 
 // bindsOutsiders reports whether the source gives a role to anyone but its namespace's ServiceAccounts.
 // On a member, that would let them write past the hub's policies.
 func (src *Source) bindsOutsiders() bool {
-	if src.subject.kind != roleBindingKind {
+	if src.subject.Kind != (schema.GroupKind{Group: rbacv1.GroupName, Kind: "RoleBinding"}) {
 		return false
 	}
 	subjects, _ := src.Object.Object["subjects"].([]any)
 	return slices.ContainsFunc(subjects, func(entry any) bool {
 		subject, _ := entry.(map[string]any)
 		namespace, _ := subject["namespace"].(string)
-		return subject["kind"] != rbacv1.ServiceAccountKind || namespace != "" && namespace != src.subject.namespace
+		return subject["kind"] != rbacv1.ServiceAccountKind || namespace != "" && namespace != src.subject.Namespace
 	})
 }
 
 // deletionDenials returns why the hub would not let a tenant delete the source.
 func (src *Source) deletionDenials(ctx context.Context) []Violation {
-	if src.subject.namespace == "" || !src.set.validates(src.subject.kind, v1alpha1.OperationDelete) {
+	if src.subject.Namespace == "" || !src.set.validates(src.subject.Kind, v1alpha1.OperationDelete) {
 		return nil
 	}
 	return src.tenantDenials(ctx, v1alpha1.OperationDelete, nil, src.Object)
@@ -90,7 +66,7 @@ func (s *Set) withholds(ctx context.Context, request *Request) bool {
 // updateDenial returns why the hub would not let a tenant make an edit, after which the source is doc. It leaves out what
 // nobody may create either. The gate refuses such a copy, so a new policy changes nothing that runs.
 func (src *Source) updateDenial(ctx context.Context, before, doc map[string]any) (Violation, bool) {
-	if src.subject.namespace == "" || !src.set.validates(src.subject.kind, v1alpha1.OperationUpdate) || len(jsontree.Diff(before, doc)) == 0 {
+	if src.subject.Namespace == "" || !src.set.validates(src.subject.Kind, v1alpha1.OperationUpdate) || len(jsontree.Diff(before, doc)) == 0 {
 		return Violation{}, false
 	}
 	after := src.asOnHub(doc)
@@ -123,7 +99,7 @@ func (src *Source) asOnHub(doc map[string]any) *unstructured.Unstructured {
 		edited, _ := value.(map[string]any)
 		entries := map[string]any{}
 		maps.Copy(entries, onHub)
-		maps.DeleteFunc(entries, func(key string, _ any) bool { return !isHubOnly(key) })
+		maps.DeleteFunc(entries, func(key string, _ any) bool { return !federated.IsHubOnly(key) })
 		maps.Copy(entries, edited)
 		if delete(metadata, field); len(entries) > 0 {
 			metadata[field] = entries

@@ -17,6 +17,8 @@ import (
 	"k8s.io/apiserver/pkg/authorization/authorizer"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/internal/match"
+	"github.com/celfed/celfed/policies/internal/native"
 )
 
 // Request is a write to be judged.
@@ -52,10 +54,10 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 		return Verdict{}
 	}
 	subj := s.requestSubject(request)
-	violations := s.validate(ctx, request, trial{subject: subj, observe: observerOf(ctx)})
+	violations := s.validate(ctx, request, evaluation{subject: subj, observe: observerOf(ctx)})
 	// An API server enforces its own policies, which come last, and knows no exceptions.
 	own := len(violations)
-	for own > 0 && violations[own-1].Policy.Kind == kindNativePolicy {
+	for own > 0 && violations[own-1].Policy.Has(Native) {
 		own--
 	}
 	s.excuse(ctx, violations[:own], request.Now, subj)
@@ -74,7 +76,7 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 }
 
 // tolerate turns the denials of a scale request into warnings where the object has earned them already.
-func (s *Set) tolerate(ctx context.Context, violations []Violation, request *Request, subj *subject) {
+func (s *Set) tolerate(ctx context.Context, violations []Violation, request *Request, subj *match.Subject) {
 	// The count must be no worse than the present one. And nobody may create the object as it is, or
 	// the rule is one about the request, such as a freeze, which scaling must not get round.
 	unscaled, creation := *request, *request
@@ -90,36 +92,45 @@ func (s *Set) tolerate(ctx context.Context, violations []Violation, request *Req
 
 // validates reports whether any policy may judge such a request.
 func (s *Set) validates(kind schema.GroupKind, operation v1alpha1.Operation) bool {
-	return len(s.native.bound) > 0 || s.forKind(kind).operations[operation]
+	return !s.native.IsEmpty() || s.forKind(kind).operations[operation]
 }
 
-// tallySheets hold violations while they are found. Growing a new list for each
+// findings holds violations while they are found. Growing new lists for each
 // request would be half of all that a request allocates.
-var tallySheets = sync.Pool{New: func() any { return new([]Violation) }}
+type findings struct {
+	own    []Violation
+	native []native.Failure
+}
 
-func (s *Set) validate(ctx context.Context, request *Request, t trial) []Violation {
-	sheet := tallySheets.Get().(*[]Violation)
-	violations := (*sheet)[:0]
+var findingsPool = sync.Pool{New: func() any { return new(findings) }}
+
+func (s *Set) validate(ctx context.Context, request *Request, t evaluation) []Violation {
+	found := findingsPool.Get().(*findings)
 	defer func() {
-		clear(violations)
-		*sheet = violations
-		tallySheets.Put(sheet)
+		clear(found.own)
+		clear(found.native)
+		found.own, found.native = found.own[:0], found.native[:0]
+		findingsPool.Put(found)
 	}()
 
-	var buffer [candidateBuffer]int32
-	validators := s.forKind(t.subject.kind).validators
-	for _, i := range validators.candidates(t.subject, buffer[:0]) {
-		if v := validators.items[i]; slices.Contains(v.operations, request.Operation) {
-			violations = v.judge(ctx, t, v.selector.match(ctx, t.subject, nil), violations)
+	var buffer [match.CandidateBuffer]int32
+	validators := s.forKind(t.subject.Kind).validators
+	for _, i := range validators.Candidates(t.subject, buffer[:0]) {
+		if v := validators.Items[i]; slices.Contains(v.operations, request.Operation) {
+			found.own = v.judge(ctx, t, v.selector.Match(ctx, t.subject, nil), found.own)
 		}
 	}
 	if request.Native {
-		violations = s.native.validate(ctx, t, violations)
+		found.native = s.native.Validate(ctx, t.subject, s.nativeObserver(t), found.native)
 	}
-	return append([]Violation(nil), violations...)
+	violations := append(slices.Grow([]Violation(nil), len(found.own)+len(found.native)), found.own...)
+	for i := range found.native {
+		violations = append(violations, s.nativeViolation(&found.native[i]))
+	}
+	return violations
 }
 
-func (s *Set) requestSubject(request *Request) *subject {
+func (s *Set) requestSubject(request *Request) *match.Subject {
 	subj := s.newSubject(request.Object, request.OldObject, request.Namespace)
 	described := request.Object
 	if described == nil {
@@ -129,23 +140,23 @@ func (s *Set) requestSubject(request *Request) *subject {
 	if resource.Resource == "" {
 		resource = metav1.GroupVersionResource(s.resourceOf(schema.GroupVersionKind(kind)))
 	}
-	subj.input.Request = &admissionv1.AdmissionRequest{
+	subj.Input.Request = &admissionv1.AdmissionRequest{
 		Kind:               kind,
 		Resource:           resource,
 		SubResource:        request.SubResource,
 		RequestKind:        &kind,
 		RequestResource:    &resource,
 		RequestSubResource: request.SubResource,
-		Name:               subj.name,
-		Namespace:          subj.home,
+		Name:               subj.Name,
+		Namespace:          subj.Home,
 		Operation:          admissionv1.Operation(request.Operation),
 		UserInfo:           request.User,
 		DryRun:             &request.DryRun,
 		Options:            request.Options,
 	}
-	subj.input.AnyUser = request.anyUser
-	if subj.input.Authorizer = request.Authorizer; request.Authorizer == nil {
-		subj.input.Authorizer = noPermissions{}
+	subj.Input.AnyUser = request.anyUser
+	if subj.Input.Authorizer = request.Authorizer; request.Authorizer == nil {
+		subj.Input.Authorizer = noPermissions{}
 	}
 	return subj
 }

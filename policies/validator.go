@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/compile"
+	"github.com/celfed/celfed/policies/internal/match"
 )
 
 // validator is a compiled ValidationPolicy or Guardrail.
@@ -19,22 +18,16 @@ type validator struct {
 	*Policy
 	action       v1alpha1.Action
 	ignoreErrors bool
-	validations  []validation
+	validations  []compile.Validation
 	// operations is a ValidationPolicy's, and evict a Guardrail's.
 	operations []v1alpha1.Operation
 	evict      bool
 }
 
-type validation struct {
-	v1alpha1.Validation
-	condition, message *engine.Program
-	// fallback is the message where none is computed.
-	fallback string
-}
-
 func compileValidationPolicy(c *compiler) body {
-	spec := decodeSpec[v1alpha1.ValidationPolicySpec](c)
-	v := c.validator(spec.Rules, seesRequest)
+	spec := compile.Spec[v1alpha1.ValidationPolicySpec](c.Compiler)
+	v := c.validator(spec.Rules, compile.SeesRequest)
+	v.selector.SparesOwnKinds = true
 	if v.operations = spec.Operations; len(v.operations) == 0 {
 		v.operations = []v1alpha1.Operation{v1alpha1.OperationCreate, v1alpha1.OperationUpdate}
 	}
@@ -42,52 +35,38 @@ func compileValidationPolicy(c *compiler) body {
 }
 
 func compileGuardrail(c *compiler) body {
-	spec := decodeSpec[v1alpha1.GuardrailSpec](c)
-	v := c.validator(spec.Rules, seesCluster)
+	spec := compile.Spec[v1alpha1.GuardrailSpec](c.Compiler)
+	v := c.validator(spec.Rules, compile.SeesCluster)
 	v.evict = spec.Evict
 	return v
 }
 
 func (c *compiler) validator(rules v1alpha1.Rules, allowed engine.Reads) *validator {
-	c.define(rules.Definitions, allowed)
-	c.compileSelector(rules.Selection, allowed, missingIsError)
+	c.Define(rules.Definitions, allowed)
+	c.policy.selector = match.Compile(c.Compiler, rules.Selection, allowed, match.MissingIsError)
 	v := &validator{
-		Policy:       c.Policy,
+		Policy:       c.policy,
 		action:       v1alpha1.ActionDeny,
 		ignoreErrors: rules.FailurePolicy == v1alpha1.FailurePolicyIgnore,
 	}
 	if rules.Action == v1alpha1.ActionWarn || rules.Action == v1alpha1.ActionAudit {
 		v.action = rules.Action
 	}
-	v.validations = c.validations(rules.Validations, allowed)
+	v.validations = c.Validations(rules.Validations, allowed)
 	return v
 }
 
-func (c *compiler) validations(specs []v1alpha1.Validation, allowed engine.Reads) []validation {
-	validations := make([]validation, len(specs))
-	for i, spec := range specs {
-		field := fmt.Sprintf("spec.validations[%d]", i)
-		validations[i] = validation{
-			Validation: spec,
-			condition:  c.required(field+".expression", spec.Expression, allowed, engine.BoolResult),
-			message:    c.program(field+".messageExpression", spec.MessageExpression, allowed&^engine.ReadsAuthorizer, engine.StringResult),
-			fallback:   cmp.Or(strings.TrimSpace(spec.Message), "failed expression: "+strings.TrimSpace(spec.Expression)),
-		}
-	}
-	return validations
-}
-
 func (v *validator) addTo(s *Set) {
-	if v.Kind == kindGuardrail {
+	if v.Has(JudgesCopies) {
 		s.guardrails = append(s.guardrails, v)
 	} else {
 		s.validators = append(s.validators, v)
 	}
 }
 
-// trial is one subject before the validators.
-type trial struct {
-	subject *subject
+// evaluation is what validators are run on.
+type evaluation struct {
+	subject *match.Subject
 	cluster *engine.Cluster
 	// putOff, if set, picks the conditions that cannot be judged yet.
 	putOff  func(*engine.Program) bool
@@ -95,23 +74,23 @@ type trial struct {
 }
 
 // judge appends the failures of a validator whose selector gave this answer.
-func (v *validator) judge(ctx context.Context, t trial, chosen selection, violations []Violation) []Violation {
-	if chosen.err != nil && !v.ignoreErrors {
-		return append(violations, v.errored(t, SelectorIndex, chosen.err))
+func (v *validator) judge(ctx context.Context, t evaluation, chosen match.Result, violations []Violation) []Violation {
+	if chosen.Err != nil && !v.ignoreErrors {
+		return append(violations, v.errored(t, SelectorIndex, chosen.Err))
 	}
-	if !chosen.selected() {
+	if !chosen.Selected() {
 		return violations
 	}
-	run := v.scope.Run(ctx, &t.subject.input)
+	run := v.unit.Scope.Run(ctx, &t.subject.Input)
 	run.Cluster = t.cluster
 	for i := range v.validations {
 		rule := &v.validations[i]
-		if t.putOff != nil && t.putOff(rule.condition) {
+		if t.putOff != nil && t.putOff(rule.Condition) {
 			continue
 		}
-		passed, err := run.Bool(rule.condition)
+		passed, err := run.Bool(rule.Condition)
 		if t.observe != nil && err == nil {
-			t.observe(Check{Policy: v.Policy, Index: i, Object: t.subject.key(), Passed: passed})
+			t.observe(Check{Policy: v.Policy, Index: i, Object: keyOf(t.subject), Passed: passed})
 		}
 		switch personal := err != nil && errors.Is(err, engine.ErrAnyUser); {
 		case err == nil && !passed || personal:
@@ -119,14 +98,14 @@ func (v *validator) judge(ctx context.Context, t trial, chosen selection, violat
 				Policy:    v.Policy,
 				Index:     i,
 				Action:    v.action,
-				Message:   rule.explain(run),
+				Message:   rule.Explain(run),
 				Reason:    cmp.Or(rule.Reason, metav1.StatusReasonInvalid),
 				FieldPath: rule.FieldPath,
-				condition: rule.condition,
-				personal:  personal || chosen.personal,
-				input:     &t.subject.input,
+				condition: rule.Condition,
+				personal:  personal || chosen.Personal,
+				input:     &t.subject.Input,
 				cluster:   t.cluster,
-				evicts:    v.evict && !run.Transient(rule.condition),
+				evicts:    v.evict && !run.Transient(rule.Condition),
 			})
 		case errors.Is(err, engine.ErrOutOfBudget):
 			if !v.ignoreErrors {
@@ -134,13 +113,13 @@ func (v *validator) judge(ctx context.Context, t trial, chosen selection, violat
 			}
 			return violations
 		case err != nil && !v.ignoreErrors:
-			violations = append(violations, v.errored(t, i, evaluationError(rule.condition, err)))
+			violations = append(violations, v.errored(t, i, compile.EvaluationError(rule.Condition, err)))
 		}
 	}
 	return violations
 }
 
-func (v *validator) errored(t trial, index int, err error) Violation {
+func (v *validator) errored(t evaluation, index int, err error) Violation {
 	violation := Violation{
 		Policy:  v.Policy,
 		Index:   index,
@@ -148,33 +127,11 @@ func (v *validator) errored(t trial, index int, err error) Violation {
 		Message: err.Error(),
 		Reason:  metav1.StatusReasonInvalid,
 		Errored: true,
-		input:   &t.subject.input,
+		input:   &t.subject.Input,
 		cluster: t.cluster,
 	}
 	if index != SelectorIndex {
-		violation.condition = v.validations[index].condition
+		violation.condition = v.validations[index].Condition
 	}
 	return violation
-}
-
-// evaluationError words an expression's error as Kubernetes does.
-func evaluationError(program *engine.Program, err error) error {
-	return fmt.Errorf("expression '%s' resulted in error: %w", program, err)
-}
-
-func (v *validation) explain(run *engine.Run) string {
-	if v.message == nil {
-		return v.fallback
-	}
-	text, _ := run.Text(v.message) // after an error, the text is empty
-	return v.choose(text)
-}
-
-// choose gives the computed message if Kubernetes would show it.
-func (v *validation) choose(computed string) string {
-	computed = strings.TrimSpace(computed)
-	if computed == "" || len(computed) > celconfig.MaxEvaluatedMessageExpressionSizeBytes || strings.Contains(computed, "\n") {
-		return v.fallback
-	}
-	return computed
 }

@@ -9,12 +9,15 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/internal/compile"
+	"github.com/celfed/celfed/policies/internal/match"
+	"github.com/celfed/celfed/policies/internal/native"
 )
 
 // SelectorIndex is the Index of a violation that is an error outside the
 // policy's validations: in its selector or, for a ValidatingAdmissionPolicy, in
 // its match conditions, parameters, budget or audit annotations.
-const SelectorIndex = -1
+const SelectorIndex = native.Outside
 
 // Violation is one failed validation.
 type Violation struct {
@@ -56,36 +59,28 @@ func (v Violation) repeats(earlier Violation, before, after *engine.Input) bool 
 	if !v.samePlace(earlier) {
 		return false
 	}
-	if native, ok := v.Policy.body.(*nativePolicy); ok && v.condition == nil {
-		return native.indifferent(before, after)
+	if policy, ok := v.Policy.body.(*nativePolicy); ok && v.condition == nil {
+		return policy.Indifferent(before, after)
 	}
 	return v.condition == nil || v.condition.Indifferent(before, after)
 }
 
 // noWorse reports whether a ValidationPolicy's failure was there before a change of counts, which added nothing to it.
-func (v Violation) noWorse(ctx context.Context, before, after *subject) bool {
+func (v Violation) noWorse(ctx context.Context, before, after *match.Subject) bool {
 	policy, ok := v.Policy.body.(*validator)
-	if !ok || !slices.Contains(policy.operations, v1alpha1.Operation(before.input.Request.Operation)) {
+	if !ok || !slices.Contains(policy.operations, v1alpha1.Operation(before.Input.Request.Operation)) {
 		return false
 	}
-	run := policy.scope.Run(ctx, &after.input)
+	run := policy.unit.Scope.Run(ctx, &after.Input)
 	// A selector can hold the limit too, with a validation that is always false.
-	fallsFurtherUnder := func(entries []entry, spares bool) bool {
-		return slices.ContainsFunc(entries, func(e entry) bool {
-			condition := e.expression
-			e.expression = nil
-			matched, _ := policy.selector.matchEntry(ctx, &e, after, nil)
-			return matched && condition != nil && !run.NoWorse(condition, spares, &before.input)
-		})
-	}
-	if fallsFurtherUnder(policy.selector.entries, false) || fallsFurtherUnder(policy.selector.exclude, true) {
+	if policy.selector.Tightens(ctx, run, before, after) {
 		return false
 	}
 	rules := policy.validations[max(v.Index, 0):]
 	if !v.Errored { // an error may have kept the later ones from running
 		rules = rules[:1]
 	}
-	return !slices.ContainsFunc(rules, func(rule validation) bool { return !run.NoWorse(rule.condition, true, &before.input) })
+	return !slices.ContainsFunc(rules, func(rule compile.Validation) bool { return !run.NoWorse(rule.Condition, true, &before.Input) })
 }
 
 // Denies reports whether the violation refuses the object.
@@ -95,7 +90,7 @@ func (v Violation) Denies() bool { return v.Action == v1alpha1.ActionDeny && v.E
 func (v Violation) Evicts() bool { return v.evicts && v.Denies() }
 
 // IsGuardrail tells a Guardrail's violation from a validation policy's.
-func (v Violation) IsGuardrail() bool { return v.Policy.Kind == kindGuardrail }
+func (v Violation) IsGuardrail() bool { return v.Policy.Has(JudgesCopies) }
 
 // String gives the policy and the message: "Guardrail eu-only: stay in the EU".
 func (v Violation) String() string { return v.Policy.String() + ": " + v.Message }

@@ -136,8 +136,8 @@ func (m *memberEdit) shows(ctx context.Context, in *interest) bool {
 	return slices.ContainsFunc(in.gate, func(policy *policies.Policy) bool {
 		differs, known := m.outlooks[policy]
 		if !known {
-			before, ok := policy.Outlook(ctx, m.before.cluster)
-			after, alsoOK := policy.Outlook(ctx, m.after.cluster)
+			before, ok := policy.Fingerprint(ctx, m.before.cluster)
+			after, alsoOK := policy.Fingerprint(ctx, m.after.cluster)
 			if engine.MeterOf(ctx).Exhausted() {
 				return true // for this namespace alone
 			}

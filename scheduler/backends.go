@@ -12,6 +12,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Services and PodDisruptionBudgets find their workloads by the labels of the Pods.
@@ -23,7 +24,7 @@ var (
 )
 
 // serves reports whether a type's objects keep Pods running.
-func serves(t *policies.Type) bool { return t != nil && t.IsWorkload() && !t.IsBatch() }
+func serves(t *federated.Type) bool { return t != nil && t.IsWorkload() && !t.IsBatch() }
 
 func runsPods(share v1alpha1.ClusterShare) bool { return share.Replicas == nil || *share.Replicas > 0 }
 
@@ -31,7 +32,7 @@ func runsPods(share v1alpha1.ClusterShare) bool { return share.Replicas == nil |
 type workload struct {
 	*entry
 	key    Key
-	typ    *policies.Type
+	typ    *federated.Type
 	object *unstructured.Unstructured
 }
 

@@ -63,7 +63,7 @@ func (d *decider) classesOf(ctx context.Context, policy *policies.Policy) *class
 	}
 	return remember(ctx, d, policy, func() *classes {
 		return classify(len(d.candidates), func(i int) outlook {
-			if text, ok := policy.Outlook(ctx, d.candidates[i].cluster); ok {
+			if text, ok := policy.Fingerprint(ctx, d.candidates[i].cluster); ok {
 				return outlook{text: text}
 			}
 			return outlook{member: i + 1}

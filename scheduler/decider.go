@@ -83,7 +83,7 @@ type decider struct {
 	refused   []v1alpha1.ClusterShare
 	ceilings  []v1alpha1.Ceiling
 	guardedBy string // see [v1alpha1.Basis]
-	unused    bool   // see [gate.Ruling]
+	unused    bool   // see [gate.Result]
 	taintedAt map[string]*metav1.Time
 	warnings  []string
 	retryAt   time.Time

@@ -53,7 +53,7 @@ func (d *decider) readNamespace() (_ *corev1.Namespace, err error) {
 }
 
 // noteDependencies remembers what a copy names, and warns of what the hub lacks.
-func (d *decider) noteDependencies(ctx context.Context, ruling gate.Ruling) {
+func (d *decider) noteDependencies(ctx context.Context, ruling gate.Result) {
 	for _, o := range ruling.Needs {
 		d.needed[o.Key] = struct{}{}
 	}

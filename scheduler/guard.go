@@ -76,11 +76,11 @@ func (d *decider) screen(ctx context.Context, c *candidate) verdict {
 }
 
 // judgeShare runs the gate on a member's copy with its final counts.
-func (d *decider) judgeShare(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) gate.Ruling {
+func (d *decider) judgeShare(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) gate.Result {
 	return d.judge(ctx, gate.Request{Copy: c.copy.Copy, Share: &share, Member: c.cluster})
 }
 
-func (d *decider) judge(ctx context.Context, request gate.Request) gate.Ruling {
+func (d *decider) judge(ctx context.Context, request gate.Request) gate.Result {
 	ruling := d.gate.Judge(ctx, request)
 	d.unused = ruling.Unused
 	d.refineClasses(ctx)
@@ -110,7 +110,7 @@ func (d *decider) guardAgain(ctx context.Context, takers []*candidate) (passed b
 		return trial{d.classes, d.classes.at(c), c.copy, count(s.Replicas), count(s.Completions), count(s.MinReplicas), count(s.MaxReplicas)}
 	}
 	denials := map[trial]*reason{}
-	var rulings []gate.Ruling
+	var rulings []gate.Result
 	var last trial
 	var why *reason
 	passed = true

@@ -108,7 +108,7 @@ func (d *decider) amend(ctx context.Context, c *candidate, counts ...v1alpha1.Pa
 	if overrides := d.intent.Overrides; len(overrides) > 0 && overrides[len(overrides)-1].Namespace == "" {
 		c.copy.own = slices.Concat(rendered.own, counts)
 	}
-	d.warnOfRulings(gate.Ruling{Copy: rendered.Copy})
+	d.warnOfRulings(gate.Result{Copy: rendered.Copy})
 	return nil
 }
 

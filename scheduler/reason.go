@@ -50,7 +50,7 @@ func (d *decider) because(stage v1alpha1.RejectionStage, rule, message string) *
 }
 
 // refusal returns the reason for which the gate refuses a copy, or nil.
-func (d *decider) refusal(ruling gate.Ruling) *reason {
+func (d *decider) refusal(ruling gate.Result) *reason {
 	finding := ruling.Refusal()
 	switch {
 	case finding == nil:

@@ -6,7 +6,7 @@ import (
 )
 
 // warnOfRulings reports the failed validations that let copies through, and the edits that they go without.
-func (d *decider) warnOfRulings(rulings ...gate.Ruling) {
+func (d *decider) warnOfRulings(rulings ...gate.Result) {
 	for _, ruling := range rulings {
 		if len(d.warnings) >= maxWarnings {
 			return

@@ -44,3 +44,9 @@ type ExceptionUses struct {
 	// +listType=atomic
 	Objects []string `json:"objects,omitempty"`
 }
+
+// AuditCounts returns status.audit, by which the audit knows that it has counts to write.
+func (p *ValidationPolicy) AuditCounts() *AuditCounts { return p.Status.Audit }
+
+// AuditCounts returns status.audit, by which the audit knows that it has counts to write.
+func (g *Guardrail) AuditCounts() *AuditCounts { return g.Status.Audit }

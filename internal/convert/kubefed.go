@@ -14,6 +14,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 const (
@@ -79,7 +80,7 @@ func (k kubeFed) convertTypeConfig(d *document) {
 }
 
 // builtInType is nil for a kind that celfed does not know by itself.
-func builtInType(kind schema.GroupKind) *policies.Type {
+func builtInType(kind schema.GroupKind) *federated.Type {
 	return policies.NewSet(policies.Inputs{}).Type(kind)
 }
 

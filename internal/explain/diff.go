@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/celfed/celfed/policies"
 )
 
 // Change is one field in which two objects differ. From and To are JSON, and empty where it is not set.
@@ -30,7 +28,7 @@ func Diff(from, to *unstructured.Unstructured) []Change {
 	for i, c := range changes {
 		mask := func(value string) string {
 			if value == "" || c.Field == "type" || c.Field == "immutable" || strings.HasPrefix(c.Field, "metadata.labels") {
-				return policies.Redact(policies.Redact(value, from), to)
+				return redact(redact(value, from), to)
 			}
 			return "[redacted]"
 		}

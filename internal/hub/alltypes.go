@@ -6,21 +6,21 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/internal/hub/served"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // discovery is nil if only FederatedTypes federate kinds. That is the default on an existing cluster,
 // whose custom objects are mostly its own.
-func (o *Options) discovery() *policies.Discovery {
+func (o *Options) discovery() *federated.Discovery {
 	if enabled := o.AllTypes.Enabled; enabled == nil && !o.Dedicated || enabled != nil && !*enabled {
 		return nil
 	}
-	return &policies.Discovery{AllTypes: o.AllTypes.AllTypes, Dedicated: o.Dedicated}
+	return &federated.Discovery{AllTypes: o.AllTypes.AllTypes, Dedicated: o.Dedicated}
 }
 
 // discoverer chooses the kinds to federate although they have no FederatedType. It belongs to one goroutine.
 type discoverer struct {
-	*policies.Discovery
+	*federated.Discovery
 	lastServed map[schema.GroupVersionKind]time.Time
 }
 

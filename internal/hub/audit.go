@@ -9,13 +9,13 @@ import (
 	"sync/atomic"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/audit"
 	"github.com/celfed/celfed/internal/hub/served"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // unaudited are the groups of what changes by the second, or is the audit's own.
@@ -36,7 +36,7 @@ func (h *hub) setupAudit(ctx context.Context) error {
 		WritesPerSecond:  h.options.Audit.WritesPerSecond,
 	}
 	if copies {
-		autoscalers := newObjectCache(h.policies, h.informers, (*policies.Type).IsAutoscaler)
+		autoscalers := newObjectCache(h.policies, h.informers, (*federated.Type).IsAutoscaler)
 		if err := h.manager.Add(autoscalers); err != nil {
 			return err
 		}
@@ -47,11 +47,7 @@ func (h *hub) setupAudit(ctx context.Context) error {
 
 // auditScope finds the kinds that a policy may judge as a CREATE, or a Guardrail as a copy.
 func (s *snapshot) auditScope(copies bool) *audit.Scope {
-	var objects []*unstructured.Unstructured
-	for _, entry := range s.policies {
-		objects = append(objects, entry.object)
-	}
-	interests, native := s.set.Interests(), boundPolicies(objects)
+	interests, native := s.set.Interests(), s.set.NativeRules()
 	scope := &audit.Scope{Policies: s.set, Resources: map[schema.GroupKind]schema.GroupVersionResource{}}
 	for _, kind := range s.kinds {
 		if !kind.Stored || kind.GroupKind == (schema.GroupKind{Kind: "Event"}) || slices.Contains(unaudited, kind.Group) {
@@ -63,8 +59,8 @@ func (s *snapshot) auditScope(copies bool) *audit.Scope {
 			resource.Version = typ.Kind.Version
 		}
 		if slices.ContainsFunc(interests, func(interest policies.Interest) bool { return validatesCreation(interest, kind) }) ||
-			slices.ContainsFunc(native, func(policy boundPolicy) bool { return policy.validatesCreation(kind) }) ||
-			placed && slices.ContainsFunc(s.set.Policies(), func(p *policies.Policy) bool { return p.Kind == "Guardrail" && p.MaySelect(typ) }) {
+			coversCreation(native, kind) ||
+			placed && s.set.Guards(kind.GroupKind) {
 			scope.Resources[kind.GroupKind] = resource
 		}
 	}
@@ -78,8 +74,8 @@ func validatesCreation(interest policies.Interest, kind served.Kind) bool {
 		(slices.Contains(interest.Kinds, kind.Kind) || len(interest.Kinds) == 0)
 }
 
-func (p boundPolicy) validatesCreation(kind served.Kind) bool {
-	return p.Spec.MatchConstraints != nil && slices.ContainsFunc(p.Spec.MatchConstraints.ResourceRules, func(rule registrationv1.NamedRuleWithOperations) bool {
+func coversCreation(rules []registrationv1.NamedRuleWithOperations, kind served.Kind) bool {
+	return slices.ContainsFunc(rules, func(rule registrationv1.NamedRuleWithOperations) bool {
 		return namesOrAll(rule.Operations, registrationv1.Create) && namesOrAll(rule.APIGroups, kind.Group) &&
 			(namesOrAll(rule.Resources, kind.Plural) || slices.Contains(rule.Resources, "*/*") || slices.Contains(rule.Resources, kind.Plural+"/*"))
 	})
@@ -92,9 +88,10 @@ func namesOrAll[T ~string](list []T, name T) bool {
 // auditRevision digests all that a verdict depends on. Tenants' policies act through Placements and
 // Overrides, and CRDs through the resources.
 func (s *snapshot) auditRevision(scope *audit.Scope) string {
-	irrelevant := []string{"PlacementPolicy", "ClusterPlacementPolicy", "ReplicaSchedulingPreference", "OverridePolicy", crdInput}
 	inputs := maps.Clone(s.inputs)
-	maps.DeleteFunc(inputs, func(key inputKey, _ string) bool { return slices.Contains(irrelevant, key.kind) })
+	maps.DeleteFunc(inputs, func(key inputKey, _ string) bool {
+		return key.kind == crdInput || policies.IsPolicy(key.kind) && !policies.KindOf(key.kind).Has(policies.Audited)
+	})
 	digest := fnv.New128a()
 	fmt.Fprint(digest, inputs, scope.Resources, s.expiry.Unix()) // fmt prints maps in key order
 	return string(digest.Sum(nil))

@@ -12,7 +12,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/quiet"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -26,7 +26,7 @@ type delivery struct {
 }
 
 func (h *hub) setupDelivery(d delivery) error {
-	sources := newObjectCache(h.policies, d.informers, func(*policies.Type) bool { return true })
+	sources := newObjectCache(h.policies, d.informers, func(*federated.Type) bool { return true })
 	calm := &quiet.Hub{Period: h.options.QuietPeriod.Duration}
 	if h.options.runs(Scheduler) {
 		err := scheduling.Setup(d.manager, scheduling.Options{

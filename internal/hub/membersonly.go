@@ -17,8 +17,8 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/webhook"
 	"github.com/celfed/celfed/internal/worker"
@@ -55,9 +55,9 @@ func withMembersOnly(configuration *unstructured.Unstructured, lookUp serviceLoo
 		hook, _ := entry.(map[string]any)
 		conditions, _ := hook["matchConditions"].([]any)
 		has, wants := slices.ContainsFunc(conditions, isOurs), false
-		if key, ok := policies.ServiceAt(hook, "clientConfig", "service"); ok {
+		if key, ok := extension.ServiceAt(hook, "clientConfig", "service"); ok {
 			if service, known := lookUp(key); service != nil {
-				wants = admission.NeedsPods(service)
+				wants = extension.NeedsPods(service)
 			} else {
 				wants = has || known && placed
 			}
@@ -78,7 +78,7 @@ func (h *hub) holdsAddOns() bool {
 
 // markMembersOnly stores the difference. set may be nil.
 func (h *hub) markMembersOnly(ctx context.Context, configurations []*unstructured.Unstructured, lookUp serviceLookup, set *policies.Set) error {
-	canRunPods := sync.OnceValues(func() (bool, error) { return admission.CanRunPods(ctx, h.live) })
+	canRunPods := sync.OnceValues(func() (bool, error) { return extension.CanRunPods(ctx, h.live) })
 	var errs []error
 	for _, stored := range configurations {
 		if stored.GetName() == webhook.ConfigurationName {
@@ -142,7 +142,7 @@ func (h *hub) keepMembersOnly(ctx context.Context) error {
 			resources, configurations = append(resources, resource), append(configurations, watched.List(resource)...)
 		}
 		if slices.ContainsFunc(configurations, func(c *unstructured.Unstructured) bool {
-			return c.GetName() != webhook.ConfigurationName && len(policies.CalledServices(c)) > 0
+			return c.GetName() != webhook.ConfigurationName && len(extension.CalledServices(c)) > 0
 		}) {
 			resources = append(resources, serviceResource)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/policies/gate"
 )
 
@@ -29,7 +30,7 @@ type objectCache struct {
 	kinds atomic.Pointer[map[schema.GroupVersionResource]schema.GroupKind]
 
 	// wanted picks the types to hold.
-	wanted func(*policies.Type) bool
+	wanted func(*federated.Type) bool
 	// followed is the snapshot whose types are watched and indexed.
 	followed atomic.Pointer[followedSnapshot]
 
@@ -43,10 +44,10 @@ type objectCache struct {
 
 type followedSnapshot struct {
 	*snapshot
-	referring []*policies.Type
+	referring []*federated.Type
 }
 
-func newObjectCache(store *policyStore, pool *informers.Pool, wanted func(*policies.Type) bool) *objectCache {
+func newObjectCache(store *policyStore, pool *informers.Pool, wanted func(*federated.Type) bool) *objectCache {
 	c := &objectCache{policies: store, wanted: wanted}
 	c.watched = pool.NewSet(c.notify)
 	return c
@@ -75,7 +76,7 @@ func (c *objectCache) follow(ctx context.Context, current *snapshot) {
 	}
 	add(namespaceKind)
 	next := &followedSnapshot{snapshot: current}
-	for _, t := range slices.DeleteFunc(current.set.Types(), func(t *policies.Type) bool { return !c.wanted(t) }) {
+	for _, t := range slices.DeleteFunc(current.set.Types(), func(t *federated.Type) bool { return !c.wanted(t) }) {
 		if add(t.Kind); gate.Refers(t) {
 			next.referring = append(next.referring, t)
 		}

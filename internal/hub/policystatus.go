@@ -25,6 +25,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 // The reasons of a policy's Ready condition.
@@ -129,7 +130,7 @@ func (w *statusWriter) readiness(current *snapshot, entry storedPolicy, stored v
 	if reason, message := current.obstacle(entry); reason != "" {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: truncate.Message(message, maxConditionMessage)}, nil
 	}
-	if kind == "ValidationPolicy" && w.admission == nil {
+	if entry.policy.Has(policies.NeedsWebhook) && w.admission == nil {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonAdmissionOff, Message: "celfed runs without its admission webhook"}, nil
 	}
 	inForce := metav1.Condition{Status: metav1.ConditionTrue, Reason: reasonInForce}
@@ -156,12 +157,12 @@ func (s *snapshot) obstacle(entry storedPolicy) (reason, message string) {
 		value, _, _ := unstructured.NestedString(entry.object.Object, path...)
 		return value
 	}
-	switch entry.object.GetKind() {
-	case "PolicyException":
+	switch {
+	case entry.policy.Has(policies.Expires):
 		if expires, err := time.Parse(time.RFC3339, text("spec", "expires")); err == nil && !s.taken.Before(expires) {
 			return reasonExpired, "it expired at " + text("spec", "expires")
 		}
-	case "FederatedType":
+	case entry.policy.Has(policies.DescribesType):
 		target := schema.GroupVersionKind{Group: text("spec", "target", "group"), Version: text("spec", "target", "version"), Kind: text("spec", "target", "kind")}
 		if _, ok := s.kinds.Resource(target); !ok {
 			return reasonNotServed, fmt.Sprintf("the hub does not serve %s in %s", target.Kind, target.GroupVersion())

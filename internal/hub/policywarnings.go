@@ -77,7 +77,7 @@ func (w *statusWriter) warnings(current *snapshot, entry storedPolicy) []string 
 		warnings = append(warnings, problem.Error())
 	}
 	for i, selector := range entry.policy.Selection().Resources {
-		if entry.policy.Kind == "ValidationPolicy" {
+		if entry.policy.Has(policies.NeedsWebhook) {
 			for _, name := range sets.List(sets.New(w.options.Webhook.unjudgedNamespaces()...).Intersection(sets.New(selector.Namespaces...))) {
 				warnings = append(warnings, fmt.Sprintf("spec.resources[%d].namespaces: writes to %s never reach the webhook", i, name))
 			}

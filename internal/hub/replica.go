@@ -110,9 +110,12 @@ func (r *replica) renew(ctx context.Context) error {
 
 // caughtUp reports whether the store has what became Ready while nobody waited for this replica.
 func (r *replica) caughtUp(ctx context.Context) (bool, error) {
-	for _, kind := range []string{"ValidationPolicy", "Guardrail", "PolicyException", "FederatedType"} {
+	for _, kind := range policies.Kinds() {
+		if kind.Has(policies.Delegated | policies.Native) {
+			continue
+		}
 		var list metav1.PartialObjectMetadataList
-		list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind))
+		list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(kind.Kind))
 		if err := r.live.List(ctx, &list); err != nil {
 			return false, err
 		}

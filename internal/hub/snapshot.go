@@ -42,14 +42,14 @@ type snapshot struct {
 
 // inputKey identifies one thing that went into a set.
 type inputKey struct {
-	kind string // a policy's kind, or one of the constants below
+	kind schema.GroupKind // a policy's, or one of those below
 	id   string
 }
 
-const (
-	crdInput        = "CustomResourceDefinition"
-	paramInput      = "parameter"
-	discoveredInput = "discovered"
+var (
+	crdInput        = schema.GroupKind{Kind: "CustomResourceDefinition"}
+	paramInput      = schema.GroupKind{Kind: "parameter"}
+	discoveredInput = schema.GroupKind{Kind: "discovered"}
 )
 
 // storedPolicy is a policy object and what it compiled to.
@@ -118,7 +118,9 @@ func (s *snapshot) advance(stored storedObjects, now time.Time) *snapshot {
 func sameTypes(a, b *snapshot) bool {
 	types := func(s *snapshot) map[inputKey]string {
 		inputs := maps.Clone(s.inputs)
-		maps.DeleteFunc(inputs, func(key inputKey, _ string) bool { return key.kind != crdInput && key.kind != "FederatedType" })
+		maps.DeleteFunc(inputs, func(key inputKey, _ string) bool {
+			return key.kind != crdInput && !policies.KindOf(key.kind).Has(policies.DescribesType)
+		})
 		return inputs
 	}
 	sameVersions := func(a, b served.Kind) bool { return slices.Equal(a.Versions, b.Versions) }
@@ -136,7 +138,7 @@ func (s *snapshot) compiled() []*policies.Policy {
 func (stored storedObjects) revisions() map[inputKey]string {
 	revisions := map[inputKey]string{}
 	for _, obj := range stored.policies {
-		revisions[inputKey{obj.GetKind(), string(obj.GetUID())}] = strconv.FormatInt(obj.GetGeneration(), 10)
+		revisions[inputKey{obj.GroupVersionKind().GroupKind(), string(obj.GetUID())}] = strconv.FormatInt(obj.GetGeneration(), 10)
 	}
 	for _, obj := range stored.params {
 		revisions[inputKey{paramInput, string(obj.GetUID())}] = obj.GetResourceVersion()

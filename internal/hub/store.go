@@ -21,6 +21,7 @@ import (
 
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/served"
+	"github.com/celfed/celfed/internal/paramref"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
@@ -241,10 +242,12 @@ func (s *policyStore) read(ctx context.Context, kinds served.Kinds) (stored stor
 	return stored, complete
 }
 
-func (s *policyStore) referredTo(resource schema.GroupVersionResource, references paramRefs) []*unstructured.Unstructured {
+// referredTo leaves out what no binding means, or a policy with a ConfigMap for its parameters would make
+// every change to any ConfigMap a change of policy.
+func (s *policyStore) referredTo(resource schema.GroupVersionResource, references []paramref.Ref) []*unstructured.Unstructured {
 	var params []*unstructured.Unstructured
 	for _, obj := range s.watched.List(resource) {
-		if references.mayMean(obj) {
+		if slices.ContainsFunc(references, func(ref paramref.Ref) bool { return ref.Matches(obj) }) {
 			params = append(params, obj)
 		}
 	}

@@ -72,7 +72,7 @@ func (u *unfederated) search(ctx context.Context, watched *informers.Set) (_ map
 	}
 	var resources []schema.GroupVersionResource
 	for _, kind := range current.kinds.Sorted() {
-		if kind.Stored && current.set.MayAskInVain(kind.GroupKind, kind.Resource().GroupResource()) {
+		if kind.Stored && current.set.MaySelectUnfederated(kind.GroupKind, kind.Resource().GroupResource()) {
 			resources = append(resources, kind.Resource())
 		}
 	}
@@ -91,14 +91,14 @@ func (u *unfederated) search(ctx context.Context, watched *informers.Set) (_ map
 	selected := map[*policies.Policy][]policies.Key{}
 	for _, resource := range resources {
 		for _, object := range watched.List(resource) {
-			if rule := current.set.AsksInVain(ctx, object, resource.GroupResource(), namespace(object.GetNamespace())); rule != nil {
+			if rule := current.set.SelectsUnfederated(ctx, object, resource.GroupResource(), namespace(object.GetNamespace())); rule != nil {
 				selected[rule.Policy] = append(selected[rule.Policy], policies.KeyOf(object))
 			}
 		}
 	}
 	found := map[*policies.Policy]string{}
 	for _, policy := range current.set.Policies() {
-		if strings.HasSuffix(policy.Kind, "PlacementPolicy") {
+		if policy.Has(policies.Places) {
 			found[policy] = describeUnfederated(selected[policy])
 		}
 	}

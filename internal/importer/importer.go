@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -47,7 +48,7 @@ func (o Omission) String() string { return o.Key.String() + ": " + o.Reason }
 // running is one object on all the members that have it.
 type running struct {
 	key scheduler.Key
-	typ *policies.Type
+	typ *federated.Type
 	// copies holds it by member, without what is that member's alone.
 	copies map[string]*unstructured.Unstructured
 	// partner links an autoscaler and its target, which are imported together or not at all.

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
@@ -117,7 +118,7 @@ func (in *Input) requestFor(edit Edit, change Change) *policies.Request {
 func (in *Input) merged(d *manifest.Document, options Options) *manifest.Document {
 	prepared, _ := in.Stored(d, options) // With reports the problems
 	old := in.Find(prepared.Key())
-	if old == nil || policies.IsPolicy(d.Key().GroupKind()) && policies.NullsInMerges(d.Object.Object) != nil {
+	if old == nil || policies.IsPolicy(d.Key().GroupKind()) && admission.NullsInMerges(d.Object.Object) != nil {
 		return d
 	}
 	next := *d

@@ -10,7 +10,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Discovers reports whether a resource is federated unless a FederatedType says otherwise.
@@ -41,12 +41,12 @@ func (in *Input) discover(crds []*apiextensionsv1.CustomResourceDefinition) (kin
 }
 
 // discoveryOf reads what a live hub's Hub object says, if that is among the documents.
-func discoveryOf(documents []*manifest.Document) *policies.Discovery {
+func discoveryOf(documents []*manifest.Document) *federated.Discovery {
 	for _, d := range documents {
 		var hub v1alpha1.Hub
 		if d.Object.GroupVersionKind() == v1alpha1.GroupVersion.WithKind("Hub") && d.Object.GetName() == v1alpha1.HubName &&
 			apiruntime.DefaultUnstructuredConverter.FromUnstructured(d.Object.Object, &hub) == nil && hub.Status.AllTypes != nil {
-			return &policies.Discovery{AllTypes: *hub.Status.AllTypes, Dedicated: hub.Status.Dedicated}
+			return &federated.Discovery{AllTypes: *hub.Status.AllTypes, Dedicated: hub.Status.Dedicated}
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	apiruntime "k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -118,15 +117,4 @@ func (in *Input) Source(ctx context.Context, d *manifest.Document, now time.Time
 	}
 	source, _ := in.Set.Source(ctx, d.Object, in.Namespace(d.Object.GetNamespace()), now) // the decision has the error
 	return source
-}
-
-// NativeRules returns the resource rules of every ValidatingAdmissionPolicy.
-func (in *Input) NativeRules() []admissionregistrationv1.NamedRuleWithOperations {
-	var rules []admissionregistrationv1.NamedRuleWithOperations
-	for _, e := range in.entries {
-		if policy, ok := e.typed.(*nativePolicy); ok && policy.Spec.MatchConstraints != nil {
-			rules = append(rules, policy.Spec.MatchConstraints.ResourceRules...)
-		}
-	}
-	return rules
 }

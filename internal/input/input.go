@@ -10,6 +10,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // SuiteKind is the kind of a `celfed test` suite. Suites live beside policies, and loading passes them over.
@@ -36,7 +37,7 @@ type Input struct {
 	namespaces map[string]*corev1.Namespace
 	parameters map[*manifest.Document]bool
 	// discovery is a dedicated hub's for files, and a live hub's own where that can be read.
-	discovery *policies.Discovery
+	discovery *federated.Discovery
 	// discovered is the kinds that a live hub has placed although they have no FederatedType.
 	discovered []schema.GroupVersionKind
 }

@@ -13,10 +13,12 @@ import (
 	apiruntime "k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Options say how documents are loaded.
@@ -43,7 +45,7 @@ type entry struct {
 // Load prepares and compiles documents, in whatever order they come, and finds all their problems.
 // The documents are not changed. If a problem is an error, the Input lacks what it concerns.
 func Load(documents []*manifest.Document, options Options) (*Input, manifest.Problems) {
-	return (&Input{Catalog: manifest.NewCatalog(), discovery: &policies.Discovery{Dedicated: true}}).With(documents, options)
+	return (&Input{Catalog: manifest.NewCatalog(), discovery: &federated.Discovery{Dedicated: true}}).With(documents, options)
 }
 
 // With returns the input as it would be after applying more documents, which replace those of the same
@@ -94,7 +96,7 @@ func prepare(catalog *manifest.Catalog, documents []*manifest.Document, options 
 
 func (e *entry) prepare(catalog *manifest.Catalog, options Options) {
 	d := e.document
-	e.problems = append(promoteNative(d), catalog.Prepare(d, manifest.Options{Namespace: options.Namespace})...)
+	e.problems = catalog.Prepare(d, manifest.Options{Namespace: options.Namespace})
 	if policies.IsPolicy(d.Object.GroupVersionKind().GroupKind()) {
 		e.compile()
 	}
@@ -114,7 +116,7 @@ func (e *entry) compile() {
 	if err != nil && !isList {
 		found = policies.Problems{{Message: err.Error()}}
 	}
-	for _, problem := range append(found, policies.NullsInMerges(e.written)...) {
+	for _, problem := range append(found, admission.NullsInMerges(e.written)...) {
 		if len(schemaErrors) > 0 && problem.Line == 0 {
 			continue
 		}
@@ -136,7 +138,7 @@ func newTyped(d *manifest.Document) apiruntime.Object {
 	case kind == v1alpha1.GroupVersion.WithKind("Override"):
 		return &v1alpha1.Override{}
 	default:
-		return newNative(kind)
+		return nil
 	}
 }
 

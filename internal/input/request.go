@@ -59,7 +59,7 @@ func (in *Input) DeleteRequest(d *manifest.Document, now time.Time) *policies.Re
 func (in *Input) Admit(ctx context.Context, request *policies.Request) policies.Verdict {
 	verdict := in.Set.Validate(ctx, request)
 	if !reachesWebhook(request) {
-		verdict.Violations = slices.DeleteFunc(verdict.Violations, func(v policies.Violation) bool { return v.Policy.Kind != "ValidatingAdmissionPolicy" })
+		verdict.Violations = slices.DeleteFunc(verdict.Violations, func(v policies.Violation) bool { return !v.Policy.Has(policies.Native) })
 	}
 	return verdict
 }

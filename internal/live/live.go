@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
@@ -81,7 +82,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	needed := func(k kind) bool { return isNeeded(k, current, options) || isParameter(k, changed.Set) }
 	sources, refused, err := r.list(ctx, func(k kind) bool {
 		return !isConfiguration(k) && (needed(k) || isPlaced(k, current.Set) || isPlaced(k, changed.Set) ||
-			k.watchable && current.Discovers(k.resource().GroupResource()) || options.Extensions && policies.CallsServices(k.GroupKind()) ||
+			k.watchable && current.Discovers(k.resource().GroupResource()) || options.Extensions && extension.CallsServices(k.GroupKind()) ||
 			options.Judged && (isJudged(k, current) || isJudged(k, changed)))
 	})
 	if err != nil {
@@ -169,7 +170,7 @@ func isJudged(k kind, in *input.Input) bool {
 	}
 	return slices.ContainsFunc(in.Set.Interests(), func(i policies.Interest) bool {
 		return (len(i.APIGroups) == 0 || covers(i.APIGroups, k.Group)) && (len(i.Kinds) == 0 || covers(i.Kinds, k.Kind))
-	}) || slices.ContainsFunc(in.NativeRules(), func(rule admissionregistrationv1.NamedRuleWithOperations) bool {
+	}) || slices.ContainsFunc(in.Set.NativeRules(), func(rule admissionregistrationv1.NamedRuleWithOperations) bool {
 		return covers(rule.APIGroups, k.Group) && (covers(rule.Resources, k.plural) || slices.Contains(rule.Resources, "*/*"))
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/input"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -25,7 +25,7 @@ func (h *Hub) Unplaced(ctx context.Context, dedicated bool) []input.Unplaced {
 	}
 	return slices.DeleteFunc(h.Input.Unplaced(ctx, decided.Has), func(u input.Unplaced) bool {
 		object := u.Document.Object
-		if h.Set.AsksInVain(ctx, object, u.Document.Resource.GroupResource(), h.Input.Namespace(object.GetNamespace())) != nil {
+		if h.Set.SelectsUnfederated(ctx, object, u.Document.Resource.GroupResource(), h.Input.Namespace(object.GetNamespace())) != nil {
 			return true // its policy's status has it
 		}
 		return !dedicated && !placed.HasAny(tiesOf(object)...) && (!u.Document.IsCRD() || !placed.Has(tie{byDefinition, object.GetName()}))
@@ -52,7 +52,7 @@ func tiesOf(object *unstructured.Unstructured) []tie {
 		{byRelease, object.GetAnnotations()[input.HelmReleaseAnnotation]},
 		{byRelease, object.GetLabels()["app.kubernetes.io/instance"]},
 	}
-	for _, service := range policies.CalledServices(object) {
+	for _, service := range extension.CalledServices(object) {
 		ties = append(ties, tie{byNamespace, service.Namespace})
 	}
 	return slices.DeleteFunc(ties, func(t tie) bool { return t.name == "" })

@@ -19,6 +19,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -49,7 +50,7 @@ type decision struct {
 	why       verdict // it is stalled
 	now       time.Time
 	set       *policies.Set
-	typ       *policies.Type
+	typ       *federated.Type
 	placement *v1alpha1.Placement        // read-only; nil if none
 	object    *unstructured.Unstructured // read-only; nil if gone
 

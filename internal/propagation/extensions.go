@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
 )
@@ -19,7 +20,7 @@ func (c *controller) awaitedBackend(ctx context.Context, r *round, member string
 	if rendered == nil {
 		return "", nil
 	}
-	for _, service := range policies.CalledServices(rendered) {
+	for _, service := range extension.CalledServices(rendered) {
 		if coming, err := c.isOnItsWay(ctx, r, applier.Key(service), member); coming || err != nil {
 			return "waits for " + service.String(), err
 		}

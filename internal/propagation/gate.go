@@ -60,7 +60,7 @@ func (d *decision) unread() error {
 	return d.hub.err
 }
 
-func objectionTo(ruling gate.Ruling) objection {
+func objectionTo(ruling gate.Result) objection {
 	if refusal := ruling.Refusal(); refusal != nil {
 		return objection{message: refusal.String(), evicts: refusal.Evicts()}
 	}

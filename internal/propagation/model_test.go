@@ -11,7 +11,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 type shares map[string]int32
@@ -112,7 +112,7 @@ func (m *model) carryOut(at *site) {
 	}
 	record.Replicas = at.step.replicas
 	if has := m.copies[at.name]; has == nil || !reflect.DeepEqual(has.Record, record) {
-		m.copies[at.name] = &applier.Copy{Record: record, Health: policies.Health{State: v1alpha1.CopyProgressing}}
+		m.copies[at.name] = &applier.Copy{Record: record, Health: federated.Health{State: v1alpha1.CopyProgressing}}
 	}
 }
 

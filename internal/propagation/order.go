@@ -13,6 +13,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
@@ -53,7 +54,7 @@ func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *site
 			return "waits for " + need.String(), err
 		}
 	}
-	if at.seen.Copy == nil && policies.CallsServices(r.key.GroupKind()) {
+	if at.seen.Copy == nil && extension.CallsServices(r.key.GroupKind()) {
 		return c.awaitedBackend(ctx, r, at.name)
 	}
 	return c.awaitedLimit(ctx, r, at.name)

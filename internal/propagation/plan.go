@@ -9,7 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // situation is all that is known of one object across the fleet at one moment. Planning reads
@@ -159,7 +159,7 @@ func (at *site) hadRevision() bool {
 
 // health judges the site's copy, which must exist. A ConfigMap or Secret is as healthy as the
 // workloads that use it.
-func (s *situation) health(at *site) policies.Health {
+func (s *situation) health(at *site) federated.Health {
 	health := at.seen.Copy.Health
 	if !s.key.IsConfiguration() {
 		return health

@@ -16,20 +16,20 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 const observedGeneration = "observedGeneration"
 
 // sum is what a source's status is made from, on a dedicated hub.
 type sum struct {
-	typ    *policies.Type
+	typ    *federated.Type
 	source *unstructured.Unstructured
 	// copies has one without a status for each that is missing or out of sight, so that what must
 	// hold of all copies does not hold yet.
 	copies    []*unstructured.Unstructured
 	delivered bool
-	demand    policies.Demand
+	demand    federated.Demand
 	failed    bool // a copy of the current revision has failed, which is the end of waiting
 }
 
@@ -66,10 +66,10 @@ func (r *round) sum(made *report) *sum {
 	return total
 }
 
-func (r *round) demandOf(made *report) policies.Demand {
+func (r *round) demandOf(made *report) federated.Demand {
 	// A decision's spec is written before its status, which alone says what fits nowhere.
 	decided := r.placement.IsHandWritten() || scheduledOf(r.placement) != nil
-	demand := policies.Demand{
+	demand := federated.Demand{
 		Replicas: ptr.Deref(made.totals.replicas, 0),
 		Met:      decided && made.delivered.holds && made.healthy.holds && unplaced(r.placement) == 0,
 	}

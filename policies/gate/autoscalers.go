@@ -10,6 +10,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // ErrNoTarget is the error of an autoscaler whose range Guardrails cannot judge yet.
@@ -19,22 +20,22 @@ var ErrNoTarget = errors.New("the hub does not have it to place, so its Guardrai
 type Range struct{ Min, Max int32 }
 
 // RangeOf returns an autoscaler's range.
-func RangeOf(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
+func RangeOf(t *federated.Type, autoscaler *unstructured.Unstructured) Range {
 	least, most := t.ScaleRange(autoscaler)
 	most = max(most, 1)
 	return Range{min(least, most), most}
 }
 
-// reach widens a range to every count that the autoscaler may give its target.
-func (r Range) reach(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
+// widen extends a range to every count that the autoscaler may give its target.
+func (r Range) widen(t *federated.Type, autoscaler *unstructured.Unstructured) Range {
 	for _, n := range t.OtherScaleCounts(autoscaler) {
 		r = Range{min(r.Min, n), max(r.Max, n)}
 	}
 	return r
 }
 
-func reachOf(t *policies.Type, autoscaler *unstructured.Unstructured) Range {
-	return RangeOf(t, autoscaler).reach(t, autoscaler)
+func fullRangeOf(t *federated.Type, autoscaler *unstructured.Unstructured) Range {
+	return RangeOf(t, autoscaler).widen(t, autoscaler)
 }
 
 // On returns the part of the range that an autoscaler gets from its target's share. narrowed says that this
@@ -48,30 +49,30 @@ func (r Range) On(share v1alpha1.ClusterShare) (part Range, narrowed, ok bool) {
 }
 
 // judgeCounts judges the copy at the count that it starts with, and at both ends of each range that it can run in.
-func (g *Gate) judgeCounts(ctx context.Context, request Request, ruling *Ruling) {
+func (g *Gate) judgeCounts(ctx context.Context, request Request, result *Result) {
 	itself := Finding{Object: g.own.Key}
 	if request.Share == nil {
-		ruling.add(itself, ruling.Copy.Screen(ctx, request.Member))
+		result.add(itself, result.Copy.Screen(ctx, request.Member))
 		return
 	}
 	resized := g.resized(ctx, request)
-	ends := g.ends(ctx, request, ruling.Copy)
+	ends := g.ends(ctx, request, result.Copy)
 	if len(ends) == 0 {
-		ruling.add(itself, ruling.Copy.Judge(ctx, request.Member, *request.Share, resized))
+		result.add(itself, result.Copy.Judge(ctx, request.Member, *request.Share, resized))
 	}
-	judgeEnds(ctx, request, ruling.Copy, ends, resized, ruling)
+	judgeEnds(ctx, request, result.Copy, ends, resized, result)
 }
 
 // judgeEnds judges a copy at each finding's count. Admission has let the hub's own object be scaled
 // down, so below the highest count only Guardrails have a say, unless the total was changed.
-func judgeEnds(ctx context.Context, request Request, rendered *policies.Copy, ends []Finding, resized bool, ruling *Ruling) {
+func judgeEnds(ctx context.Context, request Request, rendered *policies.Copy, ends []Finding, resized bool, result *Result) {
 	slices.SortStableFunc(ends, func(a, b Finding) int { return cmp.Compare(b.Replicas, a.Replicas) })
 	for i, end := range slices.CompactFunc(ends, func(a, b Finding) bool { return a.Replicas == b.Replicas }) {
 		violations := rendered.Judge(ctx, request.Member, v1alpha1.ClusterShare{Replicas: &end.Replicas}, resized)
 		if i > 0 && !resized {
 			violations = guardrails(violations)
 		}
-		ruling.add(end, violations)
+		result.add(end, violations)
 	}
 }
 
@@ -125,27 +126,27 @@ func (g *Gate) rangeOf(ctx context.Context, key policies.Key, request Request) (
 	t := o.Source.Type
 	if o.handWritten != nil {
 		_, listed := shareOf(o.handWritten, request.Member)
-		return reachOf(t, rendered.Object), listed
+		return fullRangeOf(t, rendered.Object), listed
 	}
 	if intent, _ := o.Source.Intent(ctx); intent.GoesNowhere() {
 		return Range{}, false
 	}
 	part, narrowed, ok := RangeOf(t, o.Source.Object).On(*request.Share)
 	if narrowed {
-		return part.reach(t, rendered.Object), true
+		return part.widen(t, rendered.Object), true
 	}
-	return reachOf(t, rendered.Object), ok
+	return fullRangeOf(t, rendered.Object), ok
 }
 
 // judgeScaleTarget refuses an autoscaler that could give its target a count which the member may not run.
 // Refusing the target is not enough: one that is held goes on running, and being scaled.
-func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, ruling *Ruling) {
+func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, result *Result) {
 	t := g.own.Source.Type
 	if !t.IsAutoscaler() || request.Share == nil {
 		return
 	}
-	key := policies.KeyIn(g.own.Key.Namespace, t.ScaleTarget(ruling.Copy.Object))
-	scaled := reachOf(t, ruling.Copy.Object)
+	key := policies.KeyIn(g.own.Key.Namespace, t.ScaleTarget(result.Copy.Object))
+	scaled := fullRangeOf(t, result.Copy.Object)
 	least, most := Finding{Object: key, Relation: Scales, Replicas: scaled.Min}, Finding{Object: key, Relation: Scales, Replicas: scaled.Max}
 	var rendered *policies.Copy
 	target, _ := g.other(ctx, key)
@@ -153,16 +154,16 @@ func (g *Gate) judgeScaleTarget(ctx context.Context, request Request, ruling *Ru
 		rendered, most.Err = g.copyOf(ctx, target, request.Member)
 	}
 	if most.Err != nil && g.set.Guards(key.GroupKind()) {
-		ruling.Findings = append(ruling.Findings, most)
+		result.Findings = append(result.Findings, most)
 	} else if rendered != nil {
-		judgeEnds(ctx, request, rendered, []Finding{most, least}, false, ruling)
-		ruling.fail(g.own, Itself, g.overreach(ctx, target, scaled, request))
+		judgeEnds(ctx, request, rendered, []Finding{most, least}, false, result)
+		result.fail(g.own, Itself, g.checkTenantScaling(ctx, target, scaled, request))
 	}
 }
 
-// overreach returns an error if a tenant's autoscaler resizes the platform's workload, or a tenant's
+// checkTenantScaling returns an error if a tenant's autoscaler resizes the platform's workload, or a tenant's
 // Placement the platform's autoscaler.
-func (g *Gate) overreach(ctx context.Context, target *Object, scaled Range, request Request) error {
+func (g *Gate) checkTenantScaling(ctx context.Context, target *Object, scaled Range, request Request) error {
 	own := g.own.Source
 	if target.handWritten != nil {
 		share, _ := shareOf(target.handWritten, request.Member)
@@ -174,7 +175,7 @@ func (g *Gate) overreach(ctx context.Context, target *Object, scaled Range, requ
 			return own.TenantMayEdit(ctx, edited)
 		}
 	}
-	return cmp.Or(mayScale(ctx, own, target.Source, reachOf(own.Type, own.Object)), mayScale(ctx, own, target.Source, scaled))
+	return cmp.Or(mayScale(ctx, own, target.Source, fullRangeOf(own.Type, own.Object)), mayScale(ctx, own, target.Source, scaled))
 }
 
 // Autoscalers returns the source's autoscalers that go wherever it does, by name.
@@ -206,7 +207,7 @@ func (g *Gate) Heeds(ctx context.Context, autoscaler policies.Key) error {
 	if o == nil || o.Source == nil {
 		return nil
 	}
-	return mayScale(ctx, o.Source, g.own.Source, reachOf(o.Source.Type, o.Source.Object))
+	return mayScale(ctx, o.Source, g.own.Source, fullRangeOf(o.Source.Type, o.Source.Object))
 }
 
 // mayScale judges a tenant's autoscaler of the platform's workload as their update of the count.

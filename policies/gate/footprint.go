@@ -8,8 +8,8 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// Footprint is what a gate's rulings so far have depended on. Two members for which each of the policies
-// has the same [policies.Policy.Outlook] get the same rulings, unless Names is set.
+// Footprint is what a gate's results so far have depended on. Two members for which each of the policies
+// has the same [policies.Policy.Fingerprint] get the same results, unless Names is set.
 type Footprint struct {
 	// Policies is Guardrails and override policies. It only grows.
 	Policies []*policies.Policy
@@ -19,7 +19,7 @@ type Footprint struct {
 	Names bool
 }
 
-// Footprint returns what the rulings so far have depended on. It must not be changed.
+// Footprint returns what the results so far have depended on. It must not be changed.
 func (g *Gate) Footprint() Footprint { return g.footprint }
 
 func (f *Footprint) addCopy(ctx context.Context, o *Object, rendered *policies.Copy) {

@@ -18,7 +18,7 @@ import (
 )
 
 // Hub gives the gate what stands around a source. All that it returns is only read. One that cannot
-// answer remembers so, and its caller then discards the ruling.
+// answer remembers so, and its caller then discards the result.
 type Hub interface {
 	// Object returns nil for one that does not exist.
 	Object(context.Context, policies.Key) *unstructured.Unstructured
@@ -47,7 +47,7 @@ type Gate struct {
 // New returns the gate for a source.
 func New(source *policies.Source, hub Hub) *Gate {
 	g := &Gate{hub: hub, own: &Object{Key: source.Key(), Source: source}, others: map[policies.Key]*Object{}, missing: map[policies.Key]bool{}}
-	g.set, g.namespace, g.now = source.Circumstances()
+	g.set, g.namespace, g.now = source.Inputs()
 	return g
 }
 
@@ -67,22 +67,22 @@ type Request struct {
 func (r Request) isHandWritten() bool { return r.Placement != nil && r.Placement.IsHandWritten() }
 
 // Judge renders a copy, and judges all that the member would get and run with it.
-func (g *Gate) Judge(ctx context.Context, request Request) Ruling {
-	var ruling Ruling
+func (g *Gate) Judge(ctx context.Context, request Request) Result {
+	var result Result
 	if request.isHandWritten() {
-		ruling.fail(g.own, Itself, g.own.Source.Pinnable(ctx))
+		result.fail(g.own, Itself, g.own.Source.Pinnable(ctx))
 	}
 	var err error
-	if ruling.Copy, err = g.render(ctx, request); err != nil {
-		ruling.fail(g.own, Itself, err)
+	if result.Copy, err = g.render(ctx, request); err != nil {
+		result.fail(g.own, Itself, err)
 	} else {
-		g.judgeCounts(ctx, request, &ruling)
-		g.judgeScaleTarget(ctx, request, &ruling)
-		g.judgeDependencies(ctx, request, &ruling)
+		g.judgeCounts(ctx, request, &result)
+		g.judgeScaleTarget(ctx, request, &result)
+		g.judgeDependencies(ctx, request, &result)
 	}
-	g.judgeNamespace(ctx, request, &ruling)
-	g.judgeUsers(ctx, request, &ruling)
-	return ruling
+	g.judgeNamespace(ctx, request, &result)
+	g.judgeUsers(ctx, request, &result)
+	return result
 }
 
 func (g *Gate) render(ctx context.Context, request Request) (rendered *policies.Copy, err error) {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // References returns the objects that this one bears on although they do not name it: an autoscaler's
@@ -33,12 +34,12 @@ func References(ctx context.Context, set *policies.Set, object *unstructured.Uns
 }
 
 // Refers reports whether a type's objects can have [References].
-func Refers(t *policies.Type) bool {
+func Refers(t *federated.Type) bool {
 	return t.Enabled && (t.IsAutoscaler() || t.IsLimit() || t.UsesData())
 }
 
 // MayRefer reports whether a type's objects can have a key among their [References].
-func MayRefer(t *policies.Type, key policies.Key) bool {
+func MayRefer(t *federated.Type, key policies.Key) bool {
 	switch {
 	case key.IsNamespace():
 		return t.IsLimit()

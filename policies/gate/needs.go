@@ -10,27 +10,27 @@ import (
 )
 
 // judgeNamespace refuses a member that may not have the source's Namespace, even if it has it already.
-func (g *Gate) judgeNamespace(ctx context.Context, request Request, ruling *Ruling) {
+func (g *Gate) judgeNamespace(ctx context.Context, request Request, result *Result) {
 	if g.own.Key.Namespace == "" {
 		return
 	}
 	if namespace, _ := g.other(ctx, policies.NamespaceKey(g.own.Key.Namespace)); namespace != nil {
-		g.judgeNeeded(ctx, namespace, request.Member, ruling)
+		g.judgeNeeded(ctx, namespace, request.Member, result)
 	}
 }
 
 // judgeDependencies refuses a member that may not have something which the copy needs, or which that needs.
-func (g *Gate) judgeDependencies(ctx context.Context, request Request, ruling *Ruling) {
-	targets, err := g.dependencies(ctx, request, ruling.Copy)
-	ruling.fail(g.own, Itself, err)
-	ruling.Needs, ruling.Missing = g.resolve(ctx, targets, nil)
-	ruling.Missing = slices.DeleteFunc(ruling.Missing, func(target v1alpha1.Target) bool { return ruling.Copy.DoesWithout(ctx, target) })
+func (g *Gate) judgeDependencies(ctx context.Context, request Request, result *Result) {
+	targets, err := g.dependencies(ctx, request, result.Copy)
+	result.fail(g.own, Itself, err)
+	result.Needs, result.Missing = g.resolve(ctx, targets, nil)
+	result.Missing = slices.DeleteFunc(result.Missing, func(target v1alpha1.Target) bool { return result.Copy.DoesWithout(ctx, target) })
 
-	all := slices.Clip(ruling.Needs)
+	all := slices.Clip(result.Needs)
 	for i := 0; i < len(all); i++ {
-		if rendered := g.judgeNeeded(ctx, all[i], request.Member, ruling); rendered != nil {
+		if rendered := g.judgeNeeded(ctx, all[i], request.Member, result); rendered != nil {
 			further, err := rendered.Dependencies(ctx)
-			ruling.fail(all[i], Needs, err)
+			result.fail(all[i], Needs, err)
 			all, _ = g.resolve(ctx, further, all)
 		}
 	}
@@ -75,14 +75,14 @@ func (g *Gate) resolve(ctx context.Context, targets []v1alpha1.Target, objects [
 }
 
 // judgeNeeded returns the object's copy, or nil if it has none.
-func (g *Gate) judgeNeeded(ctx context.Context, o *Object, member *engine.Cluster, ruling *Ruling) *policies.Copy {
+func (g *Gate) judgeNeeded(ctx context.Context, o *Object, member *engine.Cluster, result *Result) *policies.Copy {
 	rendered, err := g.copyOf(ctx, o, member)
-	if ruling.fail(o, Needs, err); err != nil {
+	if result.fail(o, Needs, err); err != nil {
 		return nil
 	}
 	// An Ingress holds nothing of a Secret that has to leave, so it need not leave too.
 	own := g.own.Source.Type
 	spares := !o.Key.IsNamespace() && own.HasDependencies() && !own.UsesData()
-	ruling.add(Finding{Object: o.Key, Relation: Needs, spares: spares}, rendered.Screen(ctx, member))
+	result.add(Finding{Object: o.Key, Relation: Needs, spares: spares}, rendered.Screen(ctx, member))
 	return rendered
 }

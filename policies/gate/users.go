@@ -16,13 +16,13 @@ var (
 )
 
 // judgeUsers keeps data from a member where Guardrails forbid every workload that names it.
-func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) {
+func (g *Gate) judgeUsers(ctx context.Context, request Request, result *Result) {
 	kind := g.own.Key.GroupKind()
 	if !g.set.HasGuardrails() || !slices.Contains(dataKinds, kind) {
 		return
 	}
 	var refusal *Finding
-	ruling.Unused = true
+	result.Unused = true
 	// The hub can make a Secret again, but not what a volume holds.
 	evicted := kind != claimKind
 	for _, key := range g.referringObjects(ctx) {
@@ -30,13 +30,13 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) 
 		if user == nil || user.Source == nil || !user.Source.Type.UsesData() {
 			continue
 		}
-		ruling.Unused = false
+		result.Unused = false
 		rendered, err := g.copyOf(ctx, user, request.Member)
 		if err != nil { // a broken override must not let the data go
 			rendered, evicted = user.Source.Plain(), false
 			g.footprint.addCopy(ctx, user, rendered)
 		}
-		var own Ruling
+		var own Result
 		own.add(Finding{Object: key, Relation: OnlyFor}, guardrails(rendered.Screen(ctx, request.Member)))
 		forbids := own.Refusal()
 		if forbids == nil {
@@ -48,7 +48,7 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, ruling *Ruling) 
 	}
 	if refusal != nil {
 		refusal.spares = !evicted
-		ruling.note(*refusal)
+		result.note(*refusal)
 	}
 }
 

@@ -86,7 +86,7 @@ func (o *checkOptions) emptiness(in *input.Input, report *checkReport) manifest.
 		if in.Origin(policy) != nil {
 			loaded++
 		}
-		if policy.Kind == "ValidationPolicy" || policy.Kind == "ValidatingAdmissionPolicy" {
+		if policy.Has(policies.JudgesWrites) {
 			validating++
 		}
 	}

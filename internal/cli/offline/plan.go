@@ -12,9 +12,9 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/explain"
+	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/page"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -156,7 +156,7 @@ func noteOmissions(cmd *cobra.Command, in *input.Input, plan *input.Plan) {
 		output.Warnf(cmd.ErrOrStderr(), "nothing is placed: no placement policy selects an object of a federated kind")
 	}
 	for _, d := range in.Objects {
-		if hazard := policies.HazardOf(d.Object); hazard != nil {
+		if hazard := extension.HazardOf(d.Object); hazard != nil {
 			output.Warnf(cmd.ErrOrStderr(), "%s: %s: %s: the hub may refuse it: %s", d.At(hazard.Field), scheduler.KeyOf(d.Object), hazard.Field, hazard.Message)
 		}
 	}

@@ -109,19 +109,26 @@ func (t *tally) usesOf(exception *policies.Policy) *v1alpha1.ExceptionUses {
 	return uses
 }
 
+// counted is a policy whose status counts the objects that pass and fail.
+type counted interface {
+	client.Object
+	AuditCounts() *v1alpha1.AuditCounts
+}
+
 // writeCounts brings the status of each security policy up to date with the tally.
 func (a *auditor) writeCounts(ctx context.Context) error {
 	var errs []error
 	for _, policy := range a.currentScope().Policies.Policies() {
-		switch policy.Kind {
-		case "ValidationPolicy":
-			errs = append(errs, writeAudit(ctx, a, policy, &v1alpha1.ValidationPolicy{}, a.tally.countsOf,
-				func(stored *v1alpha1.ValidationPolicy) *v1alpha1.AuditCounts { return stored.Status.Audit }))
-		case "Guardrail":
-			errs = append(errs, writeAudit(ctx, a, policy, &v1alpha1.Guardrail{}, a.tally.countsOf,
-				func(stored *v1alpha1.Guardrail) *v1alpha1.AuditCounts { return stored.Status.Audit }))
-		case "PolicyException":
-			errs = append(errs, writeAudit(ctx, a, policy, &v1alpha1.PolicyException{}, a.tally.usesOf,
+		if !policy.Has(policies.Audited) || policy.Has(policies.Native) {
+			continue
+		}
+		stored, err := a.live.Scheme().New(v1alpha1.GroupVersion.WithKind(policy.Kind))
+		errs = append(errs, err)
+		switch stored := stored.(type) {
+		case counted:
+			errs = append(errs, writeAudit(ctx, a, policy, stored, a.tally.countsOf, counted.AuditCounts))
+		case *v1alpha1.PolicyException:
+			errs = append(errs, writeAudit(ctx, a, policy, stored, a.tally.usesOf,
 				func(stored *v1alpha1.PolicyException) *v1alpha1.ExceptionUses { return stored.Status.Audit }))
 		}
 	}

@@ -28,17 +28,15 @@ func (s Settings) adviceEntries(set *policies.Set, kinds served.Kinds) []registr
 		return nil
 	}
 	var placing []*policies.Policy
-	guarded := false
 	for _, policy := range set.Policies() {
-		guarded = guarded || policy.Kind == "Guardrail"
-		if policy.Kind == "PlacementPolicy" || policy.Kind == "ClusterPlacementPolicy" {
+		if policy.Has(policies.Places) {
 			placing = append(placing, policy)
 		}
 	}
 	rules, namespaces := ruleSet{}, sets.New[string]()
 	for _, typ := range set.Types() {
 		kind, ok := kinds[typ.Kind.GroupKind()]
-		if !ok || !typ.RunsToEnd() && kind.Kind != "CronJob" && !typ.IsAutoscaler() && (!guarded || !typ.IsWorkload()) {
+		if !ok || !typ.RunsToEnd() && kind.Kind != "CronJob" && !typ.IsAutoscaler() && (!set.HasGuardrails() || !typ.IsWorkload()) {
 			continue
 		}
 		for _, policy := range placing {

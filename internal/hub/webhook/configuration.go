@@ -102,16 +102,14 @@ func (s Settings) objectEntries(interests []policies.Interest, kinds served.Kind
 // ownKindEntries covers celfed's kinds in every namespace. What repairs an outage, and every deletion of
 // a policy, passes while no replica answers; what needs its author's permissions checked does not.
 func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kinds) []registrationv1.ValidatingWebhook {
+	delegated, others, placing := ownResources()
 	security := s.entry("policies", admission.CheckPolicy, registrationv1.Ignore,
-		rule(v1alpha1.Group, []string{"federatedtypes", "guardrails", "memberclusters", "policyexceptions", "validationpolicies"}, registrationv1.Create, registrationv1.Update),
-		rule(v1alpha1.Group, []string{"clusterplacementpolicies", "placementpolicies"}, registrationv1.Delete))
+		rule(v1alpha1.Group, others, registrationv1.Create, registrationv1.Update),
+		rule(v1alpha1.Group, placing, registrationv1.Delete))
 	security.MatchConditions = []registrationv1.MatchCondition{{Name: "not-collector", Expression: notCollector}}
 
 	intent := s.entry("intent", admission.CheckIntent, registrationv1.Fail,
-		rule(v1alpha1.Group, []string{
-			"clusteroverridepolicies", "clusterplacementpolicies", "overridepolicies", "overrides",
-			"placementpolicies", "placements", "replicaschedulingpreferences",
-		}, registrationv1.Create, registrationv1.Update))
+		rule(v1alpha1.Group, delegated, registrationv1.Create, registrationv1.Update))
 	intent.Rules = append(intent.Rules, ownKindRules(interests, kinds)...)
 	// What has the label is celfed's own write, or is refused by managedEntries.
 	intent.MatchConditions = []registrationv1.MatchCondition{
@@ -120,6 +118,25 @@ func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kin
 		{Name: "not-celfed", Expression: "request.userInfo.username != " + strconv.Quote(s.User) + " || !(request.resource.resource in ['agents', 'hubs', 'works'])"},
 	}
 	return []registrationv1.ValidatingWebhook{security, intent}
+}
+
+// ownResources sorts celfed's resources by whether their authors' permissions are checked. Those that place objects come again.
+func ownResources() (delegated, others, placing []string) {
+	delegated, others = []string{"overrides", "placements"}, []string{"memberclusters"}
+	for _, kind := range policies.Kinds() {
+		if kind.Has(policies.Delegated) {
+			delegated = append(delegated, kind.Resource)
+		} else if !kind.Has(policies.Native) {
+			others = append(others, kind.Resource)
+		}
+		if kind.Has(policies.Places) {
+			placing = append(placing, kind.Resource)
+		}
+	}
+	for _, resources := range [][]string{delegated, others, placing} {
+		slices.Sort(resources)
+	}
+	return delegated, others, placing
 }
 
 const generatedKind = `request.resource.group == '` + v1alpha1.Group + `' && request.resource.resource in ['placements', 'overrides']`

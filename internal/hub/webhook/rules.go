@@ -141,7 +141,7 @@ func ownKindRules(interests []policies.Interest, kinds served.Kinds) []registrat
 			continue
 		}
 		for _, kind := range kinds {
-			repairs := kind.Kind == "ValidationPolicy" || kind.Kind == "PolicyException"
+			repairs := policies.KindOf(kind.GroupKind).Has(policies.RepairsAdmission)
 			if kind.Group == v1alpha1.Group && !repairs && (len(interest.Kinds) == 0 || slices.Contains(interest.Kinds, kind.Kind)) {
 				rules.add(kind.Group, kind.Plural, nil, interest.Operations...)
 			}

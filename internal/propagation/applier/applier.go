@@ -17,7 +17,7 @@ import (
 
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 const (
@@ -108,7 +108,7 @@ func (a *Applier) Backlog() int { return a.queue.Len() }
 
 // Follow sets the types whose copies are managed, watching new ones until ctx ends. Copies of any
 // other type are left alone.
-func (a *Applier) Follow(ctx context.Context, types []*policies.Type) {
+func (a *Applier) Follow(ctx context.Context, types []*federated.Type) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	followed := sets.New[schema.GroupKind]()
@@ -175,9 +175,9 @@ func (a *Applier) Observe(ctx context.Context, key Key) Observation {
 
 // unjudged is the copies of an Observation, before their health is known.
 type unjudged struct {
-	typ        *policies.Type
+	typ        *federated.Type
 	live, last *sighting
-	users      map[*sighting]*policies.Type
+	users      map[*sighting]*federated.Type
 }
 
 func (a *Applier) track(key Key) (Observation, unjudged) {
@@ -196,7 +196,7 @@ func (a *Applier) track(key Key) (Observation, unjudged) {
 	if e.desired.Action == Apply {
 		seen.Ordered = e.desired.Record.Revision
 	}
-	users := map[*sighting]*policies.Type{}
+	users := map[*sighting]*federated.Type{}
 	for user := range a.users[key] {
 		of := a.kinds[user.GroupKind()]
 		users[of.entries[user].live] = of.typ

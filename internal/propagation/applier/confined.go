@@ -5,13 +5,13 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Keeper is whatever stands for one member's copies: an Applier, or something that passes its
 // orders on to one. The methods are the Applier's.
 type Keeper interface {
-	Follow(context.Context, []*policies.Type)
+	Follow(context.Context, []*federated.Type)
 	Set(Key, Desired)
 	Observe(context.Context, Key) Observation
 	Forget(Key)
@@ -71,7 +71,7 @@ func (c *confined) Workloads(namespace string) []Key {
 	return nil
 }
 
-func (c *confined) Follow(ctx context.Context, types []*policies.Type) {
+func (c *confined) Follow(ctx context.Context, types []*federated.Type) {
 	for _, a := range c.appliers {
 		a.Follow(ctx, types)
 	}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // content is what a Namespace or a CRD holds, by rising claim to be left alone.
@@ -166,7 +166,7 @@ func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 // awaitsNamespace reports whether an object is a limit that was released to go when its Namespace does.
 func (s *search) awaitsNamespace(obj *unstructured.Unstructured) bool {
 	record, ours := recordOn(s.applier.opts.HubID, obj)
-	return ours && policies.IsLimit(KeyOf(obj).GroupKind()) && !record.Adopted && record.OnRemoval != v1alpha1.RemovalKeep
+	return ours && federated.IsLimit(KeyOf(obj).GroupKind()) && !record.Adopted && record.OnRemoval != v1alpha1.RemovalKeep
 }
 
 // ownedLocally reports whether an object stands or falls with owners that the search judges too.

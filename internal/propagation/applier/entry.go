@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // entry is all that the applier knows of one key. Applier.mu guards it.
@@ -43,11 +43,11 @@ type sighting struct {
 	record Record
 
 	mu       sync.Mutex
-	judgedBy *policies.Type
-	verdict  policies.Health
+	judgedBy *federated.Type
+	verdict  federated.Health
 }
 
-func (s *sighting) health(ctx context.Context, typ *policies.Type) policies.Health {
+func (s *sighting) health(ctx context.Context, typ *federated.Type) federated.Health {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.judgedBy != typ {
@@ -56,7 +56,7 @@ func (s *sighting) health(ctx context.Context, typ *policies.Type) policies.Heal
 	return s.verdict
 }
 
-func (s *sighting) copy(ctx context.Context, typ *policies.Type) *Copy {
+func (s *sighting) copy(ctx context.Context, typ *federated.Type) *Copy {
 	if s == nil {
 		return nil
 	}

@@ -3,7 +3,7 @@ package applier
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Observation is what is known of one copy.
@@ -30,7 +30,7 @@ type Observation struct {
 // Copy is a copy on a member.
 type Copy struct {
 	Record
-	Health      policies.Health
+	Health      federated.Health
 	Backends    Backends
 	Terminating bool
 	// Object is read-only. Of a ConfigMap or Secret it holds only the metadata.
@@ -40,7 +40,7 @@ type Copy struct {
 // User is a copy that needs another.
 type User struct {
 	Key    Key
-	Health policies.Health
+	Health federated.Health
 }
 
 // Contact says how well the applier sees one kind on its member.

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Server-side apply gives a list without keys one owner, and keeps no account of its elements. For the
@@ -16,12 +16,12 @@ import (
 
 // sharedList is one of a type's shared lists, at one place in an object.
 type sharedList struct {
-	policies.SharedList
+	federated.SharedList
 	at place
 }
 
 // sharedListsOf returns the places in an object that have a shared list, or could have.
-func sharedListsOf(typ *policies.Type, obj *unstructured.Unstructured) (lists []sharedList) {
+func sharedListsOf(typ *federated.Type, obj *unstructured.Unstructured) (lists []sharedList) {
 	for _, list := range typ.SharedLists() {
 		var descend func(at place, value any, rest []string)
 		descend = func(at place, value any, rest []string) {
@@ -32,7 +32,7 @@ func sharedListsOf(typ *policies.Type, obj *unstructured.Unstructured) (lists []
 				lists = append(lists, sharedList{list, at})
 			case isMap:
 				descend(at.field(rest[0]), fields[rest[0]], rest[1:])
-			case rest[0] == policies.EveryElement:
+			case rest[0] == federated.EveryElement:
 				for _, item := range items {
 					if named, _ := item.(map[string]any); named["name"] != nil {
 						descend(at.element(map[string]any{"name": named["name"]}), item, rest[1:])
@@ -77,7 +77,7 @@ func (l sharedList) owners(live *unstructured.Unstructured) owners {
 }
 
 // listed returns what a Record is to remember of the shared lists, when sent is written for desired.
-func listed(typ *policies.Type, desired, sent *unstructured.Unstructured) (ids []string) {
+func listed(typ *federated.Type, desired, sent *unstructured.Unstructured) (ids []string) {
 	for _, list := range sharedListsOf(typ, desired) {
 		if len(list.in(desired)) > 0 || len(list.in(sent)) > 0 {
 			ids = append(ids, list.id())
@@ -91,7 +91,7 @@ func listed(typ *policies.Type, desired, sent *unstructured.Unstructured) (ids [
 }
 
 // hasUnrecordedList reports whether the member has added to one of the hub's lists that the Record has no account of.
-func hasUnrecordedList(typ *policies.Type, desired, live *unstructured.Unstructured, recorded []string) bool {
+func hasUnrecordedList(typ *federated.Type, desired, live *unstructured.Unstructured, recorded []string) bool {
 	return slices.ContainsFunc(sharedListsOf(typ, desired), func(list sharedList) bool {
 		return len(list.in(desired)) > 0 && !slices.Contains(recorded, list.id()) &&
 			len(list.in(live)) > len(list.in(desired)) && list.owners(live).celfed == nil
@@ -100,7 +100,7 @@ func hasUnrecordedList(typ *policies.Type, desired, live *unstructured.Unstructu
 
 // keepAdditions puts into obj's shared lists what the member has added to live's. It reports whether obj
 // has such a list, and so would undo an addition that live does not show yet.
-func keepAdditions(ctx context.Context, typ *policies.Type, obj, live *unstructured.Unstructured, recorded []string) (hasAny bool) {
+func keepAdditions(ctx context.Context, typ *federated.Type, obj, live *unstructured.Unstructured, recorded []string) (hasAny bool) {
 	for _, list := range sharedListsOf(typ, obj) {
 		if merged, needed := list.merge(ctx, list.in(obj), live, recorded); needed {
 			list.at.set(obj.Object, merged)

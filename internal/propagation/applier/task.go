@@ -12,7 +12,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // task is one attempt at one order. It works from a snapshot of the entry, without the lock.
@@ -21,7 +21,7 @@ type task struct {
 	applier *Applier
 	kind    *kind
 	key     Key
-	typ     *policies.Type
+	typ     *federated.Type
 	client  dynamic.ResourceInterface
 
 	repairing, wrote bool

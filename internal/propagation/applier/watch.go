@@ -15,7 +15,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 const slowestRelist = 30 * time.Second
@@ -26,7 +26,7 @@ type kind struct {
 	stop    context.CancelFunc
 	hurried worker.Signal
 
-	typ      *policies.Type
+	typ      *federated.Type
 	resource schema.GroupVersionResource
 	entries  map[Key]*entry
 	waiting  sets.Set[Key] // the entries whose outcome is Waiting
@@ -37,7 +37,7 @@ type kind struct {
 	silent  bool // the problem is with the member, and not with this kind
 }
 
-func (a *Applier) watch(ctx context.Context, typ *policies.Type) *kind {
+func (a *Applier) watch(ctx context.Context, typ *federated.Type) *kind {
 	ctx, stop := context.WithCancel(ctx)
 	k := &kind{
 		gvk: typ.Kind, typ: typ, stop: stop, hurried: worker.NewSignal(),

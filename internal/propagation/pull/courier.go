@@ -13,7 +13,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // briefing stands for the Agent's spec in a Courier's queue.
@@ -145,7 +145,7 @@ func (c *Courier) Workloads(namespace string) (keys []applier.Key) {
 }
 
 // Follow tells the agent which types to watch.
-func (c *Courier) Follow(_ context.Context, types []*policies.Type) {
+func (c *Courier) Follow(_ context.Context, types []*federated.Type) {
 	outlines, workloads := c.exchange.outline(types)
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -154,13 +154,13 @@ func (c *Courier) Follow(_ context.Context, types []*policies.Type) {
 }
 
 // outline gives all Couriers the same answer, which is read-only, for the same types.
-func (x *Exchange) outline(types []*policies.Type) ([]v1alpha1.FederatedTypeSpec, sets.Set[schema.GroupKind]) {
+func (x *Exchange) outline(types []*federated.Type) ([]v1alpha1.FederatedTypeSpec, sets.Set[schema.GroupKind]) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.outlines == nil || !slices.Equal(x.types, types) {
 		x.types, x.outlines, x.workloads = types, make([]v1alpha1.FederatedTypeSpec, len(types)), sets.New[schema.GroupKind]()
 		for i, typ := range types {
-			x.outlines[i] = typ.Outline()
+			x.outlines[i] = typ.AgentSpec()
 			if typ.IsWorkload() {
 				x.workloads.Insert(typ.Kind.GroupKind())
 			}

@@ -15,7 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // ExchangeOptions connect an Exchange to propagation. No function may block, except Permit and Tick.
@@ -47,7 +47,7 @@ type Exchange struct {
 	mu    sync.Mutex
 	boxes map[string]*box
 	// The last answer of outline.
-	types     []*policies.Type
+	types     []*federated.Type
 	outlines  []v1alpha1.FederatedTypeSpec
 	workloads sets.Set[schema.GroupKind]
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // mostStrays is the limit of Agent.status.strays. The rest are listed as these get their Works.
@@ -87,7 +88,7 @@ func (l *ledger) follow(ctx context.Context, agent *v1alpha1.Agent) {
 }
 
 // compileTypes returns every type even if it fails: one that does not compile never calls a copy healthy.
-func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*policies.Type, error) {
+func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*federated.Type, error) {
 	var inputs policies.Inputs
 	var errs []error
 	listed := sets.New[schema.GroupKind]()
@@ -107,7 +108,7 @@ func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*policies.Type, erro
 			inputs.Policies = append(inputs.Policies, policy)
 		}
 	}
-	unlisted := func(typ *policies.Type) bool { return !listed.Has(typ.Kind.GroupKind()) }
+	unlisted := func(typ *federated.Type) bool { return !listed.Has(typ.Kind.GroupKind()) }
 	return slices.DeleteFunc(policies.NewSet(inputs).Types(), unlisted), errors.Join(errs...)
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 func secret() *unstructured.Unstructured {
@@ -70,7 +71,7 @@ func TestAnObservationSurvivesItsWork(t *testing.T) {
 		var seen applier.Observation
 		fill.Fill(&seen)
 		seen.Contact, seen.Ordered = applier.Watching, "" // the Courier knows what it ordered
-		seen.Users[0].Health = policies.Health{State: v1alpha1.CopyUnhealthy, Finished: true}
+		seen.Users[0].Health = federated.Health{State: v1alpha1.CopyUnhealthy, Finished: true}
 		status := encodeObservation(seen, "order")
 		if diff := cmp.Diff(seen, decodeObservation(key, status)); diff != "" {
 			t.Fatal(diff)
@@ -99,7 +100,7 @@ func TestEveryCopyHasItsOwnLegalWorkName(t *testing.T) {
 func TestTheAgentCompilesTheTypesThatTheHubHas(t *testing.T) {
 	var outlines, got []v1alpha1.FederatedTypeSpec
 	for _, typ := range policies.NewSet(policies.Inputs{}).Types()[1:] {
-		outlines = append(outlines, typ.Outline())
+		outlines = append(outlines, typ.AgentSpec())
 	}
 	outlines = append(outlines, v1alpha1.FederatedTypeSpec{
 		Target: v1alpha1.TypeTarget{Group: "zoo.example.com", Version: "v1", Kind: "Sheep"}, Enabled: new(true),
@@ -111,7 +112,7 @@ func TestTheAgentCompilesTheTypesThatTheHubHas(t *testing.T) {
 	})
 	types, err := compileTypes(outlines)
 	for _, typ := range types {
-		got = append(got, typ.Outline())
+		got = append(got, typ.AgentSpec())
 	}
 	if diff := cmp.Diff(outlines, got); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)

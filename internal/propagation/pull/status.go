@@ -9,7 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // largestObject is the most of a copy that a status repeats, since the Work may hold it once already.
@@ -72,7 +72,7 @@ func decodeObservation(key applier.Key, status v1alpha1.WorkStatus) applier.Obse
 	}
 	for _, user := range status.Users {
 		seen.Users = append(seen.Users, applier.User{
-			Key: applier.Key(user.CopyReference), Health: policies.Health{State: user.State, Finished: user.Finished},
+			Key: applier.Key(user.CopyReference), Health: federated.Health{State: user.State, Finished: user.Finished},
 		})
 	}
 	return seen
@@ -85,7 +85,7 @@ func decodeCopy(key applier.Key, observed *v1alpha1.ObservedCopy) *applier.Copy 
 	}
 	has := &applier.Copy{
 		Record: decodeRecord(observed.Record), Terminating: observed.Terminating,
-		Health: policies.Health{
+		Health: federated.Health{
 			State: observed.State, Finished: observed.Finished, Message: observed.Message,
 			Replicas: observed.Replicas, ReadyReplicas: observed.ReadyReplicas,
 		},

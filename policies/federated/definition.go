@@ -1,0 +1,122 @@
+package federated
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/internal/compile"
+)
+
+// Definition is a compiled FederatedType. Its expressions are nil where unset.
+type Definition struct {
+	unit      *compile.Unit
+	kind      schema.GroupVersionKind
+	enabled   bool
+	onRemoval v1alpha1.RemovalAction
+	health    *v1alpha1.Health
+
+	distinctReplicas, startsJobs bool
+
+	replicas, completions, podSpec jsontree.Pointer
+	strip                          []stripRule
+
+	exclude, stateful, indivisible, dependencies *compile.Expression
+	healthy, failed, completed, readyReplicas    *compile.Expression
+	explicitOnly, status, backends               *compile.Expression
+	replicaCounts                                []replicaCount
+
+	claimTemplates jsontree.Pointer
+	sharedLists    []SharedList
+	scales         *scaling
+}
+
+// Compile compiles a FederatedType.
+func Compile(c *compile.Compiler) *Definition {
+	return compileSpec(c, compile.Spec[v1alpha1.FederatedTypeSpec](c))
+}
+
+func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definition {
+	const sees = engine.ReadsObject | engine.ReadsPod
+	c.Scope = engine.NewScope(nil)
+	condition := func(field, source string) *compile.Expression {
+		return c.Expression(field, source, sees, engine.BoolResult)
+	}
+
+	t := &Definition{
+		unit:         c.Unit,
+		kind:         schema.GroupVersionKind(spec.Target),
+		enabled:      spec.Enabled == nil || *spec.Enabled,
+		onRemoval:    spec.OnRemoval,
+		health:       spec.Health,
+		replicas:     c.Pointer("spec.replicasPath", spec.ReplicasPath),
+		completions:  c.Pointer("spec.completionsPath", spec.CompletionsPath),
+		podSpec:      c.Pointer("spec.podSpecPath", spec.PodSpecPath),
+		exclude:      condition("spec.exclude", spec.Exclude),
+		explicitOnly: condition("spec.explicitOnly", spec.ExplicitOnly),
+		stateful:     condition("spec.stateful", spec.Stateful),
+		indivisible:  condition("spec.indivisible", spec.Indivisible),
+		dependencies: c.Expression("spec.dependencies", spec.Dependencies, sees, engine.ListResult),
+		status:       c.Expression("spec.status", spec.Status, sees|engine.ReadsCopies, engine.MapResult),
+	}
+	t.distinctReplicas, t.startsJobs = spec.DistinctReplicas, spec.StartsJobs
+	t.replicaCounts = compileReplicaCounts(c, spec.ReplicaCounts)
+	if t.kind.Group == v1alpha1.Group {
+		c.Problem("spec.target.group", "celfed's own kinds cannot be federated")
+	}
+	t.claimTemplates = c.Pointer("spec.claimTemplatesPath", spec.ClaimTemplatesPath)
+	t.sharedLists, t.scales = compileSharedLists(c, t, spec.SharedLists), compileScaling(c, spec.Scales)
+	if health := spec.Health; health != nil {
+		t.healthy = condition("spec.health.healthy", health.Healthy)
+		t.failed = condition("spec.health.failed", health.Failed)
+		t.completed = condition("spec.health.completed", health.Completed)
+		t.readyReplicas = c.Expression("spec.health.readyReplicas", health.ReadyReplicas, sees, engine.IntResult)
+		t.backends = c.Expression("spec.health.backends", health.Backends, sees, engine.ListResult)
+	}
+	for i, rule := range spec.Strip {
+		field := fmt.Sprintf("spec.strip[%d]", i)
+		path := c.Pointer(field+".path", rule.Path)
+		if path != nil && compile.CheckEditable(path) != nil || len(path) == 1 && path[0] == "metadata" {
+			c.Problem(field+".path", "%s identifies the object, or is always stripped", path)
+		}
+		when := c.Expression(field+".when", rule.When, sees|engine.ReadsValue, engine.BoolResult)
+		t.strip = append(t.strip, stripRule{path, when, rule.KeepAuthored})
+	}
+	return t
+}
+
+// Target returns the kind that is described, and the field names that lead to its pod spec.
+func (d *Definition) Target() (kind schema.GroupVersionKind, podSpec []string) {
+	return d.kind, d.podSpec
+}
+
+func (d *Definition) run(ctx context.Context, object *unstructured.Unstructured) *engine.Run {
+	return d.unit.Scope.Run(ctx, &engine.Input{Object: object.Object, PodSpecPath: d.podSpec})
+}
+
+// holds evaluates a condition, which is false if it is unset or reads a missing field.
+func (d *Definition) holds(ctx context.Context, condition *compile.Expression, object *unstructured.Unstructured) (bool, error) {
+	if condition == nil {
+		return false, nil
+	}
+	return condition.Holds(d.run(ctx, object))
+}
+
+// AgentSpec returns as much of a type as it takes to apply copies and judge their
+// health, with what came from its CRD spelled out.
+func (t *Type) AgentSpec() v1alpha1.FederatedTypeSpec {
+	return v1alpha1.FederatedTypeSpec{
+		Target:          v1alpha1.TypeTarget(t.Kind),
+		Enabled:         new(t.Enabled),
+		ReplicasPath:    t.replicas.String(),
+		CompletionsPath: t.completions.String(),
+		PodSpecPath:     t.podSpec.String(),
+		Health:          t.rules.health,
+		SharedLists:     t.sharedListsSpec(),
+	}
+}

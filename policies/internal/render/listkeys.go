@@ -1,0 +1,87 @@
+package render
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/federated"
+)
+
+// listKeys returns the fields that identify the elements of one of the type's lists.
+func listKeys(t *federated.Type, list jsontree.Pointer) []jsontree.Key {
+	if keys := schemaListKeys(t.Schema(), list); keys != nil {
+		return keys
+	}
+	// Many CRDs embed a pod spec without its list keys.
+	if n := len(t.PodSpecPath()); n > 0 && len(list) > n && slices.Equal([]string(list[:n]), t.PodSpecPath()) {
+		return structListKeys(&corev1.PodSpec{}, list[n:])
+	}
+	if typed, err := scheme.Scheme.New(t.Kind); err == nil {
+		return structListKeys(typed, list)
+	}
+	return nil
+}
+
+func schemaListKeys(schema *apiextensionsv1.JSONSchemaProps, list jsontree.Pointer) []jsontree.Key {
+	for _, token := range list {
+		if schema == nil {
+			return nil
+		}
+		switch property, ok := schema.Properties[token]; {
+		case ok:
+			schema = &property
+		case schema.Items != nil:
+			schema = schema.Items.Schema
+		case schema.AdditionalProperties != nil:
+			schema = schema.AdditionalProperties.Schema
+		default:
+			return nil
+		}
+	}
+	if schema == nil {
+		return nil
+	}
+	var keys []jsontree.Key
+	for _, name := range schema.XListMapKeys {
+		key := jsontree.Key{Name: name}
+		if schema.Items != nil && schema.Items.Schema != nil {
+			if value := schema.Items.Schema.Properties[name].Default; value != nil {
+				_ = json.Unmarshal(value.Raw, &key.Default) // a server has decoded it
+			}
+		}
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// structListKeys reads the patchMergeKey tag that `kubectl patch` goes by.
+func structListKeys(typed any, list jsontree.Pointer) []jsontree.Key {
+	root, err := strategicpatch.NewPatchMetaFromStruct(typed)
+	var (
+		current strategicpatch.LookupPatchMeta = root
+		meta    strategicpatch.PatchMeta
+	)
+	for i := 0; i < len(list) && err == nil; i++ {
+		if i == len(list)-1 || list[i+1] == jsontree.Wildcard {
+			current, meta, err = current.LookupPatchMetadataForSlice(list[i])
+			i++
+		} else {
+			current, meta, err = current.LookupPatchMetadataForStruct(list[i])
+		}
+	}
+	switch key := meta.GetPatchMergeKey(); {
+	case err != nil || key == "":
+		return nil
+	case key == "port" || key == "containerPort":
+		// The tag can name one field, but a port is served per protocol.
+		return []jsontree.Key{{Name: key}, {Name: "protocol", Default: string(corev1.ProtocolTCP)}}
+	default:
+		return []jsontree.Key{{Name: key}}
+	}
+}
