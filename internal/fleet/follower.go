@@ -110,7 +110,7 @@ func (f *follower) probe(ctx context.Context, member *v1alpha1.MemberCluster) me
 	}
 	opts := ObserverOptions{
 		HubID: f.opts.HubID, ClusterID: member.Spec.ClusterID, Types: member.Spec.Limits.Types,
-		Timeout: f.opts.Timeout, ForgetAPIsAfter: f.opts.ForgetAPIsAfter,
+		Timeout: f.opts.Timeout, ForgetAPIsAfter: f.opts.ForgetAPIsAfter, Clock: f.opts.Clock,
 	}
 	if !reflect.DeepEqual(credentials, f.credentials) || !reflect.DeepEqual(opts, f.observing) {
 		f.disconnect()
@@ -136,7 +136,7 @@ func (f *follower) renew(ctx context.Context, member *v1alpha1.MemberCluster) {
 	var secret corev1.Secret
 	err := f.secrets.Get(ctx, SecretName(member), &secret)
 	if err == nil {
-		_, err = Renew(ctx, f.hub, &secret, member.Name)
+		_, err = Renew(ctx, f.hub, &secret, member.Name, f.opts.Clock.Now())
 	}
 	if err != nil && !apierrors.IsConflict(err) {
 		log.FromContext(ctx).Error(err, "Cannot renew the member's token")

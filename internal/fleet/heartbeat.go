@@ -77,11 +77,11 @@ func (f *follower) listen(ctx context.Context, member *v1alpha1.MemberCluster) m
 	f.disconnect()
 	var lease coordinationv1.Lease
 	if f.live.Get(ctx, AgentKey(member.Name), &lease) == nil {
-		f.agent.hear(lease.Spec, meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady), time.Now())
+		f.agent.hear(lease.Spec, meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady), f.opts.Clock.Now())
 	}
 	var agent v1alpha1.Agent
 	if f.members.Get(ctx, AgentKey(member.Name), &agent, client.UnsafeDisableDeepCopy) == nil {
 		f.agent.latest = agent.Status.Report
 	}
-	return f.agent.verdict(meta.IsStatusConditionTrue(member.Status.Conditions, ConditionJoined), time.Now())
+	return f.agent.verdict(meta.IsStatusConditionTrue(member.Status.Conditions, ConditionJoined), f.opts.Clock.Now())
 }

@@ -29,8 +29,8 @@ type inventory struct {
 	running     sync.WaitGroup
 }
 
-func startInventory(ctx context.Context, core rest.Interface) (*inventory, error) {
-	inv := &inventory{syncBy: time.Now().Add(syncPatience)}
+func startInventory(ctx context.Context, core rest.Interface, now time.Time) (*inventory, error) {
+	inv := &inventory{syncBy: now.Add(syncPatience)}
 	inv.alive, inv.end = context.WithCancelCause(ctx)
 	unfinished := fields.AndSelectors(
 		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
@@ -60,7 +60,9 @@ func (inv *inventory) stop() {
 func (inv *inventory) ended() bool { return inv.alive.Err() != nil }
 
 // snapshot returns the Nodes and Pods, which must not be changed.
-func (inv *inventory) snapshot() ([]*corev1.Node, []*corev1.Pod, error) {
+func (inv *inventory) snapshot(now time.Time) ([]*corev1.Node, []*corev1.Pod, error) {
+	waiting, cancel := context.WithTimeout(context.Background(), inv.syncBy.Sub(now))
+	defer cancel()
 	for _, informer := range []cache.SharedInformer{inv.nodes, inv.pods} {
 		if informer.HasSynced() {
 			continue
@@ -69,7 +71,7 @@ func (inv *inventory) snapshot() ([]*corev1.Node, []*corev1.Pod, error) {
 		case <-informer.HasSyncedChecker().Done():
 		case <-inv.alive.Done():
 			return nil, nil, context.Cause(inv.alive)
-		case <-time.After(time.Until(inv.syncBy)):
+		case <-waiting.Done():
 			return nil, nil, fmt.Errorf("the first list: %w", context.DeadlineExceeded)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
@@ -42,10 +43,13 @@ type ObserverOptions struct {
 	// ForgetAPIsAfter is how long a kind must be absent from discovery before the member
 	// is said not to serve it. The default is 2 min.
 	ForgetAPIsAfter time.Duration
+	// Clock is the real one by default.
+	Clock clock.PassiveClock
 }
 
 // Observer looks at one member, and writes nothing anywhere. It belongs to one goroutine.
 type Observer struct {
+	clock     clock.PassiveClock
 	clusterID string
 	types     []string
 	timeout   time.Duration
@@ -65,6 +69,7 @@ func NewObserver(member *rest.Config, opts ObserverOptions) (*Observer, error) {
 		return nil, err
 	}
 	o := &Observer{
+		clock:     cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{}),
 		clusterID: opts.ClusterID,
 		types:     opts.Types,
 		timeout:   cmp.Or(opts.Timeout, 10*time.Second),
@@ -150,17 +155,17 @@ func (o *Observer) reportAPIs(ctx context.Context, status *v1alpha1.MemberCluste
 		o.apis.interrupt()
 		return discovered{}, err
 	}
-	status.APIs = o.apis.merge(status.APIs, served.within(o.types), time.Now())
+	status.APIs = o.apis.merge(status.APIs, served.within(o.types), o.clock.Now())
 	return served, nil
 }
 
 func (o *Observer) reportCapacity(ctx context.Context, status *v1alpha1.MemberClusterStatus) (_ []*corev1.Pod, err error) {
 	if o.inventory == nil || o.inventory.ended() {
-		if o.inventory, err = startInventory(ctx, o.core); err != nil {
+		if o.inventory, err = startInventory(ctx, o.core, o.clock.Now()); err != nil {
 			return nil, err
 		}
 	}
-	nodes, pods, err := o.inventory.snapshot()
+	nodes, pods, err := o.inventory.snapshot(o.clock.Now())
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -33,10 +34,13 @@ type ProberOptions struct {
 	FailureThreshold int
 	// SuccessThreshold is how many must succeed for it to be ready again. The default is 2.
 	SuccessThreshold int
+	// Clock is the real one by default.
+	Clock clock.PassiveClock
 }
 
 // SetupProber has the manager, while it leads, keep the status of every push- and pull-mode MemberCluster.
 func SetupProber(mgr manager.Manager, opts ProberOptions) error {
+	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
 	opts.Interval = cmp.Or(opts.Interval, 10*time.Second)
 	opts.FailureThreshold = cmp.Or(opts.FailureThreshold, 3)
 	opts.SuccessThreshold = cmp.Or(opts.SuccessThreshold, 2)

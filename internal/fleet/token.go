@@ -26,27 +26,34 @@ const (
 	LifetimeAnnotation = v1alpha1.KeyPrefix + "token-lifetime"
 )
 
-// IssueToken puts a new token of a member's ServiceAccount into secret, which it does not store.
-func IssueToken(ctx context.Context, issuer client.Client, member string, lifetime time.Duration, secret *corev1.Secret) error {
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace(member), Name: AccountName}}
-	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(lifetime.Seconds()))}}
+// Token describes one for a member's ServiceAccount.
+type Token struct {
+	Member   string
+	From     time.Time
+	Lifetime time.Duration
+}
+
+// Issue puts a new token into secret, which it does not store.
+func (t Token) Issue(ctx context.Context, issuer client.Client, secret *corev1.Secret) error {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace(t.Member), Name: AccountName}}
+	request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(t.Lifetime.Seconds()))}}
 	if err := issuer.SubResource("token").Create(ctx, account, request); err != nil {
 		return err
 	}
 	// A server may grant less than was asked. Renewing early leaves most of it for an outage.
-	granted := min(lifetime, time.Until(request.Status.ExpirationTimestamp.Time))
-	renewAfter := time.Now().Add(max(granted/3, time.Minute))
+	granted := min(t.Lifetime, request.Status.ExpirationTimestamp.Sub(t.From))
+	renewAfter := t.From.Add(max(granted/3, time.Minute))
 	secret.Data[TokenKey] = []byte(request.Status.Token)
 	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, RenewAfterAnnotation, renewAfter.UTC().Format(time.RFC3339))
-	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, LifetimeAnnotation, lifetime.String())
+	metav1.SetMetaDataAnnotation(&secret.ObjectMeta, LifetimeAnnotation, t.Lifetime.String())
 	return nil
 }
 
 // Renew uses a Secret's token to get its successor, if that is due, and stores it. A Secret that
-// IssueToken did not fill is never due.
-func Renew(ctx context.Context, store client.Writer, secret *corev1.Secret, member string) (renewed bool, _ error) {
+// Issue did not fill is never due.
+func Renew(ctx context.Context, store client.Writer, secret *corev1.Secret, member string, now time.Time) (renewed bool, _ error) {
 	text, rotates := secret.Annotations[RenewAfterAnnotation]
-	if due, err := time.Parse(time.RFC3339, text); !rotates || err == nil && time.Now().Before(due) {
+	if due, err := time.Parse(time.RFC3339, text); !rotates || err == nil && now.Before(due) {
 		return false, nil
 	}
 	lifetime, err := time.ParseDuration(secret.Annotations[LifetimeAnnotation])
@@ -61,7 +68,7 @@ func Renew(ctx context.Context, store client.Writer, secret *corev1.Secret, memb
 	if err != nil {
 		return false, err
 	}
-	if err := IssueToken(ctx, issuer, member, lifetime, secret); err != nil {
+	if err := (Token{Member: member, From: now, Lifetime: lifetime}).Issue(ctx, issuer, secret); err != nil {
 		return false, err
 	}
 	err = store.Update(ctx, secret)

@@ -22,15 +22,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/celfed/celfed/admission"
+	"github.com/celfed/celfed/internal/hub/replica"
 	"github.com/celfed/celfed/internal/hub/webhook"
 	"github.com/celfed/celfed/policies"
 )
 
 // admissionState is this replica's part in admission.
 type admissionState struct {
-	replica       *replica
+	replica       *replica.Replica
 	certificates  *webhook.Certificates
-	configuration *configurationKeeper
+	configuration *webhook.Keeper
 }
 
 func (h *hub) setupAdmission(ctx context.Context) error {
@@ -53,10 +54,16 @@ func (h *hub) setupAdmission(ctx context.Context) error {
 	if state.replica, err = h.setupReplica(); err != nil {
 		return err
 	}
-	if state.certificates, err = webhook.SetupCertificates(ctx, h.manager, h.live, settings.DNSName(), dir, state.replica.name); err != nil {
+	state.certificates, err = webhook.SetupCertificates(ctx, h.manager, webhook.CertificateOptions{
+		Live: h.live, DNSName: settings.DNSName(), Dir: dir, UniqueName: state.replica.Name, Clock: h.clock,
+	})
+	if err != nil {
 		return err
 	}
-	if state.configuration, err = h.setupConfiguration(settings, state.certificates); err != nil {
+	state.configuration, err = webhook.SetupKeeper(h.manager, webhook.KeeperOptions{
+		Policies: h.policies, Settings: settings, Certificates: state.certificates, PathOverlap: h.options.Webhook.PathOverlap.Duration, Clock: h.clock,
+	})
+	if err != nil {
 		return err
 	}
 	h.admission = state
@@ -66,7 +73,7 @@ func (h *hub) setupAdmission(ctx context.Context) error {
 
 // ready does not ask whether the API server reaches the webhook: a Service leads only to ready replicas.
 func (a *admissionState) ready(*http.Request) error {
-	if a.replica.policies() == nil {
+	if a.replica.Policies() == nil {
 		return errors.New("this replica does not have the current policies")
 	}
 	_, err := a.certificates.Serving(nil)
@@ -120,15 +127,15 @@ func (h *hub) serveWebhook(ctx context.Context, listener net.Listener) error {
 		}
 	}
 	handler := admission.NewHandler(admission.Options{
-		Policies:   h.admission.replica.policies,
-		Catalog:    func() policies.Catalog { return h.policies.published.Load().schemas.catalog() },
+		Policies:   h.admission.replica.Policies,
+		Catalog:    func() policies.Catalog { return h.policies.Snapshot().Schemas.Catalog() },
 		Cache:      h.manager.GetCache(),
 		Live:       h.live,
 		Mapper:     h.manager.GetRESTMapper(),
 		Authorizer: authorizer,
-		Observe:    h.admissionMetrics().observe,
+		Observe:    webhook.NewMetrics(h.metrics, h.policies, h.admission.certificates).Observe,
 	})
-	guard := &webhook.Guard{Next: handler, Cache: h.manager.GetCache(), Live: h.live, Failed: func() { h.admission.replica.failures.Add(1) }}
+	guard := &webhook.Guard{Next: handler, Cache: h.manager.GetCache(), Live: h.live, Failed: h.admission.replica.CountFailure, Clock: h.clock}
 	return h.manager.Add(&manager.Server{
 		Name: "webhook",
 		Listener: tls.NewListener(listener, &tls.Config{

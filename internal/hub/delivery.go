@@ -7,8 +7,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/hub/scheduling"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/hub/sources"
 	"github.com/celfed/celfed/internal/propagation"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/quiet"
@@ -21,23 +23,24 @@ type delivery struct {
 	shard     shard.Shard
 	manager   manager.Manager
 	informers *informers.Pool
-	policies  subscriptions
+	policies  policystore.Scoped
 	metrics   prometheus.Registerer
 }
 
 func (h *hub) setupDelivery(d delivery) error {
-	sources := newObjectCache(h.policies, d.informers, func(*federated.Type) bool { return true })
+	cached := sources.New(h.policies, d.informers, func(*federated.Type) bool { return true })
 	calm := &quiet.Hub{Period: h.options.QuietPeriod.Duration}
 	if h.options.runs(Scheduler) {
 		err := scheduling.Setup(d.manager, scheduling.Options{
 			HubID:              h.options.HubID,
 			Shard:              d.shard,
 			Policies:           d.policies,
-			Sources:            sources,
+			Sources:            cached,
 			Quiet:              calm,
 			Probed:             h.options.runs(Membership),
 			UnschedulableAfter: h.options.UnschedulablePeriod.Duration,
 			Metrics:            d.metrics,
+			Clock:              h.clock,
 		})
 		if err != nil {
 			return fmt.Errorf("setting up %s: %w", Scheduler, err)
@@ -49,14 +52,15 @@ func (h *hub) setupDelivery(d delivery) error {
 			Dedicated:       h.options.Dedicated,
 			Owns:            func(key applier.Key) bool { return d.shard.Owns(scheduler.Key(key)) },
 			Policies:        d.policies,
-			Sources:         sources,
+			Sources:         cached,
 			Quiet:           calm,
 			HandoverTimeout: h.options.HandoverTimeout.Duration,
 			Metrics:         d.metrics,
+			Clock:           h.clock,
 		})
 		if err != nil {
 			return fmt.Errorf("setting up %s: %w", Propagation, err)
 		}
 	}
-	return d.manager.Add(sources)
+	return d.manager.Add(cached)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -19,6 +18,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	inventory "sigs.k8s.io/cluster-inventory-api/apis/v1alpha2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,12 +26,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/worker"
 )
@@ -42,7 +42,8 @@ type hub struct {
 	manager   manager.Manager
 	live      client.Client // reads past the cache, and works before the manager starts
 	informers *informers.Pool
-	policies  *policyStore
+	policies  *policystore.Store
+	clock     clock.PassiveClock
 	metrics   *prometheus.Registry
 	// admission is nil when it is switched off.
 	admission *admissionState
@@ -60,7 +61,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	options.applyDefaults()
-	h := &hub{options: options, metrics: prometheus.NewRegistry()}
+	h := &hub{options: options, clock: clock.RealClock{}, metrics: prometheus.NewRegistry()}
 	h.metrics.MustRegister(worker.Panics)
 	defer func() {
 		for _, cleanup := range h.cleanups {
@@ -113,10 +114,8 @@ func (h *hub) setup(ctx context.Context, config *rest.Config) error {
 			return fmt.Errorf("setting up %s: %w", controller.name, err)
 		}
 	}
-	if err := h.manager.Add(everyReplica(h.keepMembersOnly)); err != nil {
-		return err
-	}
-	return errors.Join(h.setupShards(), h.setupPolicyStatus(), h.serveHealth(ctx), h.serveMetrics(), h.serveFleetAPI(ctx), h.manager.Add(everyReplica(h.announceReady)))
+
+	return errors.Join(h.setupMembersOnly(), h.setupShards(), h.setupPolicyStatus(), h.serveHealth(ctx), h.serveMetrics(), h.serveFleetAPI(ctx), h.manager.Add(worker.EveryReplica(h.announceReady)))
 }
 
 func (h *hub) connect(base *rest.Config) error {
@@ -177,22 +176,9 @@ func (h *hub) serveHealth(ctx context.Context) error {
 	)
 }
 
-// serveMetrics serves this run's metrics beside controller-runtime's, whose registry is process-wide.
-func (h *hub) serveMetrics() error {
-	if h.options.MetricsAddress == "" {
-		return nil
-	}
-	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{metrics.Registry, h.metrics}, promhttp.HandlerOpts{}))
-	return h.manager.Add(&manager.Server{
-		Name:   "metrics",
-		Server: &http.Server{Addr: h.options.MetricsAddress, Handler: mux, ReadHeaderTimeout: 10 * time.Second},
-	})
-}
-
 func (h *hub) announceReady(ctx context.Context) error {
 	for _, holds := range h.awaited {
-		if !poll(ctx, func() bool { return holds(ctx) }) {
+		if !worker.Await(ctx, func() bool { return holds(ctx) }) {
 			return nil
 		}
 	}
@@ -202,9 +188,3 @@ func (h *hub) announceReady(ctx context.Context) error {
 	}
 	return nil
 }
-
-// everyReplica is a task that the manager runs whether or not this replica leads.
-type everyReplica func(context.Context) error
-
-func (run everyReplica) Start(ctx context.Context) error { return run(ctx) }
-func (everyReplica) NeedLeaderElection() bool            { return false }

@@ -2,6 +2,7 @@ package hub
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -24,6 +25,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/api/v1alpha1/crds"
+	"github.com/celfed/celfed/internal/hub/membersonly"
 	"github.com/celfed/celfed/internal/worker"
 )
 
@@ -42,7 +44,9 @@ func (h *hub) install(ctx context.Context) error {
 	if h.options.HubID == "" {
 		h.options.HubID = string(kubeSystem.UID)
 	}
-	worker.Panicked(ctx, func() { h.markMembersOnlyAtStart(ctx) })
+	if h.holdsAddOns() {
+		worker.Panicked(ctx, func() { membersonly.Marker{Live: h.live}.MarkStored(ctx) })
+	}
 	if err := h.createIfAbsent(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.SystemNamespace}}); err != nil {
 		return fmt.Errorf("creating namespace %s: %w", v1alpha1.SystemNamespace, err)
 	}
@@ -132,4 +136,29 @@ func (h *hub) awaitServed(ctx context.Context, want *apiextensionsv1.CustomResou
 		return fmt.Errorf("waiting for the hub to serve %s: %w", want.Name, err)
 	}
 	return nil
+}
+
+// hashKey returns the key for the hashes of Secrets, which the first replica to start makes.
+func (h *hub) hashKey(ctx context.Context) ([]byte, error) {
+	const entry = "key"
+	name := client.ObjectKey{Namespace: v1alpha1.SystemNamespace, Name: "celfed-hash-key"}
+	secret := &corev1.Secret{}
+	err := h.live.Get(ctx, name, secret)
+	if apierrors.IsNotFound(err) {
+		secret = &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name, Labels: map[string]string{v1alpha1.ManagedByLabel: h.options.HubID}},
+			Immutable:  new(true),
+			Data:       map[string][]byte{entry: []byte(rand.Text())},
+		}
+		if err = h.live.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
+			err = h.live.Get(ctx, name, secret)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("keeping Secret %s: %w", name, err)
+	}
+	if len(secret.Data[entry]) == 0 {
+		return nil, fmt.Errorf("the Secret %s has no entry %q; delete it, and celfed makes another", name, entry)
+	}
+	return secret.Data[entry], nil
 }

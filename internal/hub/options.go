@@ -2,23 +2,19 @@ package hub
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"net"
-	"net/netip"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-logr/logr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet/multicluster"
 	"github.com/celfed/celfed/internal/quiet"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Options configures Run, and is the schema of the configuration file. The zero value runs every
@@ -143,6 +139,49 @@ type AllTypesOptions struct {
 	v1alpha1.AllTypes `json:",inline"`
 }
 
+// EndpointOptions tell others, through the Hub object, what celfed cannot find out about its API server.
+type EndpointOptions struct {
+	// PublicServer is the URL at which pull-mode members reach it. The default is the one that `celfed join` uses.
+	PublicServer string `json:"publicServer,omitempty"`
+
+	// Service is the NAMESPACE/NAME that leads to it. The default for an existing cluster is default/kubernetes.
+	Service string `json:"service,omitempty"`
+
+	// KubeconfigSecret is the NAMESPACE/NAME of an administrator's kubeconfig.
+	KubeconfigSecret string `json:"kubeconfigSecret,omitempty"`
+}
+
+// FleetAPIOptions serves every member's objects as one read-only Kubernetes API.
+type FleetAPIOptions struct {
+	// Address is where every replica listens. The default is not to serve it.
+	Address string `json:"address,omitempty"`
+
+	// CertFile and KeyFile hold the serving certificate, and are read again when they change.
+	CertFile string `json:"certFile,omitempty"`
+	KeyFile  string `json:"keyFile,omitempty"`
+
+	// Secrets serves the members' Secrets to whoever may read the hub's in the same namespace.
+	Secrets bool `json:"secrets,omitempty"`
+
+	// Timeout is how long a member may take before the answer goes without it. The default is 10s.
+	Timeout metav1.Duration `json:"timeout,omitzero"`
+}
+
+// DNSOptions publishes names for Services and Ingresses, as ExternalDNS's DNSEndpoint objects.
+type DNSOptions struct {
+	// Domain is where Services get their names. The default is to publish nothing.
+	Domain string `json:"domain,omitempty"`
+
+	// TTL is that of every record. The default is 1m.
+	TTL metav1.Duration `json:"ttl,omitzero"`
+}
+
+// MulticlusterOptions configure the use of SIG-Multicluster's inventory API.
+type MulticlusterOptions struct {
+	// Import lists the namespaces whose ClusterProfiles become members. The default is none.
+	Import []multicluster.Import `json:"import,omitempty"`
+}
+
 // maxShards is low because each shard watches the whole hub, and every member.
 const maxShards = 32
 
@@ -173,63 +212,8 @@ func (o *Options) runs(name string) bool {
 	return slices.Contains(o.Controllers, name) || slices.Contains(o.Controllers, "*") || !slices.ContainsFunc(o.Controllers, adds)
 }
 
-// Validate reports every option that Run would refuse, by its name in the configuration file.
-func (o *Options) Validate() error {
-	var errs []error
-	check := func(ok bool, field, format string, args ...any) {
-		if !ok {
-			errs = append(errs, fmt.Errorf("%s: %s", field, fmt.Sprintf(format, args...)))
-		}
-	}
-	check(len(validation.IsValidLabelValue(o.HubID)) == 0, "hubID", "%q is not a label value", o.HubID)
-	for _, name := range o.Controllers {
-		check(name == "*" || slices.Contains(ControllerNames(), strings.TrimPrefix(name, "-")),
-			"controllers", "there is no %q; choose from %s", name, strings.Join(ControllerNames(), ", "))
-	}
-	check(o.Shards >= 0 && o.Shards <= maxShards, "shards", "must be from 1 to %d", maxShards)
-	address := func(field, value string) {
-		_, _, err := net.SplitHostPort(value)
-		check(value == "" || err == nil, field, "%q is not HOST:PORT or :PORT", value)
-	}
-	address("healthAddress", o.HealthAddress)
-	address("metricsAddress", o.MetricsAddress)
-	profiles, err := netip.ParseAddrPort(o.ProfileAddress)
-	check(o.ProfileAddress == "" || err == nil && profiles.Addr().IsLoopback(), "profileAddress", "%q is not a loopback address like 127.0.0.1:6060", o.ProfileAddress)
-	address("webhook.address", o.Webhook.Address)
-	check(o.HandoverTimeout.Duration >= 0, "handoverTimeout", "must not be negative")
-	check(o.QuietPeriod.Duration >= 0 && o.QuietPeriod.Duration <= time.Minute, "quietPeriod", "must be at most 1m, and not negative")
-	check(o.UnschedulablePeriod.Duration >= 0, "unschedulablePeriod", "must not be negative")
-	p := o.Probe
-	check(min(p.Interval.Duration, p.Timeout.Duration, p.ForgetAPIsAfter.Duration) >= 0 && min(p.FailureThreshold, p.SuccessThreshold) >= 0, "probe", "no value may be negative")
-	check(o.Audit.ObjectsPerSecond >= 0, "audit.objectsPerSecond", "must not be negative")
-	check(o.Audit.WritesPerSecond >= 0, "audit.writesPerSecond", "must not be negative")
-
-	errs = append(errs, o.Endpoint.validate(), o.Multicluster.validate())
-
-	w := o.Webhook
-	check(w.ShutdownDelay.Duration >= 0, "webhook.shutdownDelay", "must not be negative")
-	check(w.PathOverlap.Duration == 0 || w.PathOverlap.Duration >= time.Second, "webhook.pathOverlap", "must be at least 1s")
-	check(w.Timeout.Duration == 0 || w.Timeout.Duration >= time.Second && w.Timeout.Duration <= 30*time.Second, "webhook.timeout", "must be from 1s to 30s")
-	check(w.URL == "" || w.Service == "", "webhook", "give url or service, not both")
-	check(w.Service == "" || len(validation.IsDNS1035Label(w.Service)) == 0, "webhook.service", "%q is not a Service name", w.Service)
-	if w.URL != "" {
-		u, err := url.Parse(w.URL)
-		plain := err == nil && u.Hostname() != "" && strings.TrimSuffix(w.URL, "/") == "https://"+u.Host
-		check(plain, "webhook.url", "must be https://HOST or https://HOST:PORT")
-		check(!plain || net.ParseIP(u.Hostname()) == nil, "webhook.url", "the certificate cannot name an IP address; use a host name, such as localhost")
-	}
-	for _, name := range w.ExcludeNamespaces {
-		check(len(validation.IsDNS1123Label(name)) == 0, "webhook.excludeNamespaces", "%q is not a namespace name", name)
-	}
-
-	patterns := slices.Concat(o.AllTypes.Include, o.AllTypes.Exclude)
-	check(o.discovery() != nil || len(patterns) == 0, "allTypes", "include and exclude have no effect unless it is enabled")
-	for _, pattern := range patterns {
-		_, err := path.Match(pattern, "")
-		check(err == nil, "allTypes", "%q is not a pattern", pattern)
-	}
-	return errors.Join(append(errs, o.FleetAPI.validate(), o.DNS.validate())...)
-}
+// delivers reports whether the hub has a part in placing copies.
+func (o *Options) delivers() bool { return o.runs(Scheduler) || o.runs(Propagation) }
 
 func (o *Options) applyDefaults() {
 	if o.Logger.GetSink() == nil {
@@ -265,4 +249,13 @@ func (w *WebhookOptions) defaultAddress() string {
 		return "127.0.0.1:" + cmp.Or(u.Port(), "443")
 	}
 	return ":" + cmp.Or(u.Port(), "443")
+}
+
+// discovery is nil if only FederatedTypes federate kinds. That is the default on an existing cluster,
+// whose custom objects are mostly its own.
+func (o *Options) discovery() *federated.Discovery {
+	if enabled := o.AllTypes.Enabled; enabled == nil && !o.Dedicated || enabled != nil && !*enabled {
+		return nil
+	}
+	return &federated.Discovery{AllTypes: o.AllTypes.AllTypes, Dedicated: o.Dedicated}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -20,14 +19,17 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
 // setupShards has the scheduler and propagation run on the leader or, with several shards, once for
 // each shard on whichever replica has it.
 func (h *hub) setupShards() error {
-	if !h.options.runs(Scheduler) && !h.options.runs(Propagation) {
+	if !h.options.delivers() {
 		return nil
 	}
 	leases, err := coordination.NewForConfigAndClient(h.manager.GetConfig(), h.manager.GetHTTPClient())
@@ -40,16 +42,16 @@ func (h *hub) setupShards() error {
 				return err
 			}
 		}
-		return h.manager.Add(everyReplica(func(ctx context.Context) error {
-			shard.Keep(ctx, shard.Options{Leases: leases, Count: h.options.Shards, Run: h.runShard})
+		return h.manager.Add(worker.EveryReplica(func(ctx context.Context) error {
+			shard.Keep(ctx, shard.Options{Leases: leases, Count: h.options.Shards, Run: h.runShard, Clock: h.clock})
 			return nil
 		}))
 	}
 	// The leader's caches are shared with the audit, so that nothing is held twice.
-	whole := delivery{manager: h.manager, informers: h.informers, policies: subscriptions{policyStore: h.policies}, metrics: h.metrics}
+	whole := delivery{manager: h.manager, informers: h.informers, policies: policystore.Scoped{Store: h.policies}, metrics: h.metrics}
 	if !h.options.SingleReplica {
 		whole.manager = &delayed{Manager: h.manager, wait: func(ctx context.Context) {
-			_ = shard.AwaitWhole(ctx, leases) // it fails only when ctx ends
+			_ = shard.AwaitWhole(ctx, leases, h.clock) // it fails only when ctx ends
 		}}
 	}
 	return h.setupDelivery(whole)
@@ -57,7 +59,7 @@ func (h *hub) setupShards() error {
 
 // runShard gives a shard a manager of its own, whose caches start empty and go with it.
 func (h *hub) runShard(ctx context.Context, own shard.Shard) error {
-	if h.awaitCurrentPolicies(ctx); ctx.Err() != nil {
+	if h.policies.CatchUp(ctx); ctx.Err() != nil {
 		return nil //nolint:nilerr // stopped while it waited
 	}
 	keep := func(obj runtime.Object) bool { return caches(own, obj) }
@@ -71,11 +73,11 @@ func (h *hub) runShard(ctx context.Context, own shard.Shard) error {
 	if err != nil {
 		return err
 	}
-	metrics := &loan{Registerer: prometheus.WrapRegistererWith(prometheus.Labels{"shard": strconv.Itoa(own.Index)}, h.metrics)}
-	defer metrics.end()
+	metrics := &scopedRegisterer{Registerer: prometheus.WrapRegistererWith(prometheus.Labels{"shard": strconv.Itoa(own.Index)}, h.metrics)}
+	defer metrics.unregisterAll()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	err = h.setupDelivery(delivery{shard: own, manager: mgr, informers: h.informers.Narrowed(keep), policies: subscriptions{h.policies, ctx.Done()}, metrics: metrics})
+	err = h.setupDelivery(delivery{shard: own, manager: mgr, informers: h.informers.Narrowed(keep), policies: policystore.Scoped{Store: h.policies, Done: ctx.Done()}, metrics: metrics})
 	if err != nil {
 		return err
 	}
@@ -92,33 +94,10 @@ func caches(own shard.Shard, obj runtime.Object) bool {
 	case *v1alpha1.Override:
 		return own.Sees(scheduler.Key{Namespace: obj.Namespace}) // by namespace, since its target can change
 	case *corev1.Namespace:
-		return own.Owns(scheduler.Key{Kind: namespaceKind.Kind, Name: obj.Name})
+		return own.Owns(policies.NamespaceKey(obj.Name))
 	case *unstructured.Unstructured:
 		return own.Sees(scheduler.KeyOf(obj))
 	default:
 		return true
-	}
-}
-
-// loan is a Registerer whose collectors can all be taken out again.
-type loan struct {
-	prometheus.Registerer
-
-	mu         sync.Mutex
-	collectors []prometheus.Collector
-}
-
-func (l *loan) Register(collector prometheus.Collector) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.collectors = append(l.collectors, collector)
-	return l.Registerer.Register(collector)
-}
-
-func (l *loan) end() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, collector := range l.collectors {
-		l.Unregister(collector)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -92,13 +93,13 @@ func TestControllersDoNotLoseEachOthersTicks(t *testing.T) {
 	for i := range ticks {
 		writers.Go(func() {
 			var err error
-			if ticks[i], err = brake.New(hub.Client, hub.Client, func(string) {}).Tick(t.Context()); err != nil {
+			if ticks[i], err = brake.New(hub.Client, hub.Client, clock.RealClock{}, func(string) {}).Tick(t.Context()); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	writers.Wait()
-	reader := brake.New(hub.Client, hub.Client, func(string) {})
+	reader := brake.New(hub.Client, hub.Client, clock.RealClock{}, func(string) {})
 	if _, newer := reader.Judge("east", ticks[0]); !newer {
 		t.Error("a brake that has read nothing remembers a tick")
 	}
@@ -113,7 +114,7 @@ func TestControllersDoNotLoseEachOthersTicks(t *testing.T) {
 }
 
 func TestAMemberLosesNothingOnceANewerCopyIsSeen(t *testing.T) {
-	b := brake.New(hub.Client, hub.Client, func(string) {})
+	b := brake.New(hub.Client, hub.Client, clock.RealClock{}, func(string) {})
 	remembered, err := b.Tick(t.Context())
 	if err != nil {
 		t.Fatal(err)

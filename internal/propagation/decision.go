@@ -101,7 +101,7 @@ func (d *decision) basis() string {
 
 // load reads an object's decision from the caches.
 func (c *controller) load(ctx context.Context, key applier.Key) (*decision, error) {
-	d := &decision{key: key, now: time.Now(), set: c.Policies.Current()}
+	d := &decision{key: key, now: c.Clock.Now(), set: c.Policies.Current()}
 	if d.set == nil {
 		return nil, worker.ErrNotYet
 	}

@@ -110,7 +110,7 @@ func (c *controller) record(ctx context.Context, key applier.Key, events []event
 	if source == nil {
 		return
 	}
-	now := metav1.Now()
+	now := metav1.NewTime(c.Clock.Now())
 	for _, e := range events[:min(len(events), mostEvents)] {
 		id := applier.Digest(string(source.GetUID()), strconv.FormatInt(source.GetGeneration(), 10), e.reason, e.message)
 		err := c.hub.Create(ctx, &corev1.Event{

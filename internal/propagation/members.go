@@ -211,6 +211,7 @@ func (m *members) start(ctx context.Context, member *v1alpha1.MemberCluster, con
 		Member: name,
 		QPS:    c.MemberQPS,
 		Owns:   c.Owns,
+		Clock:  c.Clock,
 		Permit: func(ctx context.Context, key applier.Key, order applier.Desired) bool {
 			return c.permit(ctx, name, key, order)
 		},

@@ -44,9 +44,9 @@ func (c *controller) staysOrphaned(key applier.Key, isNow bool) (overdue bool) {
 			return
 		}
 		if n.orphaned.IsZero() {
-			n.orphaned = time.Now()
+			n.orphaned = c.Clock.Now()
 		}
-		remaining := time.Until(n.orphaned.Add(c.Quiet.Longest() + min(orphanGrace, c.HandoverTimeout)))
+		remaining := n.orphaned.Add(c.Quiet.Longest() + min(orphanGrace, c.HandoverTimeout)).Sub(c.Clock.Now())
 		if overdue = remaining <= 0; !overdue {
 			c.plans.AddAfter(key, remaining)
 		}

@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -66,6 +67,8 @@ type Options struct {
 	MemberQPS float32
 	// Metrics receives the metrics. The default is to export none.
 	Metrics prometheus.Registerer
+	// Clock is the real one by default.
+	Clock clock.PassiveClock
 }
 
 // Policies gives the policies in force.
@@ -119,6 +122,7 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 		opts.Owns = func(applier.Key) bool { return true }
 	}
 	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, noTimeout)
+	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
 	opts.Quiet = cmp.Or(opts.Quiet, &quiet.Hub{})
 	opts.MemberQPS = cmp.Or(opts.MemberQPS, DefaultMemberQPS)
 	return mgr.Add(&controller{
@@ -135,7 +139,7 @@ func (c *controller) Start(ctx context.Context) error {
 	c.plans = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](10*time.Second))
 	c.statuses = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](time.Minute))
 	c.board = newBoard(c.plans)
-	c.brake = brake.New(c.live, c.hub, c.board.sweep)
+	c.brake = brake.New(c.live, c.hub, c.Clock, c.board.sweep)
 	c.members = newMembers(c)
 	c.metrics = newMetrics(c)
 	c.exchange = c.newExchange()

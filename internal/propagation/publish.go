@@ -69,9 +69,9 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 
 func (c *controller) schedulePublishing(key applier.Key, provisional bool) {
 	c.board.with(key, func(n *note) {
-		delay := max(statusDelay, time.Until(n.publishedAt.Add(statusInterval)))
+		delay := max(statusDelay, n.publishedAt.Add(statusInterval).Sub(c.Clock.Now()))
 		if provisional {
-			delay = c.board.withhold(key, time.Now())
+			delay = c.board.withhold(key, c.Clock.Now())
 		} else {
 			delete(c.board.withheld, key)
 		}
@@ -103,7 +103,7 @@ func (b *board) release(key applier.Key, now time.Time) time.Duration {
 
 // publish writes an object's latest report to the hub, where it differs from what is there.
 func (c *controller) publish(ctx context.Context, key applier.Key) error {
-	if wait := c.board.release(key, time.Now()); wait > 0 {
+	if wait := c.board.release(key, c.Clock.Now()); wait > 0 {
 		c.statuses.AddAfter(key, wait)
 		return nil
 	}
@@ -158,7 +158,7 @@ type ownStatus struct {
 
 func (c *controller) publishStatus(ctx context.Context, key applier.Key, placement *v1alpha1.Placement, r *report) error {
 	status := ownStatus{Clusters: append([]v1alpha1.CopyStatus{}, r.entries...)}
-	status.ObservedGeneration, status.ReplicaTotals = placement.Generation, r.totals.after(placement.Status.ReplicaTotals, metav1.Now())
+	status.ObservedGeneration, status.ReplicaTotals = placement.Generation, r.totals.after(placement.Status.ReplicaTotals, metav1.NewTime(c.Clock.Now()))
 	status.Conditions = slices.DeleteFunc(slices.Clone(placement.Status.Conditions), func(condition metav1.Condition) bool {
 		return !slices.Contains([]string{v1alpha1.ConditionDelivered, v1alpha1.ConditionHealthy, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}, condition.Type)
 	})
@@ -187,7 +187,7 @@ func (c *controller) publishStatus(ctx context.Context, key applier.Key, placeme
 		return fmt.Errorf("writing the status of Placement %s/%s: %w", placement.Namespace, placement.Name, err)
 	}
 	written.ManagedFields = nil
-	c.board.with(key, func(n *note) { n.written, n.publishedAt = written, time.Now() })
+	c.board.with(key, func(n *note) { n.written, n.publishedAt = written, c.Clock.Now() })
 	c.record(ctx, key, newTroubles(placement.Status.Clusters, r.entries))
 	return nil
 }

@@ -2,7 +2,6 @@ package propagation
 
 import (
 	"context"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
@@ -52,7 +51,7 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 		return err
 	}
 	if !wake.IsZero() {
-		c.plans.AddAfter(key, time.Until(wake))
+		c.plans.AddAfter(key, wake.Sub(c.Clock.Now()))
 	}
 	c.applyBrake(r.situation)
 	basis := d.basis()

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -193,7 +192,7 @@ func (c *controller) publishSum(ctx context.Context, key applier.Key, r *report)
 	err := c.hub.Status().Update(ctx, updated.DeepCopy(), client.FieldOwner(fieldManager))
 	switch {
 	case err == nil:
-		c.board.with(key, func(n *note) { n.publishedAt = time.Now() })
+		c.board.with(key, func(n *note) { n.publishedAt = c.Clock.Now() })
 	case apierrors.IsInvalid(err):
 		c.record(ctx, key, []event{{"StatusNotSummed", err.Error()}})
 	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):

@@ -120,7 +120,7 @@ func (c *controller) followExpiries(ctx context.Context) {
 	c.Policies.Subscribe(changed.Raise)
 	var next time.Time
 	worker.Repeat(ctx, changed, func(context.Context) time.Duration {
-		now := time.Now()
+		now := c.Clock.Now()
 		if !next.IsZero() && !now.Before(next) {
 			c.board.sweep("")
 		}

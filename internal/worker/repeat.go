@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // Signal folds a burst of events into one round. Its one reader receives from it once, however often
@@ -47,3 +49,14 @@ func Sleep(ctx context.Context, pause time.Duration) bool {
 		return true
 	}
 }
+
+// Await reports whether holds came true before ctx ended.
+func Await(ctx context.Context, holds func() bool) bool {
+	return wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, func(context.Context) (bool, error) { return holds(), nil }) == nil
+}
+
+// EveryReplica is a task that a manager runs whether or not its replica leads.
+type EveryReplica func(context.Context) error
+
+func (run EveryReplica) Start(ctx context.Context) error { return run(ctx) }
+func (EveryReplica) NeedLeaderElection() bool            { return false }

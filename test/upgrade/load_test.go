@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,6 +71,6 @@ func (f *fleet) issueCredentials(t *testing.T, member, issuer, keeper string, na
 	var secret corev1.Secret
 	must(t, f.plane.Server(keeper).Client.Get(t.Context(), name, &secret))
 	secret.Data = celfedfleet.SecretData(f.plane.Server(issuer).Config())
-	must(t, celfedfleet.IssueToken(t.Context(), f.plane.Server(issuer).Client, member, membership.DefaultTokenLifetime, &secret))
+	must(t, celfedfleet.Token{Member: member, From: time.Now(), Lifetime: membership.DefaultTokenLifetime}.Issue(t.Context(), f.plane.Server(issuer).Client, &secret))
 	must(t, f.plane.Server(keeper).Client.Update(t.Context(), &secret))
 }

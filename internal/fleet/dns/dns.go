@@ -22,6 +22,7 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -45,7 +46,8 @@ type Options struct {
 	// Domain is where Services get their names.
 	Domain string
 	// TTL is that of every record, and how often host names are resolved again.
-	TTL time.Duration
+	TTL   time.Duration
+	Clock clock.PassiveClock
 }
 
 // controller makes one pass at a time, since who gets a name depends on every namespace.
@@ -65,7 +67,7 @@ type controller struct {
 // Setup adds the controller to a manager. It runs on the leader only.
 func Setup(mgr manager.Manager, opts Options) error {
 	opts.TTL = cmp.Or(opts.TTL, DefaultTTL)
-	c := &controller{Options: opts, mgr: mgr, stale: worker.NewSignal(), resolver: resolver{opts.TTL, map[string]resolved{}}}
+	c := &controller{Options: opts, mgr: mgr, stale: worker.NewSignal(), resolver: resolver{clock: opts.Clock, lifetime: opts.TTL, hosts: map[string]resolved{}}}
 	copies := v1alpha1.ManagedByLabel + "=" + opts.HubID
 	watches := []mirror.Watch{
 		mirror.Services(copies), mirror.Slices(discoveryv1.LabelServiceName),
@@ -74,6 +76,7 @@ func Setup(mgr manager.Manager, opts Options) error {
 	c.members = mirror.New(mgr, mirror.Options{
 		Watches:        func(*v1alpha1.MemberCluster) []mirror.Watch { return watches },
 		MembersChanged: c.refresh,
+		Clock:          opts.Clock,
 		Changed: func(object client.Object) {
 			if concerned := c.concerned.Load(); concerned == nil || concerned.Has(object.GetNamespace()) {
 				c.refresh()

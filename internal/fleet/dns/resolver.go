@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/utils/clock"
 )
 
 const lookupTimeout = 2 * time.Second
 
 // resolver remembers what load balancers' host names resolve to. It belongs to one goroutine.
 type resolver struct {
+	clock    clock.PassiveClock
 	lifetime time.Duration
 	hosts    map[string]resolved
 }
@@ -26,7 +28,7 @@ type resolved struct {
 // resolve keeps the last answer when a lookup fails.
 func (r *resolver) resolve(ctx context.Context, host string) []netip.Addr {
 	known := r.hosts[host]
-	if time.Since(known.at) < r.lifetime {
+	if r.clock.Since(known.at) < r.lifetime {
 		return known.addresses
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
@@ -36,11 +38,11 @@ func (r *resolver) resolve(ctx context.Context, host string) []netip.Addr {
 	} else {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot resolve a load balancer's name")
 	}
-	r.hosts[host] = resolved{known.addresses, time.Now()}
+	r.hosts[host] = resolved{known.addresses, r.clock.Now()}
 	return known.addresses
 }
 
 // forget drops the hosts that have not been asked about for long.
 func (r *resolver) forget() {
-	maps.DeleteFunc(r.hosts, func(_ string, known resolved) bool { return time.Since(known.at) > 10*r.lifetime })
+	maps.DeleteFunc(r.hosts, func(_ string, known resolved) bool { return r.clock.Since(known.at) > 10*r.lifetime })
 }

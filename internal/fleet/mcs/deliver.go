@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -111,7 +110,7 @@ func (r *round) deliver(ctx context.Context, m mirror.Member) (obstacle string, 
 		if contents[i], err = contentOf(object); err != nil {
 			return "", err
 		}
-		source := r.policies.Generated(contents[i], r.namespace, time.Now())
+		source := r.policies.Generated(contents[i], r.namespace, r.Clock.Now())
 		ruling := gate.New(source, gate.Bare{Namespace: r.namespace}).Judge(ctx, gate.Request{Share: &v1alpha1.ClusterShare{Name: m.Name}, Member: cluster})
 		if refusal := ruling.Refusal(); refusal != nil {
 			obstacle, evicted = m.Name+": "+refusal.String(), evicted || refusal.Evicts()

@@ -18,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -40,6 +41,7 @@ const (
 // Options configure the controller.
 type Options struct {
 	HubID    string
+	Clock    clock.PassiveClock
 	Policies interface {
 		// Current is nil until the stored policies are compiled.
 		Current() *policies.Set
@@ -59,7 +61,7 @@ type controller struct {
 // Setup adds the controller to a manager. It runs on the leader only.
 func Setup(mgr manager.Manager, opts Options) error {
 	c := &controller{Options: opts, hub: mgr.GetCache(), log: mgr.GetLogger().WithName("mcs")}
-	c.members = mirror.New(mgr, mirror.Options{Watches: watches, Changed: c.changed, MembersChanged: func() { c.enqueueAll("") }})
+	c.members = mirror.New(mgr, mirror.Options{Clock: opts.Clock, Watches: watches, Changed: c.changed, MembersChanged: func() { c.enqueueAll("") }})
 	return mgr.Add(c)
 }
 

@@ -52,7 +52,7 @@ func (j *joiner) planCredentials(ctx context.Context) error {
 		return err
 	}
 	s.prepare = func(ctx context.Context) error {
-		return issuer.failed("issue a token", fleet.IssueToken(ctx, issuer, j.Name, lifetime, secret))
+		return issuer.failed("issue a token", fleet.Token{Member: j.Name, From: time.Now(), Lifetime: lifetime}.Issue(ctx, issuer, secret))
 	}
 	return issuer.require(ctx, authorizationv1.ResourceAttributes{
 		Verb: "create", Resource: "serviceaccounts", Subresource: "token", Namespace: fleet.Namespace(j.Name), Name: fleet.AccountName,

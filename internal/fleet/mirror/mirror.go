@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -45,6 +46,7 @@ type Options struct {
 	Changed func(client.Object)
 	// MembersChanged is called when a member's labels, spec, properties or State change.
 	MembersChanged func()
+	Clock          clock.PassiveClock
 }
 
 // State is how much is known of a member's objects.
@@ -195,17 +197,17 @@ func (m *Mirror) connect(ctx context.Context, running *sync.WaitGroup, member *v
 		return nil
 	}
 	fits := current != nil && slices.EqualFunc(current.watches, watches, func(a, b Watch) bool { return a.Resource == b.Resource })
-	if fits && time.Since(current.checked) < recheck {
+	if fits && m.options.Clock.Since(current.checked) < recheck {
 		return current
 	}
 	config, err := fleet.Connect(ctx, m.mgr.GetAPIReader(), member)
 	if fits && (err != nil || sameCredentials(config, current.config)) {
-		current.checked = time.Now()
+		current.checked = m.options.Clock.Now()
 		return current
 	}
 	var s *session
 	if err == nil {
-		s, err = newSession(ctx, config, watches, m.options.Changed)
+		s, err = newSession(ctx, config, watches, m.options)
 	}
 	if err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot watch a member", "member", member.Name)

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/internal/worker"
@@ -37,23 +38,25 @@ type session struct {
 	watches   []Watch
 	informers map[reflect.Type]toolscache.SharedIndexInformer
 
+	clock          clock.PassiveClock
 	began, checked time.Time
 	stop           context.CancelFunc
 }
 
-func newSession(ctx context.Context, config *rest.Config, watches []Watch, changed func(client.Object)) (*session, error) {
+func newSession(ctx context.Context, config *rest.Config, watches []Watch, opts Options) (*session, error) {
 	member, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return nil, err
 	}
-	s := &session{config: config, client: member, watches: watches, informers: map[reflect.Type]toolscache.SharedIndexInformer{}, began: time.Now(), checked: time.Now()}
+	s := &session{config: config, client: member, watches: watches, informers: map[reflect.Type]toolscache.SharedIndexInformer{}}
+	s.clock, s.began, s.checked = opts.Clock, opts.Clock.Now(), opts.Clock.Now()
 	for _, w := range watches {
 		informer := toolscache.NewSharedIndexInformer(w.source(member), &unstructured.Unstructured{}, 0,
 			toolscache.Indexers{toolscache.NamespaceIndex: toolscache.MetaNamespaceIndexFunc})
 		if err := informer.SetTransform(w.typed); err != nil {
 			return nil, err
 		}
-		if _, err := informer.AddEventHandler(worker.Handler(ctx, OnChange(changed))); err != nil {
+		if _, err := informer.AddEventHandler(worker.Handler(ctx, OnChange(opts.Changed))); err != nil {
 			return nil, err
 		}
 		s.informers[reflect.TypeOf(w.New())] = informer
@@ -106,7 +109,7 @@ func (s *session) state() State {
 		if informer.HasSynced() {
 			continue
 		}
-		if time.Since(s.began) < patience {
+		if s.clock.Since(s.began) < patience {
 			return Listing
 		}
 		return Away

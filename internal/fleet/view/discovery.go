@@ -89,7 +89,7 @@ func (s *server) discover(ctx context.Context, members []v1alpha1.MemberCluster)
 	c := &s.catalog
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Since(c.taken) < catalogLifetime {
+	if s.Clock.Since(c.taken) < catalogLifetime {
 		return c.union
 	}
 	// Others wait for this too, so it does not end with its request, and leaves them time for theirs.
@@ -122,7 +122,7 @@ func (s *server) discover(ctx context.Context, members []v1alpha1.MemberCluster)
 			union.add(own)
 		}
 	}
-	c.byMember, c.union, c.taken = known, union, time.Now()
+	c.byMember, c.union, c.taken = known, union, s.Clock.Now()
 	return union
 }
 

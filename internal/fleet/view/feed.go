@@ -48,13 +48,13 @@ func (f *feed) run(ctx context.Context) {
 		err := f.attempt(ctx)
 		f.report(err)
 		if f.connected {
-			lost, pause = time.Now(), shortestPause
+			lost, pause = f.Clock.Now(), shortestPause
 		}
 		switch {
 		case isExpired(err), isCallers(err):
 			f.send(ctx, news{err: err})
 			return
-		case !lost.IsZero() && time.Since(lost) > f.timeout:
+		case !lost.IsZero() && f.Clock.Since(lost) > f.timeout:
 			f.send(ctx, news{err: errSlow})
 			return
 		}
@@ -103,7 +103,7 @@ func (f *feed) attempt(ctx context.Context) error {
 }
 
 func (f *feed) read(ctx context.Context, c call, events *json.Decoder) error {
-	for checked := time.Now(); ; {
+	for checked := f.Clock.Now(); ; {
 		var e struct {
 			Type   watch.EventType `json:"type"`
 			Object object          `json:"object"`
@@ -116,11 +116,11 @@ func (f *feed) read(ctx context.Context, c call, events *json.Decoder) error {
 			_ = json.Unmarshal(raw(e.Object), &failure.ErrStatus) // unreadable, it is a failure like any other
 			return failure
 		}
-		if time.Since(checked) > reachLifetime {
+		if f.Clock.Since(checked) > reachLifetime {
 			if err := f.checkReach(ctx, f.member.Load(), c); err != nil {
 				return err
 			}
-			checked = time.Now()
+			checked = f.Clock.Now()
 		}
 		if version := e.Object.version(); version != "" {
 			f.version = version

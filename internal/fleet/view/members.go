@@ -43,7 +43,7 @@ func newLink(config *rest.Config) (*link, error) {
 	transport, err := rest.TransportFor(config)
 	// A redirect would take the credentials along.
 	client := &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	return &link{config, base, client, time.Now()}, err
+	return &link{config: config, base: base, client: client}, err
 }
 
 type links struct {
@@ -71,7 +71,7 @@ func (s *server) link(ctx context.Context, member *v1alpha1.MemberCluster) (*lin
 	s.links.mu.Lock()
 	l := s.links.byMember[member.Name]
 	s.links.mu.Unlock()
-	if l != nil && time.Since(l.made) < linkLifetime {
+	if l != nil && s.Clock.Since(l.made) < linkLifetime {
 		return l, nil
 	}
 	config, err := s.Connect(ctx, member)
@@ -83,8 +83,8 @@ func (s *server) link(ctx context.Context, member *v1alpha1.MemberCluster) (*lin
 	}
 	s.links.mu.Lock()
 	defer s.links.mu.Unlock()
-	maps.DeleteFunc(s.links.byMember, func(_ string, old *link) bool { return time.Since(old.made) >= linkLifetime })
-	s.links.byMember[member.Name] = l
+	maps.DeleteFunc(s.links.byMember, func(_ string, old *link) bool { return s.Clock.Since(old.made) >= linkLifetime })
+	l.made, s.links.byMember[member.Name] = s.Clock.Now(), l
 	return l, nil
 }
 

@@ -20,6 +20,7 @@ import (
 	"k8s.io/apiserver/pkg/server/dynamiccertificates"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/certwatcher"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -37,6 +38,7 @@ type Serving struct {
 	HubID   string
 	Secrets bool
 	Timeout time.Duration
+	Clock   clock.PassiveClock
 }
 
 // Setup has every replica serve the fleet API, to the users and by the roles of the manager's cluster.
@@ -60,7 +62,7 @@ func Setup(ctx context.Context, mgr manager.Manager, serving Serving) error {
 		}
 	}
 	opts := Options{
-		Hub: mgr.GetConfig(), HubID: serving.HubID, Secrets: serving.Secrets, Timeout: serving.Timeout,
+		Hub: mgr.GetConfig(), HubID: serving.HubID, Secrets: serving.Secrets, Timeout: serving.Timeout, Clock: serving.Clock,
 		Namespace: func(ctx context.Context, name string) (*corev1.Namespace, error) {
 			namespace := &corev1.Namespace{}
 			return namespace, mgr.GetCache().Get(ctx, client.ObjectKey{Name: name}, namespace, client.UnsafeDisableDeepCopy)

@@ -28,6 +28,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/request"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
@@ -62,6 +63,8 @@ type Options struct {
 	Secrets bool
 	// Timeout is how long a member may take to answer. The default is DefaultTimeout.
 	Timeout time.Duration
+	// Clock is the real one by default.
+	Clock clock.PassiveClock
 }
 
 // server is safe for concurrent use.
@@ -74,6 +77,7 @@ type server struct {
 
 // NewHandler returns the fleet API.
 func NewHandler(opts Options) (http.Handler, error) {
+	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
 	opts.Timeout = cmp.Or(opts.Timeout, DefaultTimeout)
 	hub, err := newLink(opts.Hub)
 	if err != nil {

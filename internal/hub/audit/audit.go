@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -21,6 +22,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
@@ -28,8 +30,8 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -41,19 +43,10 @@ var Definitions embed.FS
 // tick is how often the auditor looks for new policies, and writes the counts that have changed.
 const tick = 500 * time.Millisecond
 
-// Scope is what to audit, and by what.
-type Scope struct {
-	Policies *policies.Set
-	// Resources holds the kinds that some policy may judge.
-	Resources map[schema.GroupKind]schema.GroupVersionResource
-	// Revision changes whenever a verdict may have, and not with the policies that only place objects.
-	Revision string
-}
-
 // Options configures the audit.
 type Options struct {
-	// Scope returns nil until the stored policies are compiled.
-	Scope func() *Scope
+	Policies *policystore.Store
+	Clock    clock.PassiveClock
 	// Objects lends the informers, which the scheduler mostly runs already.
 	Objects *informers.Pool
 	HubID   string
@@ -73,6 +66,8 @@ type auditor struct {
 	objects, reports *informers.Set
 	queue            workqueue.TypedRateLimitingInterface[scheduler.Key]
 	judging, writing *rate.Limiter
+
+	latest atomic.Pointer[Scope] // nil until the stored policies are compiled
 
 	mu       sync.Mutex
 	scope    *Scope // nil until the first sweep
@@ -99,6 +94,7 @@ func Setup(mgr manager.Manager, live client.Client, options Options) error {
 	}
 	a.objects = options.Objects.NewSet(a.objectChanged)
 	a.reports = informers.NewPool(objects, v1alpha1.ManagedByLabel+"="+options.HubID).NewSet(a.reportChanged)
+	a.Policies.Subscribe(func() { a.latest.Store(scopeOf(a.Policies.Snapshot(), a.Autoscalers != nil)) })
 	return mgr.Add(a)
 }
 
@@ -123,7 +119,7 @@ func (a *auditor) Start(ctx context.Context) error {
 		worker.Pool[scheduler.Key]{Queue: a.queue, Workers: 1, Do: a.audit, Expected: notListed}.Run(ctx)
 	})
 	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
-		if a.follow(ctx, a.Scope()) {
+		if a.follow(ctx, a.latest.Load()) {
 			if err := a.writeCounts(ctx); err != nil && ctx.Err() == nil {
 				log.Error(err, "Cannot write the audit's counts")
 			}
@@ -196,7 +192,7 @@ func (a *auditor) audit(ctx context.Context, key scheduler.Key) error {
 		return nil
 	}
 	// What woke this may come of an OverridePolicy that is newer than the last tick.
-	if latest := a.Scope(); latest.Revision == scope.Revision {
+	if latest := a.latest.Load(); latest.Revision == scope.Revision {
 		scope = latest
 	}
 	defer func() {

@@ -21,8 +21,8 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// exhibit is an object and all that its verdicts depend on.
-type exhibit struct {
+// evidence is an object and all that its verdicts depend on.
+type evidence struct {
 	object    *unstructured.Unstructured
 	resource  schema.GroupVersionResource
 	namespace *corev1.Namespace
@@ -78,7 +78,7 @@ type findings struct {
 }
 
 // judge treats the object, and each copy that differs from it, as a CREATE by a user with no permissions.
-func judge(ctx context.Context, set *policies.Set, e exhibit) *findings {
+func judge(ctx context.Context, set *policies.Set, e evidence) *findings {
 	obj := e.object
 	found := &findings{
 		subject:  corev1.ObjectReference{APIVersion: obj.GetAPIVersion(), Kind: obj.GetKind(), Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID()},

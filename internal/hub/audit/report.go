@@ -172,7 +172,7 @@ func (a *auditor) writeReport(ctx context.Context, key scheduler.Key, found *fin
 	}
 	want := found.report()
 	want.TypeMeta, want.ObjectMeta = metav1.TypeMeta{APIVersion: resource.GroupVersion().String(), Kind: kind}, have.ObjectMeta
-	keepTimestamps(want.Results, have.Results, time.Now())
+	keepTimestamps(want.Results, have.Results, a.Clock.Now())
 	if equality.Semantic.DeepEqual(want, have) {
 		return nil
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -132,7 +131,7 @@ func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) 
 	if obj.GetLabels()[v1alpha1.ManagedByLabel] == a.HubID {
 		return nil, true, nil
 	}
-	e := exhibit{object: obj, resource: resource, now: time.Now()}
+	e := evidence{object: obj, resource: resource, now: a.Clock.Now()}
 	if key.Namespace != "" {
 		e.namespace = &corev1.Namespace{}
 		if err := a.cache.Get(ctx, client.ObjectKey{Name: key.Namespace}, e.namespace); err != nil {
@@ -154,7 +153,7 @@ func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) 
 	return found, hub.err == nil, hub.err
 }
 
-func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *exhibit) (err error) {
+func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *evidence) (err error) {
 	if e.placement, e.patches, err = a.decisionOn(ctx, key); e.placement == nil || err != nil {
 		return err
 	}

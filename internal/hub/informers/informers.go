@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -121,3 +122,6 @@ func (s *Set) List(resource schema.GroupVersionResource) []*unstructured.Unstruc
 	}
 	return objects
 }
+
+// ListingPoll is how often to look again at a resource that is Listing, since an empty list makes no event.
+const ListingPoll = 25 * time.Millisecond

@@ -53,7 +53,7 @@ func (c *controller) isApplied(ctx context.Context, in scheduler.Input) bool {
 
 // releaseArrivals drafts those that are due, or waits until some may be.
 func (c *controller) releaseArrivals(ctx context.Context) time.Duration {
-	now := time.Now()
+	now := c.Clock.Now()
 	switch due, next := c.dueArrivals(now); {
 	case len(due) > 0:
 		c.draft(ctx, due)
@@ -130,7 +130,7 @@ func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[
 		return nil
 	}
 	if !waits {
-		c.arrivals.waiting[key] = time.Now() // a dependency, say, which the queue must leave alone meanwhile
+		c.arrivals.waiting[key] = c.Clock.Now() // a dependency, say, which the queue must leave alone meanwhile
 	}
 	in := c.inputFor(key, stored)
 	in.Draft, drafts[key] = true, stored

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -45,6 +46,7 @@ type Options struct {
 	// UnschedulableAfter is [scheduler.Input]'s.
 	UnschedulableAfter time.Duration
 	Metrics            prometheus.Registerer
+	Clock              clock.PassiveClock
 }
 
 // Policies gives the policies in force.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -56,7 +55,7 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key) error {
 	// Queued before the write, so that a Namespace and its contents are written side by side.
 	c.enqueue(c.queue.PriorityOf(key), affected...)
 	if !decision.RetryAt.IsZero() {
-		c.queue.AddAfterWithPriority(priorityFleet, key, time.Until(decision.RetryAt))
+		c.queue.AddAfterWithPriority(priorityFleet, key, decision.RetryAt.Sub(c.Clock.Now()))
 	}
 	if decision.Skip {
 		return nil
@@ -110,7 +109,7 @@ func (c *controller) inputFor(key scheduler.Key, stored []scheduler.Stored) sche
 	return scheduler.Input{
 		Key: key, Policies: c.Policies.Current(), Fleet: c.fleet, Ledger: c.ledger,
 		Objects: sourceLookup{c.Sources, key}, Stored: stored,
-		HubID: c.HubID, Now: time.Now(), UnschedulableAfter: c.UnschedulableAfter,
+		HubID: c.HubID, Now: c.Clock.Now(), UnschedulableAfter: c.UnschedulableAfter,
 	}
 }
 
@@ -121,10 +120,10 @@ func (c *controller) tryDecision(ctx context.Context, in scheduler.Input) (_ sch
 	}
 	decision := scheduler.Decide(ctx, in)
 	if decision.Costly {
-		c.rests.begin(tenantOf(in.Key), in.Now, time.Now())
+		c.rests.begin(tenantOf(in.Key), in.Now, c.Clock.Now())
 	}
 	if decision.Placement != nil {
-		c.metrics.decisions.Observe(time.Since(in.Now).Seconds())
+		c.metrics.decisions.Observe(c.Clock.Since(in.Now).Seconds())
 	}
 	return decision, true
 }

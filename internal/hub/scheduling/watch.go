@@ -44,7 +44,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 
 	membersChanged, policiesChanged := worker.NewSignal(), worker.NewSignal()
 	c.Policies.Subscribe(policiesChanged.Raise)
-	c.Policies.Subscribe(func() { c.Quiet.Stir(time.Now()) })
+	c.Policies.Subscribe(func() { c.Quiet.Stir(c.Clock.Now()) })
 	c.Sources.Subscribe(c.sourceChanged)
 	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
 	err = errors.Join(
@@ -74,7 +74,7 @@ func (c *controller) restoreLedger(ctx context.Context) (err error) {
 				return err
 			}
 		}
-		c.ledger.Restore(stored, time.Now())
+		c.ledger.Restore(stored, c.Clock.Now())
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	applycoordination "k8s.io/client-go/applyconfigurations/coordination/v1"
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/worker"
@@ -35,14 +36,15 @@ type Options struct {
 	// Count is the number of shards.
 	Count int
 	// Run does a shard's work until ctx ends, and returns when its last write has.
-	Run func(ctx context.Context, shard Shard) error
+	Run   func(ctx context.Context, shard Shard) error
+	Clock clock.PassiveClock
 }
 
 type keeper struct {
 	Options
 	id       string
 	identity string
-	census   *census
+	reader   *leaseReader
 
 	mu     sync.Mutex
 	due    int
@@ -55,7 +57,7 @@ func Keep(ctx context.Context, options Options) {
 	id := rand.String(8)
 	k := &keeper{
 		Options: options, id: id, identity: host + "_" + id, claims: map[Shard]context.CancelFunc{},
-		census: &census{leases: options.Leases.Leases(v1alpha1.SystemNamespace), count: options.Count},
+		reader: &leaseReader{leases: options.Leases.Leases(v1alpha1.SystemNamespace), count: options.Count, clock: options.Clock},
 	}
 	var terms sync.WaitGroup
 	for index := range k.Count {
@@ -74,7 +76,7 @@ func Keep(ctx context.Context, options Options) {
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), retryPeriod)
 	defer cancel()
-	_ = k.census.leases.Delete(ctx, k.candidacy(), metav1.DeleteOptions{}) // or it expires
+	_ = k.reader.leases.Delete(ctx, k.candidacy(), metav1.DeleteOptions{}) // or it expires
 }
 
 func (k *keeper) candidacy() string { return "celfed-candidate-" + k.id }
@@ -84,13 +86,13 @@ func (k *keeper) rebalance(ctx context.Context) {
 	log := logr.FromContextOrDiscard(ctx)
 	asking, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	_, err := k.census.leases.Apply(asking, applycoordination.Lease(k.candidacy(), v1alpha1.SystemNamespace).
+	_, err := k.reader.leases.Apply(asking, applycoordination.Lease(k.candidacy(), v1alpha1.SystemNamespace).
 		WithLabels(labelsOf(candidate, k.Count)).
 		WithSpec(applycoordination.LeaseSpec().
-			WithHolderIdentity(k.identity).WithLeaseDurationSeconds(int32(leaseDuration/time.Second)).WithRenewTime(metav1.NowMicro())),
+			WithHolderIdentity(k.identity).WithLeaseDurationSeconds(int32(leaseDuration/time.Second)).WithRenewTime(metav1.NewMicroTime(k.Clock.Now()))),
 		metav1.ApplyOptions{FieldManager: "celfed-replica", Force: true})
-	r, censusErr := k.census.take(asking)
-	if err = errors.Join(err, censusErr); err != nil {
+	r, readErr := k.reader.read(asking)
+	if err = errors.Join(err, readErr); err != nil {
 		if ctx.Err() == nil {
 			log.Error(err, "Cannot balance the shards")
 		}
@@ -131,11 +133,11 @@ func (k *keeper) unclaim(shard Shard) {
 
 // AwaitWhole returns when no replica has a shard, for a leader that is about to take the whole hub.
 // Its Lease, with [LeaderLabels], keeps them from taking one afterwards.
-func AwaitWhole(ctx context.Context, leases coordination.LeasesGetter) error {
+func AwaitWhole(ctx context.Context, leases coordination.LeasesGetter, clock clock.PassiveClock) error {
 	log := logr.FromContextOrDiscard(ctx)
-	c := &census{leases: leases.Leases(v1alpha1.SystemNamespace), count: 1}
+	c := &leaseReader{leases: leases.Leases(v1alpha1.SystemNamespace), count: 1, clock: clock}
 	return wait.PollUntilContextCancel(ctx, retryPeriod, true, func(ctx context.Context) (bool, error) {
-		r, err := c.take(ctx)
+		r, err := c.read(ctx)
 		if err != nil && ctx.Err() == nil {
 			log.Error(err, "Cannot tell whether other replicas have shards")
 		} else if r.rival != "" {

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/utils/clock"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
@@ -59,7 +60,7 @@ func (ref *referee) start(count int) *replica {
 	r.stop = func() { cancel(); running.Wait() }
 	ref.t.Cleanup(r.stop)
 	running.Go(func() {
-		Keep(ctx, Options{Leases: coordination.NewForConfigOrDie(config), Count: count, Run: func(ctx context.Context, shard Shard) error {
+		Keep(ctx, Options{Leases: coordination.NewForConfigOrDie(config), Count: count, Clock: clock.RealClock{}, Run: func(ctx context.Context, shard Shard) error {
 			ref.enter(r, shard)
 			<-ctx.Done()
 			if !r.isCut.Load() {
@@ -128,7 +129,7 @@ func TestShardsAreSharedAndNeverHaveTwoOwners(t *testing.T) {
 	stopping.Go(d.stop)
 	stopping.Go(e.stop)
 	defer stopping.Wait()
-	if err := AwaitWhole(t.Context(), server.Clientset.CoordinationV1()); err != nil {
+	if err := AwaitWhole(t.Context(), server.Clientset.CoordinationV1(), clock.RealClock{}); err != nil {
 		t.Fatal(err)
 	}
 	ref.enter(nil, Shard{0, 1})

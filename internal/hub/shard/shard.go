@@ -2,7 +2,7 @@
 //
 // Each shard has a Lease, and its controllers run only where that is held (term.go). Replicas
 // announce themselves in Leases too, from which each works out how many shards are its due
-// (keeper.go, census.go).
+// (keeper.go, leases.go).
 package shard
 
 import (

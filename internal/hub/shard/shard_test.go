@@ -50,19 +50,19 @@ func TestTheHashIsFixed(t *testing.T) {
 func TestWhatIsDue(t *testing.T) {
 	three := []string{"a", "b", "c"}
 	for name, test := range map[string]struct {
-		roll  roll
-		count int
-		want  []int // for a, b and c
+		replicas replicas
+		count    int
+		want     []int // for a, b and c
 	}{
-		"even":                    {roll{candidates: three}, 6, []int{2, 2, 2}},
-		"one over":                {roll{candidates: three}, 4, []int{2, 1, 1}},
-		"fewer than replicas":     {roll{candidates: three}, 2, []int{1, 1, 0}},
-		"one is not yet listed":   {roll{candidates: []string{"a", "c"}}, 3, []int{2, 0, 1}},
-		"another count is active": {roll{candidates: three, rival: "celfed-leader"}, 3, []int{0, 0, 0}},
+		"even":                    {replicas{candidates: three}, 6, []int{2, 2, 2}},
+		"one over":                {replicas{candidates: three}, 4, []int{2, 1, 1}},
+		"fewer than replicas":     {replicas{candidates: three}, 2, []int{1, 1, 0}},
+		"one is not yet listed":   {replicas{candidates: []string{"a", "c"}}, 3, []int{2, 0, 1}},
+		"another count is active": {replicas{candidates: three, rival: "celfed-leader"}, 3, []int{0, 0, 0}},
 	} {
 		var got []int
 		for _, identity := range three {
-			got = append(got, test.roll.due(identity, test.count))
+			got = append(got, test.replicas.due(identity, test.count))
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)

@@ -59,7 +59,7 @@ func (k *keeper) serveTerm(ctx context.Context, shard Shard) {
 
 func (k *keeper) own(ctx context.Context, shard Shard) error {
 	// Two replicas with different counts each write their Lease and then look, so one sees the other.
-	if r, err := k.census.take(ctx); err != nil {
+	if r, err := k.reader.read(ctx); err != nil {
 		return err
 	} else if r.rival != "" {
 		return fmt.Errorf("the holder of Lease %s has another number of shards", r.rival)

@@ -19,6 +19,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/client-go/util/cert"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -50,14 +51,23 @@ const (
 // replicas still serve the old certificate. TrustBundle and Reconcile make the two overlap instead.
 type Certificates struct {
 	live    client.Client
+	clock   clock.PassiveClock
 	secrets cache.Cache
 	rotator *rotator.CertRotator
 	serving atomic.Pointer[tls.Certificate]
 }
 
-// SetupCertificates has every replica keep the Secret valid for a DNS name. The rotator wants a
-// directory of its own, and a name that is unique in the process.
-func SetupCertificates(ctx context.Context, mgr manager.Manager, live client.Client, dnsName, dir, uniqueName string) (*Certificates, error) {
+// CertificateOptions configure Certificates.
+type CertificateOptions struct {
+	Live    client.Client
+	DNSName string
+	// The rotator wants a directory of its own, and a name that is unique in the process.
+	Dir, UniqueName string
+	Clock           clock.PassiveClock
+}
+
+// SetupCertificates has every replica keep the Secret valid for a DNS name.
+func SetupCertificates(ctx context.Context, mgr manager.Manager, opts CertificateOptions) (*Certificates, error) {
 	oneSecret, err := cluster.New(mgr.GetConfig(), func(o *cluster.Options) {
 		o.Scheme, o.HTTPClient = mgr.GetScheme(), mgr.GetHTTPClient()
 		o.Cache.DefaultNamespaces = map[string]cache.Config{v1alpha1.SystemNamespace: {FieldSelector: fields.OneTermEqualSelector("metadata.name", SecretName)}}
@@ -65,14 +75,14 @@ func SetupCertificates(ctx context.Context, mgr manager.Manager, live client.Cli
 	if err != nil {
 		return nil, err
 	}
-	c := &Certificates{live: live, secrets: oneSecret.GetCache(), rotator: &rotator.CertRotator{
+	c := &Certificates{live: opts.Live, clock: opts.Clock, secrets: oneSecret.GetCache(), rotator: &rotator.CertRotator{
 		SecretKey:      secretKey(),
-		CertDir:        dir,
+		CertDir:        opts.Dir,
 		CAName:         "celfed-ca",
 		CAOrganization: "celfed",
-		DNSName:        dnsName,
+		DNSName:        opts.DNSName,
 		IsReady:        make(chan struct{}),
-		ControllerName: "certificate-rotator-" + uniqueName,
+		ControllerName: "certificate-rotator-" + opts.UniqueName,
 	}}
 	if err := rotator.AddRotator(mgr, c.rotator); err != nil { // also sets its defaults
 		return nil, err
@@ -81,7 +91,7 @@ func SetupCertificates(ctx context.Context, mgr manager.Manager, live client.Cli
 		return nil, err
 	}
 	// The rotator waits for a kubelet to mount this file, and never reads it.
-	if err := os.WriteFile(filepath.Join(dir, corev1.TLSCertKey), nil, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(opts.Dir, corev1.TLSCertKey), nil, 0o600); err != nil {
 		return nil, err
 	}
 	return c, errors.Join(
@@ -109,7 +119,7 @@ func (c *Certificates) secret(ctx context.Context) (*corev1.Secret, error) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: v1alpha1.SystemNamespace, Name: SecretName}}
 	err := c.live.Get(ctx, secretKey(), secret)
 	if apierrors.IsNotFound(err) {
-		if secret.Data, err = c.issue(time.Now()); err == nil {
+		if secret.Data, err = c.issue(c.clock.Now()); err == nil {
 			err = c.live.Create(ctx, secret)
 		}
 	}
@@ -172,7 +182,7 @@ func (c *Certificates) TrustBundle(ctx context.Context, stored []registrationv1.
 	if err := c.secrets.Get(ctx, secretKey(), &secret); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	return mergeBundle(secret.Data[authorityKey], bundleOf(stored), time.Now()), nil
+	return mergeBundle(secret.Data[authorityKey], bundleOf(stored), c.clock.Now()), nil
 }
 
 func mergeBundle(authority, stored []byte, now time.Time) []byte {

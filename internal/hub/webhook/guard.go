@@ -10,6 +10,7 @@ import (
 	"time"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -26,6 +27,7 @@ type Guard struct {
 	Cache, Live client.Reader
 	// Failed is told of each call that was passed on, and whose caller got no answer.
 	Failed func()
+	Clock  clock.PassiveClock
 
 	mu   sync.Mutex
 	last struct { // the latest live read
@@ -38,14 +40,14 @@ type Guard struct {
 func (g *Guard) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	requested := req.URL.Path
 	paths, err := readPaths(req.Context(), g.Cache)
-	if !paths.include(requested) {
+	if !paths.include(requested, g.Clock.Now()) {
 		// The API server may have new paths before this replica's cache does.
-		paths, err = g.readAfter(time.Now())
+		paths, err = g.readAfter(g.Clock.Now())
 	}
 	switch {
 	case err != nil:
 		w.WriteHeader(http.StatusServiceUnavailable)
-	case !paths.include(requested):
+	case !paths.include(requested, g.Clock.Now()):
 		w.WriteHeader(http.StatusNotFound)
 	default:
 		g.pass(w, req)
@@ -71,10 +73,10 @@ func (g *Guard) readAfter(arrival time.Time) (Paths, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !g.last.begun.After(arrival) {
-		time.Sleep(time.Until(g.last.begun.Add(readGap)))
+		time.Sleep(g.last.begun.Add(readGap).Sub(g.Clock.Now()))
 		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 		defer cancel()
-		g.last.begun = time.Now()
+		g.last.begun = g.Clock.Now()
 		g.last.paths, g.last.err = readPaths(ctx, g.Live)
 	}
 	return g.last.paths, g.last.err

@@ -78,6 +78,6 @@ func (p Paths) Store(configuration *registrationv1.ValidatingWebhookConfiguratio
 	metav1.SetMetaDataAnnotation(&configuration.ObjectMeta, pathsAnnotation, string(encoded))
 }
 
-func (p Paths) include(requested string) bool {
-	return p.Key.gives(requested) || time.Now().Before(p.Until) && p.Previous.gives(requested)
+func (p Paths) include(requested string, now time.Time) bool {
+	return p.Key.gives(requested) || now.Before(p.Until) && p.Previous.gives(requested)
 }

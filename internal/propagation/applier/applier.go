@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/flowcontrol"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/worker"
@@ -50,6 +51,7 @@ type Options struct {
 	Wrote func(verb string, err error)
 	// Delivered is told how long each order that needed a write took.
 	Delivered func(lag time.Duration)
+	Clock     clock.PassiveClock
 }
 
 // Applier manages the copies on one member, with a queue, a rate limit and a backoff of its own.
@@ -233,7 +235,7 @@ func (a *Applier) Set(key Key, desired Desired) {
 		return
 	}
 	if !repeated {
-		e.result, e.orderedAt, e.tolerated, e.lasting, e.tick = result{}, time.Now(), nil, nil, ""
+		e.result, e.orderedAt, e.tolerated, e.lasting, e.tick = result{}, a.opts.Clock.Now(), nil, nil, ""
 		a.queue.Forget(key)
 		a.queue.Add(key)
 		k.hurry()

@@ -93,7 +93,7 @@ func (a *Applier) finish(t *task, r result) error {
 	e.tolerated, e.lasting, e.repairs, e.tick = t.tolerated, t.lasting, t.repairs, t.tick
 	if r != undecided {
 		if r == done && t.wrote && !e.orderedAt.IsZero() {
-			a.opts.Delivered(time.Since(e.orderedAt))
+			a.opts.Delivered(a.opts.Clock.Since(e.orderedAt))
 		}
 		e.result, e.checked = r, t.changes
 	}

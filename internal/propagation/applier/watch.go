@@ -45,11 +45,11 @@ func (a *Applier) watch(ctx context.Context, typ *federated.Type) *kind {
 	}
 	a.running.Go(func() {
 		for pause := firstRetry; ctx.Err() == nil; pause = min(2*pause, slowestRelist) {
-			started := time.Now()
+			started := a.opts.Clock.Now()
 			if worker.Panicked(ctx, func() { a.listAndWatch(ctx, k) }) {
 				a.lose(ctx, k, worker.ErrPanic)
 			}
-			if time.Since(started) > slowestRelist {
+			if a.opts.Clock.Since(started) > slowestRelist {
 				pause = firstRetry
 			}
 			k.rest(ctx, pause)

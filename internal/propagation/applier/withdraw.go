@@ -55,7 +55,7 @@ func (t *task) delete(ctx context.Context, live *unstructured.Unstructured) erro
 func (t *task) release(ctx context.Context) error {
 	metadata := map[string]any{"labels": map[string]any{v1alpha1.ManagedByLabel: nil}}
 	if record := t.live.record; t.key.IsNamespace() {
-		record.Released = time.Now().UTC().Truncate(time.Second) // as creation times are
+		record.Released = t.applier.opts.Clock.Now().UTC().Truncate(time.Second) // as creation times are
 		metadata["annotations"] = map[string]any{v1alpha1.CopyAnnotation: sealed(t.applier.opts.HubID, t.key, record)}
 	}
 	return t.discard(t.live.object, func() error { return t.patch(ctx, "release", map[string]any{"metadata": metadata}) })

@@ -18,6 +18,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/internal/propagation/applier"
@@ -43,6 +44,7 @@ type Hold struct{ Member, Action string }
 // object has one. It is safe for concurrent use.
 type Brake struct {
 	store   store
+	clock   clock.PassiveClock
 	changed func(member string)
 	wake    worker.Signal
 
@@ -65,13 +67,13 @@ type attempt struct {
 	err error
 }
 
-func (a attempt) isFresh() bool { return time.Since(a.at) < shelfLife }
+func (a attempt) isFresh(now time.Time) bool { return now.Sub(a.at) < shelfLife }
 
 // New returns a Brake that remembers nothing until it has read the state. changed is told of each
 // member whose copies need another look, and must not block.
-func New(live client.Reader, hub client.Writer, changed func(member string)) *Brake {
+func New(live client.Reader, hub client.Writer, clock clock.PassiveClock, changed func(member string)) *Brake {
 	return &Brake{
-		store: store{live, hub}, changed: changed, wake: worker.NewSignal(),
+		store: store{live, hub}, clock: clock, changed: changed, wake: worker.NewSignal(),
 		state: &state{}, evidence: map[string]sets.Set[tick]{}, holds: map[applier.Key][]Hold{},
 	}
 }
@@ -80,13 +82,13 @@ func New(live client.Reader, hub client.Writer, changed func(member string)) *Br
 func (b *Brake) Tick(ctx context.Context) (string, error) {
 	b.exchange.Lock()
 	defer b.exchange.Unlock()
-	if !b.ticked.isFresh() {
+	if !b.ticked.isFresh(b.clock.Now()) {
 		var next tick
 		// Not the caller's to cut short, since others share the outcome.
 		err := b.visit(context.WithoutCancel(ctx), func(s *state) {
-			next = s.advance(b.tick, strings.ToLower(rand.Text()[:8]), time.Now())
+			next = s.advance(b.tick, strings.ToLower(rand.Text()[:8]), b.clock.Now())
 		})
-		if b.ticked = (attempt{time.Now(), err}); err == nil {
+		if b.ticked = (attempt{b.clock.Now(), err}); err == nil {
 			b.tick = next
 		} else {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot record that copies are being changed")
@@ -102,7 +104,7 @@ func (b *Brake) Tick(ctx context.Context) (string, error) {
 func (b *Brake) Refresh(ctx context.Context) error {
 	b.exchange.Lock()
 	defer b.exchange.Unlock()
-	if b.read.isFresh() {
+	if b.read.isFresh(b.clock.Now()) {
 		return b.read.err
 	}
 	return b.visit(context.WithoutCancel(ctx), func(*state) {})
@@ -176,7 +178,7 @@ func (b *Brake) report(ctx context.Context) error {
 	err := b.visit(ctx, func(s *state) {
 		for member, ticks := range evidence {
 			for t := range ticks {
-				s.weigh(member, t, time.Now())
+				s.weigh(member, t, b.clock.Now())
 			}
 		}
 		s.list(holds)
@@ -205,7 +207,7 @@ func (b *Brake) report(ctx context.Context) error {
 // visit updates the stored state, and takes it in. The caller holds exchange.
 func (b *Brake) visit(ctx context.Context, change func(*state)) error {
 	after, err := b.store.update(ctx, func(s *state) error { change(s); return nil })
-	if b.read = (attempt{time.Now(), err}); err != nil {
+	if b.read = (attempt{b.clock.Now(), err}); err != nil {
 		return err
 	}
 	b.mu.Lock()

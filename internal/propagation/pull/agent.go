@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -41,6 +42,8 @@ type AgentOptions struct {
 	Version string
 	// Connected, if set, is true while the agent is in touch with the hub.
 	Connected *atomic.Bool
+	// Clock is the real one by default.
+	Clock clock.PassiveClock
 }
 
 // RunAgent carries out a member's Works until ctx ends. It finds the hub through the Secret that
@@ -50,6 +53,7 @@ type AgentOptions struct {
 // sessions there is no applier, so nothing is written, and each begins with a fresh list of the Works.
 func RunAgent(ctx context.Context, member *rest.Config, opts AgentOptions) error {
 	opts.Interval, opts.QPS = cmp.Or(opts.Interval, DefaultInterval), cmp.Or(opts.QPS, DefaultQPS)
+	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
 	opts.Connected = cmp.Or(opts.Connected, &atomic.Bool{})
 	member = rest.CopyConfig(member)
 	member.QPS, member.UserAgent = -1, "celfed-agent"
@@ -132,7 +136,7 @@ func (s *session) connect(ctx context.Context) error {
 		return fmt.Errorf("reading Agent %s on the hub: %w", fleet.AgentKey(s.opts.Member), err)
 	}
 	spec := s.agent.Spec
-	s.observer, err = fleet.NewObserver(s.config, fleet.ObserverOptions{HubID: spec.HubID, ClusterID: spec.ClusterID, Types: spec.Limits.Types})
+	s.observer, err = fleet.NewObserver(s.config, fleet.ObserverOptions{HubID: spec.HubID, ClusterID: spec.ClusterID, Types: spec.Limits.Types, Clock: s.opts.Clock})
 	if err != nil {
 		return err
 	}
@@ -147,7 +151,7 @@ func (s *session) start(ctx context.Context) (err error) {
 	s.ledger = newLedger(s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
 	s.ledger.applier, err = applier.StartWithin(ctx, s.config, spec.Limits.Namespaces, applier.Options{
 		HubID: spec.HubID, Member: s.opts.Member, QPS: s.opts.QPS, Permit: s.ledger.permit, Changed: s.ledger.queue.Add,
-		Wrote: func(string, error) {}, Delivered: func(time.Duration) {},
+		Wrote: func(string, error) {}, Delivered: func(time.Duration) {}, Clock: s.opts.Clock,
 	})
 	if err != nil {
 		return err

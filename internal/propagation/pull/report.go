@@ -85,7 +85,7 @@ func (s *session) keepCredentials(ctx context.Context) error {
 	if err := s.local.Get(ctx, s.secretKey(), &secret); err != nil {
 		return fmt.Errorf("reading Secret %s: %w", s.secretKey(), err)
 	}
-	if _, err := fleet.Renew(ctx, s.local, &secret, s.opts.Member); err != nil {
+	if _, err := fleet.Renew(ctx, s.local, &secret, s.opts.Member, s.opts.Clock.Now()); err != nil {
 		return fmt.Errorf("renewing the token for the hub: %w", err)
 	}
 	if !reflect.DeepEqual(secret.Data, s.credentials.Data) {
@@ -97,18 +97,18 @@ func (s *session) keepCredentials(ctx context.Context) error {
 // keepBeating ends the session when the Lease has run out, which is when the hub stops believing it.
 func (s *session) keepBeating(ctx context.Context) {
 	lasts := max(2*s.opts.Interval, shortestLease)
-	renewedAt := time.Now()
+	renewedAt := s.opts.Clock.Now()
 	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
 		ctx, cancel := context.WithTimeout(ctx, lasts)
 		defer cancel()
 		err := s.hub.Patch(ctx, &coordinationv1.Lease{ObjectMeta: nameOf(&s.agent)}, replacing("spec", coordinationv1.LeaseSpec{
 			HolderIdentity:       &s.opts.Member,
 			LeaseDurationSeconds: new(int32(math.Ceil(lasts.Seconds()))),
-			RenewTime:            new(metav1.NowMicro()),
+			RenewTime:            new(metav1.NewMicroTime(s.opts.Clock.Now())),
 		}))
 		if err == nil {
-			renewedAt = time.Now()
-		} else if time.Since(renewedAt) > lasts {
+			renewedAt = s.opts.Clock.Now()
+		} else if s.opts.Clock.Since(renewedAt) > lasts {
 			s.end(fmt.Errorf("renewing the Lease: %w", err))
 		}
 		return s.opts.Interval

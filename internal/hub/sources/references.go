@@ -1,4 +1,4 @@
-package hub
+package sources
 
 import (
 	"context"
@@ -12,13 +12,13 @@ import (
 )
 
 // Referrers is [gate.Index.Referrers]. known is false until every kind that can refer to the key is listed.
-func (c *objectCache) Referrers(key policies.Key) (keys []policies.Key, known bool) {
-	current, followed := c.policies.published.Load(), c.followed.Load()
-	if followed == nil || followed.schemas != current.schemas {
+func (c *Cache) Referrers(key policies.Key) (keys []policies.Key, known bool) {
+	current, followed := c.policies.Snapshot(), c.followed.Load()
+	if followed == nil || followed.Schemas != current.Schemas {
 		return nil, false
 	}
 	for _, t := range followed.referring {
-		resource, served := followed.kinds.Resource(t.Kind)
+		resource, served := followed.Kinds.Resource(t.Kind)
 		// A kind that cannot be listed delivers nothing, and must not hold up all others.
 		if state := c.watched.State(resource); served && gate.MayRefer(t, key) && state != informers.Synced && state != informers.Failing {
 			return nil, false
@@ -30,14 +30,14 @@ func (c *objectCache) Referrers(key policies.Key) (keys []policies.Key, known bo
 }
 
 // SubscribeReferrers has changed called for each key that gains or loses a referrer from now on.
-func (c *objectCache) SubscribeReferrers(changed func(policies.Key)) {
+func (c *Cache) SubscribeReferrers(changed func(policies.Key)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.referrersChanged = append(c.referrersChanged, changed)
 }
 
 // reindex brings the index up to date with one object, and tells of the keys that this changes.
-func (c *objectCache) reindex(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) {
+func (c *Cache) reindex(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) {
 	changed := c.setReferences(ctx, resource, key)
 	c.mu.Lock()
 	subscribers := c.referrersChanged
@@ -49,7 +49,7 @@ func (c *objectCache) reindex(ctx context.Context, resource schema.GroupVersionR
 	}
 }
 
-func (c *objectCache) setReferences(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) (changed []policies.Key) {
+func (c *Cache) setReferences(ctx context.Context, resource schema.GroupVersionResource, key policies.Key) (changed []policies.Key) {
 	c.indexing.Lock()
 	defer c.indexing.Unlock()
 	var references []policies.Key
@@ -60,12 +60,12 @@ func (c *objectCache) setReferences(ctx context.Context, resource schema.GroupVe
 }
 
 // reindexAll follows a change to the types, which say what their objects refer to.
-func (c *objectCache) reindexAll(ctx context.Context, next *followedSnapshot) {
+func (c *Cache) reindexAll(ctx context.Context, next *followedSnapshot) {
 	c.indexing.Lock()
 	c.index = gate.Index{}
 	c.indexing.Unlock()
 	for _, t := range next.referring {
-		resource, _ := next.kinds.Resource(t.Kind)
+		resource, _ := next.Kinds.Resource(t.Kind)
 		for _, object := range c.watched.List(resource) {
 			c.reindex(ctx, resource, policies.KeyOf(object))
 		}

@@ -1,4 +1,5 @@
-package hub
+// Package policystatus writes each policy's conditions and warnings, on the leader.
+package policystatus
 
 import (
 	"context"
@@ -17,12 +18,17 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
+	"github.com/celfed/celfed/internal/hub/replica"
 	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
@@ -45,30 +51,38 @@ const (
 	maxConditionMessage = 8 << 10
 )
 
-// follower is something that must have a policy before that is Ready: a replica, or the webhook's rules.
-type follower struct {
-	progress progress
-	awaiting string // why a policy that it lacks is not Ready
+// Options configure the controller.
+type Options struct {
+	Policies  *policystore.Store
+	Informers *informers.Pool
+	Live      client.Client
+	// WebhookRules is nil when admission is switched off.
+	WebhookRules func() policystore.Consumer
+	// UnjudgedNamespaces never reach the webhook.
+	UnjudgedNamespaces []string
+	// Scheduling says that placement policies are carried out.
+	Scheduling bool
+	Clock      clock.PassiveClock
 }
 
-// statusWriter writes the Ready condition and the warnings of every policy, on the leader.
-type statusWriter struct {
-	*hub
+type writer struct {
+	Options
 	checks      typeChecks
 	unfederated *unfederated
 }
 
-func (h *hub) setupPolicyStatus() error {
-	w := &statusWriter{hub: h, unfederated: &unfederated{hub: h}}
-	return builder.ControllerManagedBy(h.manager).Named("policy-status").
-		WithOptions(controller.Options{RateLimiter: promptRetries()}).
-		WatchesRawSource(h.policies.snapshots()).
+// Setup adds the controller to a manager.
+func Setup(mgr manager.Manager, opts Options) error {
+	w := &writer{Options: opts, unfederated: &unfederated{Options: opts}}
+	return builder.ControllerManagedBy(mgr).Named("policy-status").
+		WithOptions(controller.Options{RateLimiter: policystore.PromptRetries()}).
+		WatchesRawSource(w.Policies.Changes()).
 		WatchesRawSource(w.unfederated).
 		Complete(worker.Reconciler(w))
 }
 
-func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	current := w.policies.published.Load()
+func (w *writer) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+	current := w.Policies.Snapshot()
 	if current == nil {
 		return reconcile.Result{}, nil
 	}
@@ -76,19 +90,19 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 	var (
 		result    reconcile.Result
 		errs      []error
-		followers = w.followers(ctx)
+		consumers = w.consumers(ctx)
 	)
-	for _, entry := range current.policies {
-		if entry.object.GroupVersionKind().Group != v1alpha1.Group {
+	for _, entry := range current.Policies {
+		if entry.Object.GroupVersionKind().Group != v1alpha1.Group {
 			continue // the API server keeps the status of its own policies
 		}
-		stored := statusOf(entry.object)
-		ready, err := w.readiness(current, entry, stored, followers)
+		stored := statusOf(entry.Object)
+		ready, err := w.readiness(current, entry, stored, consumers)
 		if err != nil {
 			return result, err
 		}
 		if ready.Reason == reasonPending {
-			waited := time.Since(entry.since)
+			waited := w.Clock.Since(entry.Since)
 			if again := min(max(waited/4, 20*time.Millisecond), time.Second); result.RequeueAfter == 0 || again < result.RequeueAfter {
 				result.RequeueAfter = again
 			}
@@ -96,12 +110,12 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 				continue
 			}
 		}
-		status := v1alpha1.PolicyStatus{ObservedGeneration: entry.object.GetGeneration(), Conditions: slices.Clone(stored.Conditions), Warnings: w.warnings(current, entry)}
-		ready.Type, ready.ObservedGeneration = v1alpha1.ConditionReady, entry.object.GetGeneration()
+		status := v1alpha1.PolicyStatus{ObservedGeneration: entry.Object.GetGeneration(), Conditions: slices.Clone(stored.Conditions), Warnings: w.warnings(current, entry)}
+		ready.Type, ready.ObservedGeneration = v1alpha1.ConditionReady, entry.Object.GetGeneration()
 		meta.SetStatusCondition(&status.Conditions, ready)
-		w.unfederated.setCondition(&status.Conditions, entry.policy)
+		w.unfederated.setCondition(&status.Conditions, entry.Policy)
 		if !equality.Semantic.DeepEqual(status, stored) {
-			errs = append(errs, w.write(ctx, entry.object, status))
+			errs = append(errs, w.write(ctx, entry.Object, status))
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -110,61 +124,61 @@ func (w *statusWriter) Reconcile(ctx context.Context, _ reconcile.Request) (reco
 	return result, nil
 }
 
-// followers returns a function that looks them up once, if a policy is waiting for them at all.
-func (w *statusWriter) followers(ctx context.Context) func() ([]follower, error) {
-	return sync.OnceValues(func() ([]follower, error) {
-		var all []follower
-		if w.admission != nil {
-			all = append(all, *w.admission.configuration.rules.Load())
+// consumers returns a function that looks them up once, if a policy is waiting for them at all.
+func (w *writer) consumers(ctx context.Context) func() ([]policystore.Consumer, error) {
+	return sync.OnceValues(func() ([]policystore.Consumer, error) {
+		var all []policystore.Consumer
+		if w.WebhookRules != nil {
+			all = append(all, w.WebhookRules())
 		}
-		replicas, err := liveReplicas(ctx, w.live)
-		for _, lease := range replicas {
-			all = append(all, followerOf(lease))
+		replicas, err := replica.List(ctx, w.Live, w.Clock.Now())
+		for _, peer := range replicas {
+			all = append(all, peer.Consumer)
 		}
 		return all, err
 	})
 }
 
-func (w *statusWriter) readiness(current *snapshot, entry storedPolicy, stored v1alpha1.PolicyStatus, followers func() ([]follower, error)) (metav1.Condition, error) {
-	kind := entry.object.GetKind()
-	if reason, message := current.obstacle(entry); reason != "" {
+func (w *writer) readiness(current *policystore.Snapshot, entry policystore.Entry, stored v1alpha1.PolicyStatus, consumers func() ([]policystore.Consumer, error)) (metav1.Condition, error) {
+	kind := entry.Object.GetKind()
+	if reason, message := obstacle(current, entry); reason != "" {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reason, Message: truncate.Message(message, maxConditionMessage)}, nil
 	}
-	if entry.policy.Has(policies.NeedsWebhook) && w.admission == nil {
+	if entry.Policy.Has(policies.NeedsWebhook) && w.WebhookRules == nil {
 		return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonAdmissionOff, Message: "celfed runs without its admission webhook"}, nil
 	}
 	inForce := metav1.Condition{Status: metav1.ConditionTrue, Reason: reasonInForce}
 	// A replica that starts later catches up before it judges, so a generation stays in force.
 	if was := meta.FindStatusCondition(stored.Conditions, v1alpha1.ConditionReady); was != nil &&
-		was.Status == metav1.ConditionTrue && was.ObservedGeneration == entry.object.GetGeneration() {
+		was.Status == metav1.ConditionTrue && was.ObservedGeneration == entry.Object.GetGeneration() {
 		return inForce, nil
 	}
-	all, err := followers()
+	all, err := consumers()
 	for _, f := range all {
-		if !f.progress.includes(kind, entry.sinceVersion) {
-			return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonPending, Message: truncate.Message(f.awaiting, maxConditionMessage)}, err
+		if !f.Progress.Includes(kind, entry.SinceVersion) {
+			return metav1.Condition{Status: metav1.ConditionFalse, Reason: reasonPending, Message: truncate.Message(f.Awaiting, maxConditionMessage)}, err
 		}
 	}
 	return inForce, err
 }
 
 // obstacle says what in the policy itself, or in what the hub serves, keeps it from being in force.
-func (s *snapshot) obstacle(entry storedPolicy) (reason, message string) {
-	if entry.problems != nil {
-		return reasonInvalid, entry.problems.Error()
+func obstacle(s *policystore.Snapshot, entry policystore.Entry) (reason, message string) {
+	if entry.Problems != nil {
+		return reasonInvalid, entry.Problems.Error()
 	}
 	text := func(path ...string) string {
-		value, _, _ := unstructured.NestedString(entry.object.Object, path...)
+		value, _, _ := unstructured.NestedString(entry.Object.Object, path...)
 		return value
 	}
 	switch {
-	case entry.policy.Has(policies.Expires):
-		if expires, err := time.Parse(time.RFC3339, text("spec", "expires")); err == nil && !s.taken.Before(expires) {
+	case entry.Policy.Has(policies.Expires):
+		if expires, err := time.Parse(time.RFC3339, text("spec", "expires")); err == nil && !s.Taken.Before(expires) {
 			return reasonExpired, "it expired at " + text("spec", "expires")
 		}
-	case entry.policy.Has(policies.DescribesType):
+	case entry.Policy.Has(policies.DescribesType):
 		target := schema.GroupVersionKind{Group: text("spec", "target", "group"), Version: text("spec", "target", "version"), Kind: text("spec", "target", "kind")}
-		if _, ok := s.kinds.Resource(target); !ok {
+		if _, ok := s.Kinds.Resource(target); !ok {
 			return reasonNotServed, fmt.Sprintf("the hub does not serve %s in %s", target.Kind, target.GroupVersion())
 		}
 	}
@@ -180,7 +194,7 @@ func statusOf(obj *unstructured.Unstructured) v1alpha1.PolicyStatus {
 }
 
 // write leaves the audit's part of the status alone. A policy that changed meanwhile is judged again.
-func (w *statusWriter) write(ctx context.Context, policy *unstructured.Unstructured, status v1alpha1.PolicyStatus) error {
+func (w *writer) write(ctx context.Context, policy *unstructured.Unstructured, status v1alpha1.PolicyStatus) error {
 	patch, err := json.Marshal(map[string]any{
 		"metadata": map[string]any{"resourceVersion": policy.GetResourceVersion()},
 		"status":   map[string]any{"observedGeneration": status.ObservedGeneration, "conditions": status.Conditions, "warnings": status.Warnings},
@@ -188,7 +202,7 @@ func (w *statusWriter) write(ctx context.Context, policy *unstructured.Unstructu
 	if err != nil {
 		return err
 	}
-	err = w.live.Status().Patch(ctx, policy.DeepCopy(), client.RawPatch(types.MergePatchType, patch), client.FieldOwner("celfed-policy-status"))
+	err = w.Live.Status().Patch(ctx, policy.DeepCopy(), client.RawPatch(types.MergePatchType, patch), client.FieldOwner("celfed-policy-status"))
 	if err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("writing the status of %s %s: %w", policy.GetKind(), policy.GetName(), err)
 	}

@@ -1,4 +1,4 @@
-package hub
+package membersonly
 
 import (
 	"testing"
@@ -38,7 +38,7 @@ func TestMembersOnly(t *testing.T) {
 		"Services not listed yet":  {webhook: byService, placed: true, unknown: true},
 		"while it is uninstalled":  {webhook: byService + marked},
 	} {
-		_, added, removed := withMembersOnly(parse("webhooks: [{"+c.webhook+"}]"), func(policies.Key) (*unstructured.Unstructured, bool) {
+		_, added, removed := withCondition(parse("webhooks: [{"+c.webhook+"}]"), func(policies.Key) (*unstructured.Unstructured, bool) {
 			if c.service == "" {
 				return nil, !c.unknown
 			}

@@ -1,4 +1,5 @@
-package hub
+// Package sources caches the hub's objects of the enabled types, and indexes which of them refer to which.
+package sources
 
 import (
 	"context"
@@ -13,6 +14,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
@@ -21,10 +23,10 @@ import (
 
 var namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
 
-// objectCache holds the objects of some enabled types, and the Namespaces in any case. It
+// Cache holds the objects of some enabled types, and the Namespaces in any case. It
 // follows the policy set, and is safe to share. Its objects are read-only.
-type objectCache struct {
-	policies *policyStore
+type Cache struct {
+	policies *policystore.Store
 	watched  *informers.Set
 	// kinds names the kind of each watched resource.
 	kinds atomic.Pointer[map[schema.GroupVersionResource]schema.GroupKind]
@@ -43,22 +45,23 @@ type objectCache struct {
 }
 
 type followedSnapshot struct {
-	*snapshot
+	*policystore.Snapshot
 	referring []*federated.Type
 }
 
-func newObjectCache(store *policyStore, pool *informers.Pool, wanted func(*federated.Type) bool) *objectCache {
-	c := &objectCache{policies: store, wanted: wanted}
+// New returns a Cache of the types that wanted picks. It is empty until it is started.
+func New(store *policystore.Store, pool *informers.Pool, wanted func(*federated.Type) bool) *Cache {
+	c := &Cache{policies: store, wanted: wanted}
 	c.watched = pool.NewSet(c.notify)
 	return c
 }
 
 // Start runs until ctx ends.
-func (c *objectCache) Start(ctx context.Context) error {
+func (c *Cache) Start(ctx context.Context) error {
 	stale := worker.NewSignal()
-	c.policies.subscribe(subscriber{notify: stale.Raise, everySnapshot: true, until: ctx.Done()})
+	c.policies.OnSnapshot(ctx, stale.Raise)
 	worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
-		if current := c.policies.published.Load(); current != nil {
+		if current := c.policies.Snapshot(); current != nil {
 			c.follow(ctx, current)
 		}
 		return worker.UntilRaised
@@ -66,24 +69,24 @@ func (c *objectCache) Start(ctx context.Context) error {
 	return nil
 }
 
-func (c *objectCache) follow(ctx context.Context, current *snapshot) {
+func (c *Cache) follow(ctx context.Context, current *policystore.Snapshot) {
 	kinds := map[schema.GroupVersionResource]schema.GroupKind{}
 	var resources []schema.GroupVersionResource
 	add := func(kind schema.GroupVersionKind) {
-		if resource, served := current.kinds.Resource(kind); served {
+		if resource, served := current.Kinds.Resource(kind); served {
 			kinds[resource], resources = kind.GroupKind(), append(resources, resource)
 		}
 	}
 	add(namespaceKind)
-	next := &followedSnapshot{snapshot: current}
-	for _, t := range slices.DeleteFunc(current.set.Types(), func(t *federated.Type) bool { return !c.wanted(t) }) {
+	next := &followedSnapshot{Snapshot: current}
+	for _, t := range slices.DeleteFunc(current.Set.Types(), func(t *federated.Type) bool { return !c.wanted(t) }) {
 		if add(t.Kind); gate.Refers(t) {
 			next.referring = append(next.referring, t)
 		}
 	}
 	c.kinds.Store(&kinds)
 	c.watched.Watch(ctx, resources)
-	if last := c.followed.Load(); last != nil && last.schemas != current.schemas {
+	if last := c.followed.Load(); last != nil && last.Schemas != current.Schemas {
 		c.reindexAll(ctx, next)
 	}
 	c.followed.Store(next)
@@ -91,13 +94,13 @@ func (c *objectCache) follow(ctx context.Context, current *snapshot) {
 
 // Get returns an object, or nil. known is false while its absence would prove nothing: the kind is
 // not enabled, not listed yet, or not served at the version that its type names.
-func (c *objectCache) Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool) {
-	current := c.policies.published.Load()
+func (c *Cache) Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool) {
+	current := c.policies.Snapshot()
 	if current == nil {
 		return nil, false
 	}
-	resource, enabled := current.resourceOf(kind)
-	if _, served := current.kinds[kind]; enabled && !served {
+	resource, enabled := resourceOf(current, kind)
+	if _, served := current.Kinds[kind]; enabled && !served {
 		return nil, true // its CRD is gone, and took the objects along
 	}
 	if !enabled || c.watched.State(resource) != informers.Synced {
@@ -109,36 +112,36 @@ func (c *objectCache) Get(kind schema.GroupKind, namespace, name string) (obj *u
 }
 
 // List returns what is known of a kind's objects.
-func (c *objectCache) List(kind schema.GroupKind) []*unstructured.Unstructured {
-	current := c.policies.published.Load()
+func (c *Cache) List(kind schema.GroupKind) []*unstructured.Unstructured {
+	current := c.policies.Snapshot()
 	if current == nil {
 		return nil
 	}
-	resource, _ := current.resourceOf(kind)
+	resource, _ := resourceOf(current, kind)
 	return c.watched.List(resource)
 }
 
-func (s *snapshot) resourceOf(kind schema.GroupKind) (resource schema.GroupVersionResource, enabled bool) {
+func resourceOf(s *policystore.Snapshot, kind schema.GroupKind) (resource schema.GroupVersionResource, enabled bool) {
 	target := namespaceKind
 	if kind != namespaceKind.GroupKind() {
-		t := s.set.Type(kind)
+		t := s.Set.Type(kind)
 		if t == nil || !t.Enabled {
 			return resource, false
 		}
 		target = t.Kind
 	}
-	resource, _ = s.kinds.Resource(target)
+	resource, _ = s.Kinds.Resource(target)
 	return resource, true
 }
 
 // Subscribe has changed called for each object that appears, changes or goes from now on.
-func (c *objectCache) Subscribe(changed func(kind schema.GroupKind, namespace, name string)) {
+func (c *Cache) Subscribe(changed func(kind schema.GroupKind, namespace, name string)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.subscribers = append(c.subscribers, changed)
 }
 
-func (c *objectCache) notify(resource schema.GroupVersionResource, name toolscache.ObjectName) {
+func (c *Cache) notify(resource schema.GroupVersionResource, name toolscache.ObjectName) {
 	kind, watched := (*c.kinds.Load())[resource]
 	if !watched {
 		return

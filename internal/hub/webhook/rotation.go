@@ -1,12 +1,10 @@
-package hub
+package webhook
 
 import (
 	"cmp"
 	"time"
 
-	coordinationv1 "k8s.io/api/coordination/v1"
-
-	"github.com/celfed/celfed/internal/hub/webhook"
+	"github.com/celfed/celfed/internal/hub/replica"
 )
 
 // pathRotation decides when the webhook gets new paths. An API server shows the URL of a call that fails
@@ -15,7 +13,7 @@ type pathRotation struct {
 	overlap time.Duration
 
 	// secret is the key that this leader drew, until a call may have failed. A new leader has none.
-	secret webhook.Key
+	secret Key
 	// reachable says that the last probe was answered. Paths drawn before that would be shown at once.
 	reachable bool
 	// failures is each replica's count of failed calls, as last seen.
@@ -25,16 +23,15 @@ type pathRotation struct {
 }
 
 // observe gives up the secret if a replica has gone, or has counted another failed call.
-func (r *pathRotation) observe(replicas []coordinationv1.Lease) {
+func (r *pathRotation) observe(replicas []replica.Peer) {
 	before := r.failures
 	r.failures, r.unguarded = map[string]string{}, false
-	for _, lease := range replicas {
-		count, guarded := lease.Annotations[failuresAnnotation]
-		r.failures[lease.Name], r.unguarded = count, r.unguarded || !guarded
-		if count != cmp.Or(before[lease.Name], "0") {
+	for _, peer := range replicas {
+		r.failures[peer.Name], r.unguarded = peer.Failures, r.unguarded || !peer.Guarded
+		if peer.Failures != cmp.Or(before[peer.Name], "0") {
 			r.secret = ""
 		}
-		delete(before, lease.Name)
+		delete(before, peer.Name)
 	}
 	if len(before) > 0 {
 		r.secret = ""
@@ -42,19 +39,19 @@ func (r *pathRotation) observe(replicas []coordinationv1.Lease) {
 }
 
 // next returns the paths to store. A key is not replaced while the one before it is still answered.
-func (r *pathRotation) next(stored webhook.Paths, now time.Time) webhook.Paths {
+func (r *pathRotation) next(stored Paths, now time.Time) Paths {
 	key := stored.Key
 	switch {
 	case r.unguarded:
-		key = webhook.OpenKey
-	case key == "", (key != r.secret || key == webhook.OpenKey) && r.reachable && now.After(stored.Until):
-		key = webhook.NewKey()
+		key = OpenKey
+	case key == "", (key != r.secret || key == OpenKey) && r.reachable && now.After(stored.Until):
+		key = NewKey()
 	}
 	switch stored.Key {
 	case key:
 		return stored
 	case "":
-		return webhook.Paths{Key: key}
+		return Paths{Key: key}
 	}
-	return webhook.Paths{Key: key, Previous: stored.Key, Until: now.Add(r.overlap)}
+	return Paths{Key: key, Previous: stored.Key, Until: now.Add(r.overlap)}
 }

@@ -2,46 +2,17 @@ package hub
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
-
-// EndpointOptions tell others, through the Hub object, what celfed cannot find out about its API server.
-type EndpointOptions struct {
-	// PublicServer is the URL at which pull-mode members reach it. The default is the one that `celfed join` uses.
-	PublicServer string `json:"publicServer,omitempty"`
-
-	// Service is the NAMESPACE/NAME that leads to it. The default for an existing cluster is default/kubernetes.
-	Service string `json:"service,omitempty"`
-
-	// KubeconfigSecret is the NAMESPACE/NAME of an administrator's kubeconfig.
-	KubeconfigSecret string `json:"kubeconfigSecret,omitempty"`
-}
-
-func (e EndpointOptions) validate() error {
-	var errs []error
-	if u, err := url.Parse(e.PublicServer); e.PublicServer != "" && (err != nil || u.Scheme != "https" || u.Host == "" || u.User != nil) {
-		errs = append(errs, errors.New("endpoint.publicServer: must be a URL like https://host:port"))
-	}
-	for _, option := range [][2]string{{"service", e.Service}, {"kubeconfigSecret", e.KubeconfigSecret}} {
-		if to := reference(option[1]); to != nil && len(validation.IsDNS1123Label(to.Namespace))+len(validation.IsDNS1123Subdomain(to.Name)) > 0 {
-			errs = append(errs, fmt.Errorf("endpoint.%s: %q is not NAMESPACE/NAME", option[0], option[1]))
-		}
-	}
-	return errors.Join(errs...)
-}
 
 func reference(text string) *v1alpha1.NamespacedReference {
 	if text == "" {

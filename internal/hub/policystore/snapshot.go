@@ -1,6 +1,8 @@
-package hub
+package policystore
 
 import (
+	"fmt"
+	"hash/fnv"
 	"maps"
 	"slices"
 	"strconv"
@@ -27,16 +29,17 @@ type storedObjects struct {
 	hashKey    []byte
 }
 
-// snapshot is the store at one moment. It is never changed once published.
-type snapshot struct {
-	set      *policies.Set
-	kinds    served.Kinds
-	schemas  *schemas
-	policies map[types.UID]storedPolicy
-	progress progress
-	// inputs holds the revision of everything in set; equal inputs make an equal set.
+// Snapshot is the store at one moment. It is never changed once published.
+type Snapshot struct {
+	Set      *policies.Set
+	Kinds    served.Kinds
+	Schemas  *Schemas
+	Policies map[types.UID]Entry
+	Progress Progress
+	Taken    time.Time
+
+	// inputs holds the revision of everything in Set; equal inputs make an equal set.
 	inputs map[inputKey]string
-	taken  time.Time
 	expiry time.Time // when the next exception lapses, if one does
 }
 
@@ -52,55 +55,61 @@ var (
 	discoveredInput = schema.GroupKind{Kind: "discovered"}
 )
 
-// storedPolicy is a policy object and what it compiled to.
-type storedPolicy struct {
-	object   *unstructured.Unstructured
-	policy   *policies.Policy
-	problems error
-	// since and sinceVersion are when this replica first saw the object's generation.
-	since        time.Time
-	sinceVersion string
+// Entry is a policy object and what it compiled to.
+type Entry struct {
+	Object   *unstructured.Unstructured
+	Policy   *policies.Policy
+	Problems error
+	// Since and SinceVersion are when this replica first saw the object's generation.
+	Since        time.Time
+	SinceVersion string
 }
 
-// progress gives, for each policy kind, the highest resourceVersion that something has taken in. A watch
+// Progress gives, for each policy kind, the highest resourceVersion that something has taken in. A watch
 // delivers a kind's changes in order, so it has every earlier change too.
-type progress map[string]string
+type Progress map[string]string
 
-func (p progress) includes(kind, version string) bool {
+func (p Progress) Includes(kind, version string) bool {
 	order, err := resourceversion.CompareResourceVersion(p[kind], version)
 	return err == nil && order >= 0
 }
 
+// Consumer is something that must have a policy before that is Ready: a replica, or the webhook's rules.
+type Consumer struct {
+	Progress Progress
+	Awaiting string // why a policy that it lacks is not Ready
+}
+
 // advance returns the snapshot that follows s, which may be nil. It compiles only the policies whose
 // generation changed, and keeps the set itself unless an input changed or an exception lapsed.
-func (s *snapshot) advance(stored storedObjects, now time.Time) *snapshot {
+func (s *Snapshot) advance(stored storedObjects, now time.Time) *Snapshot {
 	if s == nil {
-		s = &snapshot{}
+		s = &Snapshot{}
 	}
-	next := &snapshot{taken: now, kinds: stored.kinds, policies: map[types.UID]storedPolicy{}, progress: progress{}, inputs: stored.revisions()}
+	next := &Snapshot{Taken: now, Kinds: stored.kinds, Policies: map[types.UID]Entry{}, Progress: Progress{}, inputs: stored.revisions()}
 	for _, obj := range stored.policies {
-		entry, known := s.policies[obj.GetUID()]
-		if !known || entry.object.GetGeneration() != obj.GetGeneration() {
-			entry = storedPolicy{since: now, sinceVersion: obj.GetResourceVersion()}
-			entry.policy, entry.problems = policies.Compile(obj)
+		entry, known := s.Policies[obj.GetUID()]
+		if !known || entry.Object.GetGeneration() != obj.GetGeneration() {
+			entry = Entry{Since: now, SinceVersion: obj.GetResourceVersion()}
+			entry.Policy, entry.Problems = policies.Compile(obj)
 		}
-		entry.object = obj
-		next.policies[obj.GetUID()] = entry
-		if !next.progress.includes(obj.GetKind(), obj.GetResourceVersion()) {
-			next.progress[obj.GetKind()] = obj.GetResourceVersion()
+		entry.Object = obj
+		next.Policies[obj.GetUID()] = entry
+		if !next.Progress.Includes(obj.GetKind(), obj.GetResourceVersion()) {
+			next.Progress[obj.GetKind()] = obj.GetResourceVersion()
 		}
 	}
 
-	if next.schemas = s.schemas; s.schemas == nil || !sameTypes(s, next) {
-		next.schemas = &schemas{kinds: stored.kinds, crds: stored.crds}
+	if next.Schemas = s.Schemas; s.Schemas == nil || !sameTypes(s, next) {
+		next.Schemas = &Schemas{kinds: stored.kinds, crds: stored.crds}
 	}
 
 	lapsed := !s.expiry.IsZero() && !now.Before(s.expiry)
-	if s.set != nil && !lapsed && maps.Equal(s.inputs, next.inputs) {
-		next.set, next.expiry = s.set, s.expiry
+	if s.Set != nil && !lapsed && maps.Equal(s.inputs, next.inputs) {
+		next.Set, next.expiry = s.Set, s.expiry
 		return next
 	}
-	next.set = policies.NewSet(policies.Inputs{
+	next.Set = policies.NewSet(policies.Inputs{
 		Policies:   next.compiled(),
 		CRDs:       stored.crds,
 		Params:     stored.params,
@@ -108,15 +117,15 @@ func (s *snapshot) advance(stored storedObjects, now time.Time) *snapshot {
 		Discovered: stored.discovered,
 		HashKey:    stored.hashKey,
 	})
-	if expiry, ok := next.set.NextExpiry(now); ok {
+	if expiry, ok := next.Set.NextExpiry(now); ok {
 		next.expiry = expiry
 	}
 	return next
 }
 
 // sameTypes reports whether two snapshots have the same kinds, CRDs and FederatedTypes.
-func sameTypes(a, b *snapshot) bool {
-	types := func(s *snapshot) map[inputKey]string {
+func sameTypes(a, b *Snapshot) bool {
+	types := func(s *Snapshot) map[inputKey]string {
 		inputs := maps.Clone(s.inputs)
 		maps.DeleteFunc(inputs, func(key inputKey, _ string) bool {
 			return key.kind != crdInput && !policies.KindOf(key.kind).Has(policies.DescribesType)
@@ -124,13 +133,13 @@ func sameTypes(a, b *snapshot) bool {
 		return inputs
 	}
 	sameVersions := func(a, b served.Kind) bool { return slices.Equal(a.Versions, b.Versions) }
-	return maps.EqualFunc(a.kinds, b.kinds, sameVersions) && maps.Equal(types(a), types(b))
+	return maps.EqualFunc(a.Kinds, b.Kinds, sameVersions) && maps.Equal(types(a), types(b))
 }
 
-func (s *snapshot) compiled() []*policies.Policy {
+func (s *Snapshot) compiled() []*policies.Policy {
 	var compiled []*policies.Policy
-	for _, entry := range s.policies {
-		compiled = append(compiled, entry.policy)
+	for _, entry := range s.Policies {
+		compiled = append(compiled, entry.Policy)
 	}
 	return compiled
 }
@@ -155,4 +164,16 @@ func (stored storedObjects) revisions() map[inputKey]string {
 		revisions[inputKey{discoveredInput, kind.GroupKind().String()}] = kind.Version
 	}
 	return revisions
+}
+
+// ValidationRevision digests all that a verdict depends on. Tenants' policies act through Placements and
+// Overrides, and CRDs through the kinds that are served.
+func (s *Snapshot) ValidationRevision() string {
+	inputs := maps.Clone(s.inputs)
+	maps.DeleteFunc(inputs, func(key inputKey, _ string) bool {
+		return key.kind == crdInput || policies.IsPolicy(key.kind) && !policies.KindOf(key.kind).Has(policies.Audited)
+	})
+	digest := fnv.New128a()
+	fmt.Fprint(digest, inputs, s.expiry.Unix()) // fmt prints maps in key order
+	return string(digest.Sum(nil))
 }

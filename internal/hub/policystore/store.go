@@ -1,4 +1,6 @@
-package hub
+// Package policystore keeps the hub's policies compiled, on every replica. It watches them with their
+// parameters and the kinds that the hub serves, and publishes each state as an immutable Snapshot.
+package policystore
 
 import (
 	"context"
@@ -10,40 +12,48 @@ import (
 
 	"github.com/go-logr/logr"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/served"
 	"github.com/celfed/celfed/internal/paramref"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 const (
 	// rediscoveryPeriod bounds how late the kinds of an aggregated API server are noticed.
 	rediscoveryPeriod = time.Minute
-	// listingPoll is how often a store that waits for a first listing looks again.
-	listingPoll = 25 * time.Millisecond
+	// parameterPatience outlasts a watch's backoff. A kind of parameter that is still behind by then can no
+	// longer be read, as when its permission is revoked, and must not keep the whole fleet waiting.
+	parameterPatience = 2 * time.Minute
 )
 
-// policyStore keeps the hub's policies compiled. It runs on every replica, and is safe to share.
-type policyStore struct {
+// Store keeps the hub's policies compiled. It runs on every replica, and is safe to share.
+type Store struct {
 	cache     client.Reader
 	discovery discovery.ServerResourcesInterface
 	watched   *informers.Set
 	allTypes  discoverer
 	hashKey   []byte
+	clock     clock.PassiveClock
+	live      client.Reader
 
 	stale     worker.Signal
 	backlog   backlog
-	published atomic.Pointer[snapshot]
+	published atomic.Pointer[Snapshot]
 
 	mu          sync.Mutex
 	subscribers []subscriber
@@ -64,45 +74,52 @@ func (s subscriber) hasLeft() bool {
 	}
 }
 
-// subscriptions is the store as one shard sees it: what is subscribed through it ends with the shard.
-type subscriptions struct {
-	*policyStore
-	until <-chan struct{}
+// Scoped is a Store whose subscriptions end when Done is closed, as a shard's do.
+type Scoped struct {
+	*Store
+	Done <-chan struct{}
 }
 
-func (s subscriptions) Subscribe(notify func()) {
-	s.subscribe(subscriber{notify: notify, until: s.until})
+func (s Scoped) Subscribe(notify func()) { s.subscribe(subscriber{notify: notify, until: s.Done}) }
+
+// Options configure a Store.
+type Options struct {
+	Informers *informers.Pool
+	// AllTypes is nil if only FederatedTypes federate kinds.
+	AllTypes *federated.Discovery
+	// HashKey keys the hashes of Secrets.
+	HashKey []byte
+	Clock   clock.PassiveClock
 }
 
-func (h *hub) setupPolicyStore(ctx context.Context) error {
-	server, err := discovery.NewDiscoveryClientForConfig(h.manager.GetConfig())
+// Setup adds a Store to a manager.
+func Setup(ctx context.Context, mgr manager.Manager, opts Options) (*Store, error) {
+	server, err := discovery.NewDiscoveryClientForConfig(mgr.GetConfig())
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s := &policyStore{cache: h.manager.GetCache(), discovery: server, allTypes: discoverer{Discovery: h.options.discovery()}, stale: worker.NewSignal()}
-	if h.options.runs(Scheduler) || h.options.runs(Propagation) {
-		if s.hashKey, err = h.hashKey(ctx); err != nil {
-			return err
-		}
+	s := &Store{
+		cache: mgr.GetCache(), live: mgr.GetAPIReader(), discovery: server, clock: opts.Clock,
+		allTypes: discoverer{Discovery: opts.AllTypes}, hashKey: opts.HashKey, stale: worker.NewSignal(),
 	}
-	s.watched = h.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { s.markStale() })
-
-	crds, err := h.manager.GetCache().GetInformer(ctx, &apiextensionsv1.CustomResourceDefinition{})
+	s.watched = opts.Informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { s.markStale() })
+	crds, err := mgr.GetCache().GetInformer(ctx, &apiextensionsv1.CustomResourceDefinition{})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if _, err := crds.AddEventHandler(worker.Handler(ctx, func(worker.Event[client.Object]) { s.markStale() })); err != nil {
-		return err
+		return nil, err
 	}
-	h.policies = s
-	h.awaited = append(h.awaited, func(context.Context) bool { return s.Current() != nil })
-	return h.manager.Add(everyReplica(s.run))
+	return s, mgr.Add(worker.EveryReplica(s.run))
 }
 
+// Snapshot returns the latest, or nil until the stored policies are compiled.
+func (s *Store) Snapshot() *Snapshot { return s.published.Load() }
+
 // Current returns the policies as they are now, or nil until the stored ones are compiled.
-func (s *policyStore) Current() *policies.Set {
-	if current := s.published.Load(); current != nil {
-		return current.set
+func (s *Store) Current() *policies.Set {
+	if current := s.Snapshot(); current != nil {
+		return current.Set
 	}
 	return nil
 }
@@ -110,18 +127,23 @@ func (s *policyStore) Current() *policies.Set {
 // Subscribe has notify called each time Current becomes another set: the first time, after a change to
 // a policy, a CRD or a parameter, and when an exception lapses. Earlier sets are not replayed, and
 // notify must not block.
-func (s *policyStore) Subscribe(notify func()) {
+func (s *Store) Subscribe(notify func()) {
 	s.subscribe(subscriber{notify: notify})
 }
 
-func (s *policyStore) subscribe(to subscriber) {
+// OnSnapshot is Subscribe for every Snapshot, also one with the same set, until ctx ends.
+func (s *Store) OnSnapshot(ctx context.Context, notify func()) {
+	s.subscribe(subscriber{notify: notify, everySnapshot: true, until: ctx.Done()})
+}
+
+func (s *Store) subscribe(to subscriber) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.subscribers = append(s.subscribers, to)
 }
 
-// snapshots yields the empty request at the start and for each snapshot, to a controller that has only one.
-func (s *policyStore) snapshots() source.Source {
+// Changes yields the empty request at the start and for each snapshot, to a controller that has only one.
+func (s *Store) Changes() source.Source {
 	return source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 		enqueue := func() { queue.Add(reconcile.Request{}) }
 		s.subscribe(subscriber{notify: enqueue, everySnapshot: true})
@@ -132,29 +154,29 @@ func (s *policyStore) snapshots() source.Source {
 
 // AwaitCompiled returns when Current has every change that the watches have brought so far. Compiling
 // takes longer than the step from one document of a file to the next.
-func (s *policyStore) AwaitCompiled(ctx context.Context) { s.backlog.await(ctx) }
+func (s *Store) AwaitCompiled(ctx context.Context) { s.backlog.await(ctx) }
 
-func (s *policyStore) markStale() {
+func (s *Store) markStale() {
 	s.backlog.add()
 	s.stale.Raise()
 }
 
-func (s *policyStore) run(ctx context.Context) error {
+func (s *Store) run(ctx context.Context) error {
 	var (
 		builtIn    served.Kinds
 		rediscover time.Time
 	)
 	worker.Repeat(ctx, s.stale, func(ctx context.Context) time.Duration {
-		if time.Now().After(rediscover) {
+		if s.clock.Now().After(rediscover) {
 			found, err := s.discover(ctx, builtIn)
 			if err == nil {
-				builtIn, rediscover = found, time.Now().Add(rediscoveryPeriod)
+				builtIn, rediscover = found, s.clock.Now().Add(rediscoveryPeriod)
 			} else {
 				logr.FromContextOrDiscard(ctx).Error(err, "Cannot list the hub's kinds")
-				rediscover = time.Now().Add(time.Second)
+				rediscover = s.clock.Now().Add(time.Second)
 			}
 		}
-		wake := time.Until(rediscover)
+		wake := rediscover.Sub(s.clock.Now())
 		if builtIn != nil {
 			s.backlog.clear(func() { wake = min(wake, s.refresh(ctx, builtIn)) })
 		}
@@ -164,7 +186,7 @@ func (s *policyStore) run(ctx context.Context) error {
 }
 
 // discover finds the kinds that no CRD defines.
-func (s *policyStore) discover(ctx context.Context, before served.Kinds) (served.Kinds, error) {
+func (s *Store) discover(ctx context.Context, before served.Kinds) (served.Kinds, error) {
 	crds, err := s.crds(ctx)
 	if err != nil {
 		return nil, err
@@ -176,7 +198,7 @@ func (s *policyStore) discover(ctx context.Context, before served.Kinds) (served
 	return kinds.Without(crds), nil
 }
 
-func (s *policyStore) crds(ctx context.Context) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+func (s *Store) crds(ctx context.Context) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	var list apiextensionsv1.CustomResourceDefinitionList
 	if err := s.cache.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing CustomResourceDefinitions: %w", err)
@@ -189,7 +211,7 @@ func (s *policyStore) crds(ctx context.Context) ([]*apiextensionsv1.CustomResour
 }
 
 // refresh publishes what the informers hold, and returns how long that lasts if no event comes.
-func (s *policyStore) refresh(ctx context.Context, builtIn served.Kinds) time.Duration {
+func (s *Store) refresh(ctx context.Context, builtIn served.Kinds) time.Duration {
 	crds, err := s.crds(ctx)
 	if err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Cannot refresh the policies")
@@ -197,27 +219,27 @@ func (s *policyStore) refresh(ctx context.Context, builtIn served.Kinds) time.Du
 	}
 	stored, complete := s.read(ctx, builtIn.With(crds))
 	if !complete {
-		return listingPoll
+		return informers.ListingPoll
 	}
-	stored.crds, stored.discovered, stored.hashKey = crds, s.allTypes.choose(stored.kinds, time.Now()), s.hashKey
+	stored.crds, stored.discovered, stored.hashKey = crds, s.allTypes.choose(stored.kinds, s.clock.Now()), s.hashKey
 
-	previous := s.published.Load()
-	next := previous.advance(stored, time.Now())
+	previous := s.Snapshot()
+	next := previous.advance(stored, s.clock.Now())
 	s.published.Store(next)
-	s.notify(ctx, previous == nil || previous.set != next.set)
+	s.notify(ctx, previous == nil || previous.Set != next.Set)
 	lasts := rediscoveryPeriod
 	if len(stored.unreadable) > 0 {
 		lasts = time.Second // a listing that succeeds and finds nothing makes no event
 	}
 	if !next.expiry.IsZero() {
-		lasts = min(lasts, time.Until(next.expiry))
+		lasts = min(lasts, next.expiry.Sub(s.clock.Now()))
 	}
 	return lasts
 }
 
 // read collects the policy objects and their parameters. It is not complete while any is being listed:
 // a set that lacks a policy would admit what that forbids, and withdraw what that places.
-func (s *policyStore) read(ctx context.Context, kinds served.Kinds) (stored storedObjects, complete bool) {
+func (s *Store) read(ctx context.Context, kinds served.Kinds) (stored storedObjects, complete bool) {
 	stored.kinds = kinds
 	resources := policyResources(kinds)
 	complete = true
@@ -244,7 +266,7 @@ func (s *policyStore) read(ctx context.Context, kinds served.Kinds) (stored stor
 
 // referredTo leaves out what no binding means, or a policy with a ConfigMap for its parameters would make
 // every change to any ConfigMap a change of policy.
-func (s *policyStore) referredTo(resource schema.GroupVersionResource, references []paramref.Ref) []*unstructured.Unstructured {
+func (s *Store) referredTo(resource schema.GroupVersionResource, references []paramref.Ref) []*unstructured.Unstructured {
 	var params []*unstructured.Unstructured
 	for _, obj := range s.watched.List(resource) {
 		if slices.ContainsFunc(references, func(ref paramref.Ref) bool { return ref.Matches(obj) }) {
@@ -254,7 +276,7 @@ func (s *policyStore) referredTo(resource schema.GroupVersionResource, reference
 	return params
 }
 
-func (s *policyStore) notify(ctx context.Context, setChanged bool) {
+func (s *Store) notify(ctx context.Context, setChanged bool) {
 	s.mu.Lock()
 	s.subscribers = slices.DeleteFunc(slices.Clone(s.subscribers), subscriber.hasLeft)
 	subscribers := s.subscribers
@@ -264,4 +286,41 @@ func (s *policyStore) notify(ctx context.Context, setChanged bool) {
 			worker.Panicked(ctx, to.notify) // the others must still hear
 		}
 	}
+}
+
+// CatchUp returns when the store has every change that was made before the call, or ctx has ended.
+func (s *Store) CatchUp(ctx context.Context) {
+	if !worker.Await(ctx, func() bool { return s.Current() != nil }) {
+		return
+	}
+	started := s.clock.Now()
+	for _, kind := range s.Snapshot().Kinds {
+		resource := kind.Resource()
+		if s.watched.State(resource) != informers.Synced {
+			continue // it is no policy or parameter, or is yet to be listed
+		}
+		informers.CatchUp{
+			Live: s.live, Kind: kind.WithVersion(resource.Version),
+			Cached: func() (cached []metav1.Object, _ error) {
+				for _, obj := range s.watched.List(resource) {
+					cached = append(cached, obj)
+				}
+				return cached, nil
+			},
+			Pointless: func() bool {
+				return s.watched.State(resource) != informers.Synced || resource.Group != v1alpha1.Group && s.clock.Since(started) >= parameterPatience
+			},
+		}.Await(ctx)
+	}
+	checked := s.clock.Now()
+	worker.Await(ctx, func() bool {
+		s.markStale()
+		s.AwaitCompiled(ctx)
+		return s.Snapshot().Taken.After(checked)
+	})
+}
+
+// PromptRetries caps the backoff of controllers that policies wait for.
+func PromptRetries() workqueue.TypedRateLimiter[reconcile.Request] {
+	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](20*time.Millisecond, 5*time.Second)
 }

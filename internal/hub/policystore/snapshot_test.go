@@ -1,4 +1,4 @@
-package hub
+package policystore
 
 import (
 	"fmt"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/served"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 func storedPolicyObject(t *testing.T, kind string, generation, version int, spec string) *unstructured.Unstructured {
@@ -26,30 +27,30 @@ func storedPolicyObject(t *testing.T, kind string, generation, version int, spec
 func TestSnapshotChangesOnlyWhatItMust(t *testing.T) {
 	start := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	exception := storedPolicyObject(t, "PolicyException", 1, 5, `policies: [a], expires: "2030-01-01T01:00:00Z"`)
-	after := func(s *snapshot, elapsed time.Duration, generation, version int) *snapshot {
+	after := func(s *Snapshot, elapsed time.Duration, generation, version int) *Snapshot {
 		placing := storedPolicyObject(t, "ClusterPlacementPolicy", generation, version, "")
 		return s.advance(storedObjects{policies: []*unstructured.Unstructured{exception, placing}}, start.Add(elapsed))
 	}
 	first := after(nil, 0, 1, 9)
 
 	statusWritten := after(first, time.Minute, 1, 10)
-	if statusWritten.set != first.set || !statusWritten.progress.includes("ClusterPlacementPolicy", "10") || first.progress.includes("ClusterPlacementPolicy", "10") {
-		t.Errorf("a status write must keep the set and advance the progress: %v", statusWritten.progress)
+	if statusWritten.Set != first.Set || !statusWritten.Progress.Includes("ClusterPlacementPolicy", "10") || first.Progress.Includes("ClusterPlacementPolicy", "10") {
+		t.Errorf("a status write must keep the set and advance the progress: %v", statusWritten.Progress)
 	}
 
 	edited := after(statusWritten, time.Minute, 2, 11)
-	if edited.set == first.set || edited.policies["ClusterPlacementPolicy"].policy == first.policies["ClusterPlacementPolicy"].policy {
+	if edited.Set == first.Set || edited.Policies["ClusterPlacementPolicy"].Policy == first.Policies["ClusterPlacementPolicy"].Policy {
 		t.Error("an edit was not compiled")
 	}
-	if edited.policies["PolicyException"].policy != first.policies["PolicyException"].policy {
+	if edited.Policies["PolicyException"].Policy != first.Policies["PolicyException"].Policy {
 		t.Error("another policy was compiled again")
 	}
-	if edited.auditScope(true).Revision != first.auditScope(true).Revision {
+	if edited.ValidationRevision() != first.ValidationRevision() {
 		t.Error("a placement policy starts an audit of everything")
 	}
 
 	lapsed := after(edited, time.Hour, 2, 11)
-	if lapsed.set == edited.set || lapsed.auditScope(true).Revision == edited.auditScope(true).Revision || after(lapsed, 2*time.Hour, 2, 11).set != lapsed.set {
+	if lapsed.Set == edited.Set || lapsed.ValidationRevision() == edited.ValidationRevision() || after(lapsed, 2*time.Hour, 2, 11).Set != lapsed.Set {
 		t.Error("a lapse must make one new set, and one audit")
 	}
 }
@@ -67,17 +68,16 @@ func TestAllTypes(t *testing.T) {
 	}
 	narrowed := v1alpha1.AllTypes{Include: []string{"*.example.com", "nodes"}, Exclude: []string{"b.*"}}
 	for name, c := range map[string]struct {
-		options Options
-		want    []string
+		discovery *federated.Discovery
+		want      []string
 	}{
-		"existing":             {Options{}, nil},
-		"existing, on request": {Options{AllTypes: AllTypesOptions{Enabled: new(true)}}, []string{"configmaps", "a", "b"}},
-		"dedicated":            {Options{Dedicated: true}, []string{"configmaps", "apiservices", "a", "b"}},
-		"dedicated, off":       {Options{Dedicated: true, AllTypes: AllTypesOptions{Enabled: new(false)}}, nil},
-		"dedicated, narrowed":  {Options{Dedicated: true, AllTypes: AllTypesOptions{AllTypes: narrowed}}, []string{"a"}},
+		"off":                 {nil, nil},
+		"existing":            {&federated.Discovery{}, []string{"configmaps", "a", "b"}},
+		"dedicated":           {&federated.Discovery{Dedicated: true}, []string{"configmaps", "apiservices", "a", "b"}},
+		"dedicated, narrowed": {&federated.Discovery{Dedicated: true, AllTypes: narrowed}, []string{"a"}},
 	} {
 		var got []string
-		d, now := discoverer{Discovery: c.options.discovery()}, time.Now()
+		d, now := discoverer{Discovery: c.discovery}, time.Now()
 		for _, kind := range d.choose(kinds, now) {
 			got = append(got, kind.Kind)
 		}
@@ -86,20 +86,6 @@ func TestAllTypes(t *testing.T) {
 		}
 		if soon, later := d.choose(nil, now.Add(rediscoveryPeriod)), d.choose(nil, now.Add(time.Hour)); len(soon) != len(c.want) || len(later) > 0 {
 			t.Errorf("%s: of kinds that have gone it keeps %v, and later %v", name, soon, later)
-		}
-	}
-}
-
-func TestControllerSwitches(t *testing.T) {
-	for _, c := range []struct{ list, want []string }{
-		{nil, ControllerNames()},
-		{[]string{"admission"}, []string{Admission}},
-		{[]string{"-audit", "-membership"}, []string{Admission, Scheduler, Propagation, Multicluster, DNS, ServiceImports}},
-		{[]string{"*", "-admission"}, ControllerNames()[1:]},
-	} {
-		options := Options{Controllers: c.list}
-		if got := slices.DeleteFunc(ControllerNames(), func(name string) bool { return !options.runs(name) }); !slices.Equal(got, c.want) {
-			t.Errorf("%q runs %v, want %v", c.list, got, c.want)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package hub
+package webhook
 
 import (
 	"sync"
@@ -8,19 +8,21 @@ import (
 
 	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/policies"
 )
 
-// admissionMetrics has no label that a request can choose. Policies label series only while they exist.
-type admissionMetrics struct {
+// Metrics has no label that a request can choose. Policies label series only while they exist.
+type Metrics struct {
 	duration   *prometheus.HistogramVec
 	violations *prometheus.CounterVec
 	counted    sync.Map // the v1alpha1.PolicyReference of each policy that has a series
 }
 
-func (h *hub) admissionMetrics() *admissionMetrics {
-	factory := promauto.With(h.metrics)
-	m := &admissionMetrics{
+// NewMetrics registers the webhook's metrics.
+func NewMetrics(registry prometheus.Registerer, store *policystore.Store, certificates *Certificates) *Metrics {
+	factory := promauto.With(registry)
+	m := &Metrics{
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "celfed_admission_duration_seconds",
 			Help:    "Time to answer an AdmissionReview, by check and result.",
@@ -35,17 +37,17 @@ func (h *hub) admissionMetrics() *admissionMetrics {
 		Name: "celfed_webhook_certificate_expiry_timestamp_seconds",
 		Help: "When the certificate that this replica serves expires, or 0 while it has none.",
 	}, func() float64 {
-		certificate, err := h.admission.certificates.Serving(nil)
+		certificate, err := certificates.Serving(nil)
 		if err != nil {
 			return 0
 		}
 		return float64(certificate.Leaf.NotAfter.Unix())
 	})
-	h.policies.Subscribe(func() { m.forgetAllBut(h.policies.Current().Policies()) })
+	store.Subscribe(func() { m.forgetAllBut(store.Current().Policies()) })
 	return m
 }
 
-func (m *admissionMetrics) observe(outcome admission.Outcome) {
+func (m *Metrics) Observe(outcome admission.Outcome) {
 	m.duration.WithLabelValues(string(outcome.Check), string(outcome.Result)).Observe(outcome.Duration.Seconds())
 	for _, v := range outcome.Violations {
 		m.counted.LoadOrStore(v1alpha1.PolicyReference{Kind: v.Policy.Kind, Name: v.Policy.Name}, nil)
@@ -67,7 +69,7 @@ func verdictLabel(v policies.Violation) string {
 	return "audited"
 }
 
-func (m *admissionMetrics) forgetAllBut(existing []*policies.Policy) {
+func (m *Metrics) forgetAllBut(existing []*policies.Policy) {
 	exists := map[v1alpha1.PolicyReference]bool{}
 	for _, policy := range existing {
 		exists[v1alpha1.PolicyReference{Kind: policy.Kind, Name: policy.Name}] = true

@@ -1,4 +1,4 @@
-package hub
+package policystatus
 
 import (
 	"context"
@@ -38,27 +38,27 @@ var namespaceResource = corev1.SchemeGroupVersion.WithResource("namespaces")
 
 // unfederated finds the objects that placement policies select and that get no Placement, because their kind is not federated.
 type unfederated struct {
-	*hub
+	Options
 	// found is nil until the first search has ended.
 	found atomic.Pointer[map[*policies.Policy]string]
 }
 
 // Start is that of a source, which yields the empty request when the findings change.
 func (u *unfederated) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	if !u.options.runs(Scheduler) {
+	if !u.Scheduling {
 		return nil
 	}
 	stale := worker.NewSignal()
-	u.policies.subscribe(subscriber{notify: stale.Raise, everySnapshot: true, until: ctx.Done()})
-	watched := u.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
+	u.Policies.OnSnapshot(ctx, stale.Raise)
+	watched := u.Informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
 	go worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
-		started := time.Now()
+		started := u.Clock.Now()
 		if found, complete := u.search(ctx, watched); !complete {
 			stale.Raise()
 		} else if before := u.found.Swap(&found); before == nil || !maps.Equal(*before, found) {
 			queue.Add(reconcile.Request{})
 		}
-		worker.Sleep(ctx, max(unfederatedRest, 20*time.Since(started)))
+		worker.Sleep(ctx, max(unfederatedRest, 20*u.Clock.Since(started)))
 		return worker.UntilRaised
 	})
 	return nil
@@ -66,13 +66,13 @@ func (u *unfederated) Start(ctx context.Context, queue workqueue.TypedRateLimiti
 
 // search returns a message for each placement policy, which is empty where nothing is amiss.
 func (u *unfederated) search(ctx context.Context, watched *informers.Set) (_ map[*policies.Policy]string, complete bool) {
-	current := u.policies.published.Load()
+	current := u.Policies.Snapshot()
 	if current == nil {
 		return nil, false
 	}
 	var resources []schema.GroupVersionResource
-	for _, kind := range current.kinds.Sorted() {
-		if kind.Stored && current.set.MaySelectUnfederated(kind.GroupKind, kind.Resource().GroupResource()) {
+	for _, kind := range current.Kinds.Sorted() {
+		if kind.Stored && current.Set.MaySelectUnfederated(kind.GroupKind, kind.Resource().GroupResource()) {
 			resources = append(resources, kind.Resource())
 		}
 	}
@@ -91,13 +91,13 @@ func (u *unfederated) search(ctx context.Context, watched *informers.Set) (_ map
 	selected := map[*policies.Policy][]policies.Key{}
 	for _, resource := range resources {
 		for _, object := range watched.List(resource) {
-			if rule := current.set.SelectsUnfederated(ctx, object, resource.GroupResource(), namespace(object.GetNamespace())); rule != nil {
+			if rule := current.Set.SelectsUnfederated(ctx, object, resource.GroupResource(), namespace(object.GetNamespace())); rule != nil {
 				selected[rule.Policy] = append(selected[rule.Policy], policies.KeyOf(object))
 			}
 		}
 	}
 	found := map[*policies.Policy]string{}
-	for _, policy := range current.set.Policies() {
+	for _, policy := range current.Set.Policies() {
 		if policy.Has(policies.Places) {
 			found[policy] = describeUnfederated(selected[policy])
 		}

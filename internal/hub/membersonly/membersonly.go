@@ -1,4 +1,7 @@
-package hub
+// Package membersonly keeps a dedicated hub from calling the webhooks of the add-ons that it only hands on.
+// No admission webhook sees a webhook configuration, so they get a match condition that is false once they
+// are stored. Copies lose it.
+package membersonly
 
 import (
 	"context"
@@ -20,15 +23,13 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/hub/informers"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/hub/webhook"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 )
 
-// A dedicated hub must not call the webhooks of the add-ons that it only hands on. No admission webhook sees
-// a webhook configuration, so they get a match condition that is false once they are stored. Copies lose it.
-
-const membersOnly = v1alpha1.KeyPrefix + "members-only"
+const conditionName = v1alpha1.KeyPrefix + "members-only"
 
 var (
 	serviceResource  = corev1.SchemeGroupVersion.WithResource("services")
@@ -41,13 +42,13 @@ var (
 // serviceLookup returns nil for a Service that does not exist. known is false if that cannot be told.
 type serviceLookup func(policies.Key) (service *unstructured.Unstructured, known bool)
 
-// withMembersOnly returns a configuration with the condition on each webhook whose Service needs Pods, and
+// withCondition returns a configuration with the condition on each webhook whose Service needs Pods, and
 // off those whose Service does not. Where there is no Service, it is put on only if a policy places the
 // configuration: one that guards the hub must not fail open because its Service was deleted.
-func withMembersOnly(configuration *unstructured.Unstructured, lookUp serviceLookup, placed bool) (_ *unstructured.Unstructured, added, removed bool) {
+func withCondition(configuration *unstructured.Unstructured, lookUp serviceLookup, placed bool) (_ *unstructured.Unstructured, added, removed bool) {
 	isOurs := func(condition any) bool {
 		fields, _ := condition.(map[string]any)
-		return fields["name"] == membersOnly
+		return fields["name"] == conditionName
 	}
 	configuration = configuration.DeepCopy()
 	webhooks, _ := configuration.Object["webhooks"].([]any)
@@ -64,7 +65,7 @@ func withMembersOnly(configuration *unstructured.Unstructured, lookUp serviceLoo
 		}
 		switch {
 		case wants && !has:
-			hook["matchConditions"], added = append(conditions, map[string]any{"name": membersOnly, "expression": "false"}), true
+			hook["matchConditions"], added = append(conditions, map[string]any{"name": conditionName, "expression": "false"}), true
 		case has && !wants:
 			hook["matchConditions"], removed = slices.DeleteFunc(conditions, isOurs), true
 		}
@@ -72,19 +73,18 @@ func withMembersOnly(configuration *unstructured.Unstructured, lookUp serviceLoo
 	return configuration, added, removed
 }
 
-func (h *hub) holdsAddOns() bool {
-	return h.options.Dedicated && (h.options.runs(Scheduler) || h.options.runs(Propagation))
-}
+// Marker puts the condition on, and takes it off.
+type Marker struct{ Live client.Client }
 
-// markMembersOnly stores the difference. set may be nil.
-func (h *hub) markMembersOnly(ctx context.Context, configurations []*unstructured.Unstructured, lookUp serviceLookup, set *policies.Set) error {
-	canRunPods := sync.OnceValues(func() (bool, error) { return extension.CanRunPods(ctx, h.live) })
+// mark stores the difference. set may be nil.
+func (m Marker) mark(ctx context.Context, configurations []*unstructured.Unstructured, lookUp serviceLookup, set *policies.Set) error {
+	canRunPods := sync.OnceValues(func() (bool, error) { return extension.CanRunPods(ctx, m.Live) })
 	var errs []error
 	for _, stored := range configurations {
 		if stored.GetName() == webhook.ConfigurationName {
 			continue
 		}
-		marked, added, removed := withMembersOnly(stored, lookUp, set != nil && set.WouldPlace(ctx, stored, nil) != nil)
+		marked, added, removed := withCondition(stored, lookUp, set != nil && set.WouldPlace(ctx, stored, nil) != nil)
 		if added {
 			runs, err := canRunPods()
 			if errs = append(errs, err); runs || err != nil {
@@ -95,22 +95,20 @@ func (h *hub) markMembersOnly(ctx context.Context, configurations []*unstructure
 			continue
 		}
 		// An update, since what is applied would keep a webhook that its author removes.
-		if err := h.live.Update(ctx, marked, client.FieldOwner("celfed-members-only")); err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
+		if err := m.Live.Update(ctx, marked, client.FieldOwner("celfed-members-only")); err != nil && !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
 			errs = append(errs, fmt.Errorf("updating %s: %w", policies.KeyOf(stored), err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// markMembersOnlyAtStart comes before celfed's first write, which a webhook that was stored in its absence could refuse.
-func (h *hub) markMembersOnlyAtStart(ctx context.Context) {
-	if !h.holdsAddOns() {
-		return
-	}
+// MarkStored comes before celfed's first write, which a webhook that was stored in its absence could refuse.
+func (m Marker) MarkStored(ctx context.Context) {
+
 	lookUp := func(key policies.Key) (*unstructured.Unstructured, bool) {
 		service := &unstructured.Unstructured{}
 		service.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind(key.Kind))
-		if h.live.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, service) != nil {
+		if m.Live.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, service) != nil {
 			return nil, false
 		}
 		return service, true
@@ -118,23 +116,21 @@ func (h *hub) markMembersOnlyAtStart(ctx context.Context) {
 	for kind := range webhookResources {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(registrationv1.SchemeGroupVersion.WithKind(kind + "List"))
-		if h.live.List(ctx, &list) != nil {
+		if m.Live.List(ctx, &list) != nil {
 			continue
 		}
 		for i := range list.Items {
-			_ = h.markMembersOnly(ctx, []*unstructured.Unstructured{&list.Items[i]}, lookUp, nil) // keepMembersOnly tries again, and logs
+			_ = m.mark(ctx, []*unstructured.Unstructured{&list.Items[i]}, lookUp, nil) // Follow tries again, and logs
 		}
 	}
 }
 
-// keepMembersOnly runs on every replica, since a webhook can keep the leader from renewing its Lease.
-func (h *hub) keepMembersOnly(ctx context.Context) error {
-	if !h.holdsAddOns() {
-		return nil
-	}
+// Follow runs on every replica, since a webhook can keep the leader from renewing its Lease.
+func (m Marker) Follow(ctx context.Context, store *policystore.Store, pool *informers.Pool) error {
+
 	stale := worker.NewSignal()
-	h.policies.Subscribe(stale.Raise)
-	watched := h.informers.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
+	store.Subscribe(stale.Raise)
+	watched := pool.NewSet(func(schema.GroupVersionResource, toolscache.ObjectName) { stale.Raise() })
 	worker.Repeat(ctx, stale, func(ctx context.Context) time.Duration {
 		var resources []schema.GroupVersionResource
 		var configurations []*unstructured.Unstructured
@@ -148,12 +144,12 @@ func (h *hub) keepMembersOnly(ctx context.Context) error {
 		}
 		watched.Watch(ctx, resources)
 		state := watched.State(serviceResource)
-		err := h.markMembersOnly(ctx, configurations, func(key policies.Key) (*unstructured.Unstructured, bool) {
+		err := m.mark(ctx, configurations, func(key policies.Key) (*unstructured.Unstructured, bool) {
 			return watched.Get(serviceResource, toolscache.NewObjectName(key.Namespace, key.Name)), state == informers.Synced
-		}, h.policies.Current())
+		}, store.Current())
 		switch {
 		case state == informers.Listing:
-			return listingPoll
+			return informers.ListingPoll
 		case err != nil && ctx.Err() == nil:
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot keep the hub from calling the members' webhooks")
 			return time.Second

@@ -11,6 +11,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	coordination "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	"k8s.io/utils/clock"
 	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -40,35 +41,36 @@ func LeaderLabels(count int) map[string]string {
 	return labelsOf(leader, count)
 }
 
-// census reads the Leases. It calls one expired when it has seen no change for the Lease's duration,
+// leaseReader reads the Leases. It calls one expired when it has seen no change for the Lease's duration,
 // so no two clocks need agree. It is safe to share.
-type census struct {
+type leaseReader struct {
 	leases coordination.LeaseInterface
 	count  int
+	clock  clock.PassiveClock
 
 	mu   sync.Mutex
-	seen map[string]sighting // by name
+	seen map[string]leaseVersion // by name
 }
 
-type sighting struct {
+type leaseVersion struct {
 	version string
 	since   time.Time
 }
 
-// roll is the result of one census.
-type roll struct {
+// replicas is who the Leases say is running.
+type replicas struct {
 	candidates []string // the live ones with this count, sorted
 	// rival names a live Lease on a shard of another count, which overlaps every shard of this one.
 	rival string
 }
 
-func (c *census) take(ctx context.Context) (roll, error) {
+func (c *leaseReader) read(ctx context.Context) (replicas, error) {
 	list, err := c.leases.List(ctx, metav1.ListOptions{LabelSelector: countLabel})
 	if err != nil {
-		return roll{}, fmt.Errorf("listing the shards' Leases: %w", err)
+		return replicas{}, fmt.Errorf("listing the shards' Leases: %w", err)
 	}
-	var r roll
-	expired := c.expired(list.Items, time.Now())
+	var r replicas
+	expired := c.expired(list.Items, c.clock.Now())
 	for _, lease := range list.Items {
 		role, ours := lease.Labels[roleLabel], lease.Labels[countLabel] == strconv.Itoa(c.count)
 		holder := ptr.Deref(lease.Spec.HolderIdentity, "")
@@ -88,14 +90,14 @@ func (c *census) take(ctx context.Context) (roll, error) {
 	return r, nil
 }
 
-func (c *census) expired(leases []coordinationv1.Lease, now time.Time) map[string]bool {
+func (c *leaseReader) expired(leases []coordinationv1.Lease, now time.Time) map[string]bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	seen, expired := map[string]sighting{}, map[string]bool{}
+	seen, expired := map[string]leaseVersion{}, map[string]bool{}
 	for _, lease := range leases {
 		last := c.seen[lease.Name]
 		if last.version != lease.ResourceVersion {
-			last = sighting{lease.ResourceVersion, now}
+			last = leaseVersion{lease.ResourceVersion, now}
 		}
 		seen[lease.Name] = last
 		expired[lease.Name] = now.Sub(last.since) > time.Duration(ptr.Deref(lease.Spec.LeaseDurationSeconds, 0))*time.Second
@@ -105,7 +107,7 @@ func (c *census) expired(leases []coordinationv1.Lease, now time.Time) map[strin
 }
 
 // due returns how many of count shards a replica should have. Those of all candidates add up to count.
-func (r roll) due(identity string, count int) int {
+func (r replicas) due(identity string, count int) int {
 	rank, present := slices.BinarySearch(r.candidates, identity)
 	if !present || r.rival != "" {
 		return 0

@@ -1,4 +1,4 @@
-package hub
+package policystore
 
 import (
 	"time"
@@ -8,15 +8,6 @@ import (
 	"github.com/celfed/celfed/internal/hub/served"
 	"github.com/celfed/celfed/policies/federated"
 )
-
-// discovery is nil if only FederatedTypes federate kinds. That is the default on an existing cluster,
-// whose custom objects are mostly its own.
-func (o *Options) discovery() *federated.Discovery {
-	if enabled := o.AllTypes.Enabled; enabled == nil && !o.Dedicated || enabled != nil && !*enabled {
-		return nil
-	}
-	return &federated.Discovery{AllTypes: o.AllTypes.AllTypes, Dedicated: o.Dedicated}
-}
 
 // discoverer chooses the kinds to federate although they have no FederatedType. It belongs to one goroutine.
 type discoverer struct {

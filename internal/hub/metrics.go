@@ -1,0 +1,78 @@
+package hub
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+)
+
+// serveMetrics serves this run's metrics beside controller-runtime's, whose registry is process-wide.
+func (h *hub) serveMetrics() error {
+	if h.options.MetricsAddress == "" {
+		return nil
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{metrics.Registry, h.metrics}, promhttp.HandlerOpts{}))
+	return h.manager.Add(&manager.Server{
+		Name:   "metrics",
+		Server: &http.Server{Addr: h.options.MetricsAddress, Handler: mux, ReadHeaderTimeout: 10 * time.Second},
+	})
+}
+
+// collectMembers reports from the leader alone, so that each member has one series.
+func (h *hub) collectMembers(out chan<- prometheus.Metric) {
+	select {
+	case <-h.manager.Elected():
+	default:
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	var members v1alpha1.MemberClusterList
+	if err := h.manager.GetCache().List(ctx, &members, client.UnsafeDisableDeepCopy); err != nil {
+		h.options.Logger.Error(err, "Cannot list the members for their metrics")
+		return
+	}
+	description := prometheus.NewDesc("celfed_member_ready", "1 if the member is Ready, else 0.", []string{"member"}, nil)
+	for i := range members.Items {
+		member := &members.Items[i]
+		var ready float64
+		if meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady) {
+			ready = 1
+		}
+		out <- prometheus.MustNewConstMetric(description, prometheus.GaugeValue, ready, member.Name)
+	}
+}
+
+// scopedRegisterer is a Registerer whose collectors can all be taken out again.
+type scopedRegisterer struct {
+	prometheus.Registerer
+
+	mu         sync.Mutex
+	collectors []prometheus.Collector
+}
+
+func (r *scopedRegisterer) Register(collector prometheus.Collector) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.collectors = append(r.collectors, collector)
+	return r.Registerer.Register(collector)
+}
+
+func (r *scopedRegisterer) unregisterAll() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, collector := range r.collectors {
+		r.Unregister(collector)
+	}
+}
