@@ -161,6 +161,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/explain
           - github.com/celfed/celfed/internal/input
           - github.com/celfed/celfed/internal/manifest
@@ -174,6 +175,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/input
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/scheduler
@@ -215,6 +217,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/input
           - github.com/celfed/celfed/internal/manifest
           - github.com/celfed/celfed/scheduler

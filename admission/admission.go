@@ -1,177 +1,70 @@
-// Package admission is celfed's validating webhook: an AdmissionReview in, a verdict out.
-//
-// One Handler serves several checks, each at its own path, because they need different entries in
-// the webhook configuration: some must refuse requests during an outage, and some must not.
+// Package admission decides whether an object may be written. [Admit] gives the verdict for the
+// webhook, the offline commands and the audit alike, and [Handler] serves it over HTTP.
 package admission
 
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/http"
-	"strings"
-	"sync/atomic"
-	"time"
+	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apiserver/pkg/authorization/authorizer"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
-// Check is one job of the webhook. It is served at "/" and its name.
-type Check string
+// Request is a write, and the policies to judge it by.
+type Request struct {
+	policies.Request
+	Policies *policies.Set
+	// Existing says that the object is stored already. Every policy then judges it, even if the
+	// webhook would not be sent a write to it.
+	Existing bool
 
-const (
-	// CheckObject runs the ValidationPolicies.
-	CheckObject Check = "object"
-	// CheckPolicy refuses a policy that does not compile, and says what deleting one would do. Of celfed's
-	// other kinds it refuses what cannot be decoded.
-	CheckPolicy Check = "policy"
-	// CheckIntent is for celfed's kinds that tenants write. It adds to CheckPolicy and CheckObject the
-	// author's permissions and, for a Placement or an Override, the Guardrails.
-	CheckIntent Check = "intent"
-	// CheckManaged refuses writes to objects that carry the celfed.io/managed-by label. The webhook
-	// configuration keeps celfed's own writes away from it.
-	CheckManaged Check = "managed"
-	// CheckDedicated refuses an APIService or a CRD that a hub without Pods cannot store unharmed.
-	CheckDedicated Check = "dedicated"
-	// CheckAdvice warns of placements that are legal and rarely meant. It never refuses.
-	CheckAdvice Check = "advice"
-	// CheckProbe refuses everything with ProbeAnswer, which shows that the API server calls the webhook.
-	CheckProbe Check = "probe"
-)
-
-// ProbeAnswer is the message of CheckProbe's refusal.
-const ProbeAnswer = "celfed answers"
-
-// Options connects a Handler to its hub. All but Observe are required.
-type Options struct {
-	// Policies returns the current set. While it returns nil, reviews get status 503.
-	Policies func() *policies.Set
-	// Catalog returns the hub's kinds and their schemas, which policies are type-checked against.
-	Catalog func() policies.Catalog
-	// Cache reads Namespaces, CustomResourceDefinitions and MemberClusters. What it lacks is read live.
-	Cache client.Reader
-	// Live reads any object from the API server.
-	Live client.Reader
-	// Mapper knows the hub's kinds.
-	Mapper meta.RESTMapper
-	// Authorizer answers for the authors of requests, in celfed's own checks and in CEL.
-	Authorizer authorizer.UnconditionalAuthorizer
-	// Observe is told of every request.
-	Observe func(Outcome)
+	// The webhook also has a hub to read, and is sent one request for each of its checks.
+	hub   *hub
+	check Check
+	key   policies.Key // as the API server names the object
 }
 
-// Outcome is what became of one request.
-type Outcome struct {
-	Check      Check
-	Result     Result
+// Verdict is the answer to a request.
+type Verdict struct {
+	// Denials and Warnings are what the author of the request is told.
+	Denials  []Denial
+	Warnings []string
+	// Violations holds every failure of every policy, also those that are excused or only audited.
 	Violations []policies.Violation
-	Duration   time.Duration
 }
 
-// Result sums up an Outcome.
-type Result string
-
-// The results.
-const (
-	Allowed Result = "allowed"
-	Denied  Result = "denied"
-	Errored Result = "error" // the review was malformed, or could not be judged
-)
-
-// Handler answers AdmissionReviews of version admission.k8s.io/v1. It is safe to share.
-type Handler struct {
-	options Options
-	checks  map[Check]func(context.Context, *review) error
-	fleet   atomic.Pointer[listedFleet]
+// Denial is one reason to refuse a request.
+type Denial struct {
+	Reason metav1.StatusReason
+	// Field is empty unless one field is at fault.
+	Field, Message string
 }
 
-// NewHandler returns a Handler that serves every Check.
-func NewHandler(options Options) *Handler {
-	h := &Handler{options: options}
-	h.fleet.Store(&listedFleet{Fleet: scheduler.NewFleet(nil)})
-	h.checks = map[Check]func(context.Context, *review) error{
-		CheckObject:    h.checkObject,
-		CheckPolicy:    h.checkPolicy,
-		CheckIntent:    h.checkIntent,
-		CheckManaged:   h.checkManaged,
-		CheckDedicated: h.checkDedicated,
-		CheckAdvice:    h.advise,
-		CheckProbe:     answerProbe,
+// Allowed reports whether nothing denies the request.
+func (v Verdict) Allowed() bool { return len(v.Denials) == 0 }
+
+// Admit returns what a hub says to a request: the verdict of its API server's ValidatingAdmissionPolicies
+// and of celfed's webhook. An error is no verdict. Outside the webhook, the only one is the context's.
+func Admit(ctx context.Context, request Request) (Verdict, error) {
+	r := &review{Request: request}
+	var err error
+	if r.hub == nil {
+		r.judge(ctx)
+	} else if !r.onlyRemovesFinalizers() {
+		err = checks[r.check](r, ctx)
 	}
-	return h
+	// What comes of being cut short does not count, since a policy may ignore its own errors.
+	return r.Verdict, cmp.Or(err, ctx.Err())
 }
 
-func answerProbe(_ context.Context, r *review) error { //nolint:unparam // every check has this signature
-	r.deny(metav1.StatusReasonForbidden, "", ProbeAnswer)
-	return nil
-}
-
-// ServeHTTP judges one review by the Check that the path names.
-func (h *Handler) ServeHTTP(w http.ResponseWriter, req *http.Request) {
-	check := Check(strings.TrimPrefix(req.URL.Path, "/"))
-	if h.checks[check] == nil {
-		http.NotFound(w, req)
-		return
+// judge runs the policies on the object. Every caller of Admit comes here.
+func (r *review) judge(ctx context.Context) {
+	r.Native = r.hub == nil // the API server that calls a webhook runs its own
+	violations := r.Policies.Validate(ctx, &r.Request.Request)
+	if len(violations) > 0 && r.hub == nil && !r.Existing && r.isExempt() {
+		violations = slices.DeleteFunc(violations, func(v policies.Violation) bool { return !v.Policy.Has(policies.Native) })
 	}
-	start := time.Now()
-	outcome := h.serve(w, req, check)
-	if h.options.Observe != nil {
-		outcome.Check, outcome.Duration = check, time.Since(start)
-		h.options.Observe(outcome)
-	}
-}
-
-// serve answers with an HTTP error where it has no verdict, so that the entry's failurePolicy decides.
-func (h *Handler) serve(w http.ResponseWriter, req *http.Request, check Check) Outcome {
-	request, refusal := readRequest(w, req)
-	if refusal != nil {
-		writeError(w, refusal.code, refusal.message)
-		return Outcome{Result: Errored}
-	}
-	r := &review{request: request, policies: h.options.Policies(), now: time.Now()}
-	if r.policies == nil {
-		writeError(w, http.StatusServiceUnavailable, "this replica of celfed does not have the current policies yet")
-		return Outcome{Result: Errored}
-	}
-	if !r.onlyRemovesFinalizers() {
-		ctx, cancel := beforeCallerGivesUp(req)
-		defer cancel()
-		// What a check makes of being cut short is no verdict: a policy may ignore its own errors.
-		if err := cmp.Or(h.checks[check](ctx, r), ctx.Err()); err != nil {
-			writeError(w, http.StatusInternalServerError, "celfed cannot judge the request: "+err.Error())
-			return Outcome{Result: Errored}
-		}
-	}
-	writeResponse(w, r.response())
-	if len(r.denials) > 0 {
-		return Outcome{Result: Denied, Violations: r.violations}
-	}
-	return Outcome{Result: Allowed, Violations: r.violations}
-}
-
-// namespace returns a read-only Namespace, or nil for no name. One that was created a moment ago
-// is not in the cache yet.
-func (h *Handler) namespace(ctx context.Context, name string) (*corev1.Namespace, error) {
-	if name == "" {
-		return nil, nil
-	}
-	namespace := &corev1.Namespace{}
-	if err := h.getCachedOrLive(ctx, name, namespace); err != nil {
-		return nil, fmt.Errorf("reading namespace %s: %w", name, err)
-	}
-	return namespace, nil
-}
-
-func (h *Handler) getCachedOrLive(ctx context.Context, name string, into client.Object) error {
-	if h.options.Cache.Get(ctx, client.ObjectKey{Name: name}, into, client.UnsafeDisableDeepCopy) == nil {
-		return nil
-	}
-	return h.options.Live.Get(ctx, client.ObjectKey{Name: name}, into)
+	r.record("", violations)
 }

@@ -25,13 +25,13 @@ const (
 )
 
 // authorize denies the request for the needs that its author lacks.
-func (h *Handler) authorize(ctx context.Context, r *review, needs []need) error {
+func (r *review) authorize(ctx context.Context, needs []need) error {
 	if len(needs) == 0 {
 		return nil
 	}
-	author := userOf(r.UserInfo)
+	author := userOf(r.User)
 	everything := need{verb: rbacv1.VerbAll, resource: schema.GroupResource{Group: rbacv1.APIGroupAll, Resource: rbacv1.ResourceAll}}
-	if admin, err := h.has(ctx, author, everything); admin || err != nil {
+	if admin, err := r.has(ctx, author, everything); admin || err != nil {
 		return err
 	}
 	if needs = distinct(needs); len(needs) > maxNeeds {
@@ -44,7 +44,7 @@ func (h *Handler) authorize(ctx context.Context, r *review, needs []need) error 
 	group.SetLimit(concurrentReviews)
 	for i, n := range needs {
 		group.Go(func() (err error) {
-			lacks[i], err = h.lacks(ctx, author, n)
+			lacks[i], err = r.lacks(ctx, author, n)
 			return err
 		})
 	}
@@ -72,8 +72,8 @@ func distinct(needs []need) []need {
 	})
 }
 
-func (h *Handler) lacks(ctx context.Context, author user.Info, n need) (bool, error) {
-	if has, err := h.has(ctx, author, n); has || err != nil {
+func (r *review) lacks(ctx context.Context, author user.Info, n need) (bool, error) {
+	if has, err := r.has(ctx, author, n); has || err != nil {
 		return false, err
 	}
 	if n.unlessNone.Empty() {
@@ -81,14 +81,14 @@ func (h *Handler) lacks(ctx context.Context, author user.Info, n need) (bool, er
 	}
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(n.unlessNone.GroupVersion().WithKind(n.unlessNone.Kind + "List"))
-	if err := h.options.Live.List(ctx, &list, client.InNamespace(n.namespace), client.Limit(1)); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+	if err := r.hub.Live.List(ctx, &list, client.InNamespace(n.namespace), client.Limit(1)); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
 		return false, fmt.Errorf("listing %s: %w", n.resource, err)
 	}
 	return len(list.Items) > 0, nil
 }
 
-func (h *Handler) has(ctx context.Context, author user.Info, n need) (bool, error) {
-	decision, _, err := h.options.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
+func (r *review) has(ctx context.Context, author user.Info, n need) (bool, error) {
+	decision, _, err := r.Authorizer.Authorize(ctx, authorizer.AttributesRecord{
 		User:            author,
 		Verb:            n.verb,
 		APIGroup:        n.resource.Group,

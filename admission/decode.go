@@ -22,12 +22,12 @@ var ownTypes = sync.OnceValue(func() map[string]reflect.Type {
 // for each field that passed the CRD's schema and still cannot be decoded: stored, such an object would
 // fail every list of its kind.
 func (r *review) decodeSpec() any {
-	t, own := ownTypes()[r.Kind.Kind]
-	if !own || r.Kind.Group != v1alpha1.Group {
+	t, own := ownTypes()[r.key.Kind]
+	if !own || r.key.Group != v1alpha1.Group {
 		return nil
 	}
 	typed := reflect.New(t).Interface()
-	problems := decoding.Into(typed, "", map[string]any{"spec": r.Object["spec"]})
+	problems := decoding.Into(typed, "", map[string]any{"spec": r.Object.Object["spec"]})
 	for _, problem := range problems {
 		r.deny(metav1.StatusReasonInvalid, problem.Field, problem.Message)
 	}
@@ -42,7 +42,7 @@ func (r *review) deniesQuantities() bool {
 	if r.Object == nil {
 		return false
 	}
-	problems := r.policies.CheckQuantities(r.object())
+	problems := r.Policies.CheckQuantities(r.Object)
 	for _, problem := range problems {
 		r.deny(metav1.StatusReasonInvalid, problem.Field, problem.Message)
 	}

@@ -14,20 +14,20 @@ import (
 )
 
 // checkDedicated refuses what would have the hub wait for a Service that cannot answer there.
-func (h *Handler) checkDedicated(ctx context.Context, r *review) error {
-	hazard := extension.HazardOf(r.object())
-	if hazard == nil || r.OldObject != nil && extension.HazardOf(r.oldObject()) != nil {
+func (r *review) checkDedicated(ctx context.Context) error {
+	hazard := extension.HazardOf(r.Object)
+	if hazard == nil || r.OldObject != nil && extension.HazardOf(r.OldObject) != nil {
 		return nil // what is stored so already must stay open to repair
 	}
 	service := &unstructured.Unstructured{}
 	service.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Service"))
-	err := h.options.Live.Get(ctx, client.ObjectKey{Namespace: hazard.Service.Namespace, Name: hazard.Service.Name}, service)
+	err := r.hub.Live.Get(ctx, client.ObjectKey{Namespace: hazard.Service.Namespace, Name: hazard.Service.Name}, service)
 	if err == nil && !extension.NeedsPods(service) {
 		return nil
 	} else if err != nil && !apierrors.IsNotFound(err) {
 		return fmt.Errorf("reading %s: %w", hazard.Service, err)
 	}
-	if runs, err := extension.CanRunPods(ctx, h.options.Live); runs || err != nil {
+	if runs, err := extension.CanRunPods(ctx, r.hub.Live); runs || err != nil {
 		return err
 	}
 	r.deny(metav1.StatusReasonInvalid, hazard.Field, hazard.Message+". If it is for the hub itself, first create the Service with type ExternalName")

@@ -15,11 +15,11 @@ import (
 )
 
 // warnOfDeletion says what becomes of the objects that run under a placement policy that is deleted.
-func (h *Handler) warnOfDeletion(ctx context.Context, r *review) error {
-	if !policies.KindOf(r.groupKind()).Has(policies.Places) {
+func (r *review) warnOfDeletion(ctx context.Context) error {
+	if !policies.KindOf(r.key.GroupKind()).Has(policies.Places) {
 		return nil
 	}
-	orphans, inherited, err := h.governed(ctx, r)
+	orphans, inherited, err := r.governed(ctx)
 	if len(orphans) > 0 {
 		r.warnf("this leaves %s running with no policy, such as %s; deleting a source withdraws its copies", objects(len(orphans)), describe(orphans[0]))
 	}
@@ -31,18 +31,18 @@ func (h *Handler) warnOfDeletion(ctx context.Context, r *review) error {
 
 // governed finds the Placements with copies that came from the policy being deleted, split by whether
 // another policy takes their source over.
-func (h *Handler) governed(ctx context.Context, r *review) (orphans, inherited []v1alpha1.Placement, err error) {
+func (r *review) governed(ctx context.Context) (orphans, inherited []v1alpha1.Placement, err error) {
 	var list v1alpha1.PlacementList
-	if err := h.options.Live.List(ctx, &list, client.InNamespace(r.Namespace), client.HasLabels{v1alpha1.ManagedByLabel}); err != nil {
+	if err := r.hub.Live.List(ctx, &list, client.InNamespace(r.key.Namespace), client.HasLabels{v1alpha1.ManagedByLabel}); err != nil {
 		return nil, nil, fmt.Errorf("listing Placements: %w", err)
 	}
-	deleted := v1alpha1.PolicyReference{Kind: r.Kind.Kind, Name: r.oldObject().GetName()}
-	sources := sourceIndex{live: h.options.Live, namespace: r.Namespace, policies: r.policies}
+	deleted := v1alpha1.PolicyReference{Kind: r.key.Kind, Name: r.OldObject.GetName()}
+	sources := sourceIndex{live: r.hub.Live, namespace: r.key.Namespace, policies: r.Policies}
 	for _, placement := range list.Items {
 		if len(placement.Spec.Clusters) == 0 || !slices.Contains(placement.Spec.Policies, deleted) {
 			continue
 		}
-		taken, err := h.hasSuccessor(ctx, r, deleted, &placement, &sources)
+		taken, err := r.hasSuccessor(ctx, deleted, &placement, &sources)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -55,12 +55,12 @@ func (h *Handler) governed(ctx context.Context, r *review) (orphans, inherited [
 	return orphans, inherited, nil
 }
 
-func (h *Handler) hasSuccessor(ctx context.Context, r *review, deleted v1alpha1.PolicyReference, placement *v1alpha1.Placement, sources *sourceIndex) (bool, error) {
+func (r *review) hasSuccessor(ctx context.Context, deleted v1alpha1.PolicyReference, placement *v1alpha1.Placement, sources *sourceIndex) (bool, error) {
 	obj, err := sources.find(ctx, placement)
 	if obj == nil {
 		return false, err
 	}
-	source, err := h.sourceOf(ctx, r, obj)
+	source, err := r.sourceOf(ctx, obj)
 	return err == nil && source.HasSuccessor(ctx, deleted), err
 }
 
@@ -70,7 +70,7 @@ type sourceIndex struct {
 	policies  *policies.Set
 	namespace string
 	listed    []*federated.Type
-	objects   map[scheduler.Key]*unstructured.Unstructured
+	objects   map[policies.Key]*unstructured.Unstructured
 }
 
 func (index *sourceIndex) find(ctx context.Context, placement *v1alpha1.Placement) (*unstructured.Unstructured, error) {
@@ -82,10 +82,10 @@ func (index *sourceIndex) find(ctx context.Context, placement *v1alpha1.Placemen
 			return nil, fmt.Errorf("listing %s objects: %w", typ.Kind.Kind, err)
 		}
 		if index.listed = append(index.listed, typ); index.objects == nil {
-			index.objects = map[scheduler.Key]*unstructured.Unstructured{}
+			index.objects = map[policies.Key]*unstructured.Unstructured{}
 		}
 		for i := range list.Items {
-			index.objects[scheduler.KeyOf(&list.Items[i])] = &list.Items[i]
+			index.objects[policies.KeyOf(&list.Items[i])] = &list.Items[i]
 		}
 	}
 	return index.objects[scheduler.TargetKey(placement)], nil

@@ -22,34 +22,34 @@ import (
 )
 
 // checkHandWritten holds a Placement or an Override to the rules that need no other object.
-func (h *Handler) checkHandWritten(r *review, target v1alpha1.Target) {
-	if scheduler.IsGeneratedName(r.object().GetName()) {
+func (r *review) checkHandWritten(target v1alpha1.Target) {
+	if scheduler.IsGeneratedName(r.Object.GetName()) {
 		r.deny(metav1.StatusReasonInvalid, "metadata.name", "a name that ends in a dash and eight hexadecimal digits is kept for what celfed generates")
 	}
-	if _, namespaced := h.scope(r).resource(kindOf(target).GroupKind()); !namespaced && r.Namespace != v1alpha1.SystemNamespace {
-		r.deny(metav1.StatusReasonInvalid, "spec.target", fmt.Sprintf("a %s is cluster-scoped, so its %s belongs in %s", target.Kind, r.Kind.Kind, v1alpha1.SystemNamespace))
+	if _, namespaced := r.scope().resource(kindOf(target).GroupKind()); !namespaced && r.key.Namespace != v1alpha1.SystemNamespace {
+		r.deny(metav1.StatusReasonInvalid, "spec.target", fmt.Sprintf("a %s is cluster-scoped, so its %s belongs in %s", target.Kind, r.key.Kind, v1alpha1.SystemNamespace))
 	}
 }
 
-func (h *Handler) gatePlacement(ctx context.Context, r *review, placement *v1alpha1.PlacementSpec) error {
+func (r *review) gatePlacement(ctx context.Context, placement *v1alpha1.PlacementSpec) error {
 	var override v1alpha1.Override
-	if err := h.options.Live.Get(ctx, client.ObjectKeyFromObject(r.object()), &override); apierrors.IsNotFound(err) {
+	if err := r.hub.Live.Get(ctx, client.ObjectKeyFromObject(r.Object), &override); apierrors.IsNotFound(err) {
 		override.Spec.Target = placement.Target
 	} else if err != nil {
 		return fmt.Errorf("reading the Override: %w", err)
 	}
-	return h.judgeCopies(ctx, r, placement, &override.Spec)
+	return r.judgeCopies(ctx, placement, &override.Spec)
 }
 
 // gateOverride judges the clusters of the Placement, or those that the Override names until it has one.
-func (h *Handler) gateOverride(ctx context.Context, r *review, override *v1alpha1.OverrideSpec) error {
+func (r *review) gateOverride(ctx context.Context, override *v1alpha1.OverrideSpec) error {
 	if override.SecretRef != nil && kindOf(override.Target).GroupKind() != (schema.GroupKind{Kind: "Secret"}) {
 		// Or whoever may edit that Secret could edit the target's copies.
 		r.deny(metav1.StatusReasonInvalid, "spec.secretRef", "only the overrides of a Secret are kept in a Secret")
 		return nil
 	}
 	var placement v1alpha1.Placement
-	if err := h.options.Live.Get(ctx, client.ObjectKeyFromObject(r.object()), &placement); apierrors.IsNotFound(err) {
+	if err := r.hub.Live.Get(ctx, client.ObjectKeyFromObject(r.Object), &placement); apierrors.IsNotFound(err) {
 		placement.Spec.Target = override.Target
 		var names []string
 		for _, patch := range override.Overrides {
@@ -61,22 +61,22 @@ func (h *Handler) gateOverride(ctx context.Context, r *review, override *v1alpha
 	} else if err != nil {
 		return fmt.Errorf("reading the Placement: %w", err)
 	}
-	return h.judgeCopies(ctx, r, &placement.Spec, override)
+	return r.judgeCopies(ctx, &placement.Spec, override)
 }
 
 // judgeCopies judges each copy that a Placement and its Override would make. What does not exist yet is only
 // warned of, since files are applied in any order and propagation gates every write again.
-func (h *Handler) judgeCopies(ctx context.Context, r *review, placement *v1alpha1.PlacementSpec, override *v1alpha1.OverrideSpec) error {
+func (r *review) judgeCopies(ctx context.Context, placement *v1alpha1.PlacementSpec, override *v1alpha1.OverrideSpec) error {
 	target := placement.Target
 	if other := override.Target; kindOf(other).GroupKind() != kindOf(target).GroupKind() || other.Name != target.Name {
 		r.deny(metav1.StatusReasonInvalid, "spec.target", fmt.Sprintf("the Placement and the Override of this name must have one target, not %s %s and %s %s", target.Kind, target.Name, other.Kind, other.Name))
 		return nil
 	}
-	source, err := h.source(ctx, r, target)
+	source, err := r.source(ctx, target)
 	if source == nil {
 		return err
 	}
-	patches, err := h.patches(ctx, r, override)
+	patches, err := r.patches(ctx, override)
 	if err != nil {
 		return err
 	}
@@ -84,11 +84,11 @@ func (h *Handler) judgeCopies(ctx context.Context, r *review, placement *v1alpha
 		r.deny(metav1.StatusReasonForbidden, "spec.target", err.Error())
 		return nil
 	}
-	hub := h.surroundings(r)
+	hub := r.liveHub()
 	g, meter := gate.New(source, hub), engine.NewMeter(ctx, scheduler.Budget(len(placement.Clusters)))
 	for _, share := range placement.Clusters {
 		var member v1alpha1.MemberCluster
-		if err := h.getCachedOrLive(ctx, share.Name, &member); apierrors.IsNotFound(err) {
+		if err := r.hub.getCachedOrLive(ctx, share.Name, &member); apierrors.IsNotFound(err) {
 			r.warnf("there is no MemberCluster %s", share.Name)
 			continue
 		} else if err != nil {
@@ -97,16 +97,16 @@ func (h *Handler) judgeCopies(ctx context.Context, r *review, placement *v1alpha
 		if share.Hold != "" {
 			continue
 		}
-		r.recordRuling("cluster "+share.Name+": ", g.Judge(meter, gate.Request{
+		r.recordResult("cluster "+share.Name+": ", g.Judge(meter, gate.Request{
 			Placement: &v1alpha1.Placement{Spec: *placement}, Overrides: patches, Share: &share, Member: engine.NewCluster(&member),
 		}))
 	}
 	return hub.err
 }
 
-// recordRuling refuses what the gate does, and an edit that it would leave out.
-func (r *review) recordRuling(prefix string, ruling gate.Result) {
-	for _, f := range ruling.Findings {
+// recordResult refuses what the gate does, and an edit that it would leave out.
+func (r *review) recordResult(prefix string, result gate.Result) {
+	for _, f := range result.Findings {
 		switch {
 		case errors.Is(f.Err, gate.ErrNoTarget):
 			r.warnf("%s%s", prefix, f)
@@ -117,47 +117,47 @@ func (r *review) recordRuling(prefix string, ruling gate.Result) {
 			r.record(prefix, []policies.Violation{f.Violation})
 		}
 	}
-	for i := 0; ruling.Copy != nil && i < len(ruling.Copy.Ignored); i++ {
-		r.deny(metav1.StatusReasonForbidden, "", prefix+ruling.Copy.Ignored[i])
+	for i := 0; result.Copy != nil && i < len(result.Copy.Ignored); i++ {
+		r.deny(metav1.StatusReasonForbidden, "", prefix+result.Copy.Ignored[i])
 	}
 }
 
 // source reads a target. It returns nil, with a warning, if there is nothing to place yet.
-func (h *Handler) source(ctx context.Context, r *review, target v1alpha1.Target) (*policies.Source, error) {
-	typ := r.policies.Type(kindOf(target).GroupKind())
+func (r *review) source(ctx context.Context, target v1alpha1.Target) (*policies.Source, error) {
+	typ := r.Policies.Type(kindOf(target).GroupKind())
 	if typ == nil || !typ.Enabled {
 		r.warnf("%s is not federated: nothing is placed until a FederatedType enables it", kindOf(target).GroupKind())
 		return nil, nil
 	}
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(typ.Kind)
-	if err := h.options.Live.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: target.Name}, obj); apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
+	if err := r.hub.Live.Get(ctx, client.ObjectKey{Namespace: r.key.Namespace, Name: target.Name}, obj); apierrors.IsNotFound(err) || meta.IsNoMatchError(err) {
 		r.warnf("there is no %s %s yet", target.Kind, target.Name)
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("reading %s %s: %w", target.Kind, target.Name, err)
 	}
-	if !r.policies.Placeable(ctx, obj) {
+	if !r.Policies.Placeable(ctx, obj) {
 		r.warnf("%s %s is never placed: it belongs to a controller, to celfed or to this cluster alone", target.Kind, target.Name)
 		return nil, nil
 	}
-	return h.sourceOf(ctx, r, obj)
+	return r.sourceOf(ctx, obj)
 }
 
-func (h *Handler) sourceOf(ctx context.Context, r *review, obj *unstructured.Unstructured) (*policies.Source, error) {
-	namespace, err := h.namespace(ctx, obj.GetNamespace())
+func (r *review) sourceOf(ctx context.Context, obj *unstructured.Unstructured) (*policies.Source, error) {
+	namespace, err := r.hub.namespace(ctx, obj.GetNamespace())
 	if err != nil {
 		return nil, err
 	}
-	return r.policies.Source(ctx, obj, namespace, r.now)
+	return r.Policies.Source(ctx, obj, namespace, r.Now)
 }
 
-func (h *Handler) patches(ctx context.Context, r *review, override *v1alpha1.OverrideSpec) ([]v1alpha1.ClusterPatch, error) {
+func (r *review) patches(ctx context.Context, override *v1alpha1.OverrideSpec) ([]v1alpha1.ClusterPatch, error) {
 	if override.SecretRef == nil {
 		return override.Overrides, nil
 	}
 	var secret corev1.Secret
-	if err := h.options.Live.Get(ctx, client.ObjectKey{Namespace: r.Namespace, Name: override.SecretRef.Name}, &secret); apierrors.IsNotFound(err) {
+	if err := r.hub.Live.Get(ctx, client.ObjectKey{Namespace: r.key.Namespace, Name: override.SecretRef.Name}, &secret); apierrors.IsNotFound(err) {
 		r.warnf("there is no Secret %s yet", override.SecretRef.Name)
 		return nil, nil
 	} else if err != nil {

@@ -13,13 +13,13 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-func (h *Handler) checkPolicy(ctx context.Context, r *review) error {
+func (r *review) checkPolicy(ctx context.Context) error {
 	switch {
 	case r.Operation == v1alpha1.OperationDelete:
-		return h.warnOfDeletion(ctx, r)
+		return r.warnOfDeletion(ctx)
 	case r.keepsSpec():
-	case policies.IsPolicy(r.groupKind()):
-		h.compile(r)
+	case policies.IsPolicy(r.key.GroupKind()):
+		r.compile()
 	default:
 		r.decodeSpec()
 	}
@@ -28,10 +28,10 @@ func (h *Handler) checkPolicy(ctx context.Context, r *review) error {
 
 // compile denies a policy for each of its problems. Of one that has none, it warns of kinds and fields
 // that the hub does not have, which may yet be installed.
-func (h *Handler) compile(r *review) {
-	policy, err := policies.Compile(r.object())
+func (r *review) compile() {
+	policy, err := policies.Compile(r.Object)
 	if err == nil {
-		for _, problem := range r.policies.Lint(policy, h.options.Catalog()) {
+		for _, problem := range r.Policies.Lint(policy, r.hub.Catalog()) {
 			r.warnf("%v", problem)
 		}
 	}
@@ -48,31 +48,31 @@ func (h *Handler) compile(r *review) {
 	}
 }
 
-func (h *Handler) checkIntent(ctx context.Context, r *review) error {
+func (r *review) checkIntent(ctx context.Context) error {
 	if r.Operation == v1alpha1.OperationCreate {
-		if err := r.policies.RoomFor(policies.Key{Group: r.Kind.Group, Kind: r.Kind.Kind, Namespace: r.Namespace, Name: r.Name}); err != nil {
+		if err := r.Policies.RoomFor(r.key); err != nil {
 			r.deny(metav1.StatusReasonForbidden, "", err.Error())
 			return nil //nolint:nilerr // it is the verdict
 		}
 	}
-	if r.Operation != v1alpha1.OperationDelete && policies.IsPolicy(r.groupKind()) {
+	if r.Operation != v1alpha1.OperationDelete && policies.IsPolicy(r.key.GroupKind()) {
 		r.denyNulls()
 	}
 	if r.Operation != v1alpha1.OperationDelete && !r.keepsSpec() {
-		if err := h.checkSpec(ctx, r); err != nil {
+		if err := r.checkSpec(ctx); err != nil {
 			return err
 		}
 	}
-	return h.checkObject(ctx, r)
+	return r.checkObject(ctx)
 }
 
 // denyNulls also looks at what kubectl apply was given, since it sends no nulls.
 func (r *review) denyNulls() {
 	var problems policies.Problems
 	if !r.keepsSpec() {
-		problems = NullsInMerges(r.Object)
+		problems = NullsInMerges(r.Object.Object)
 	}
-	if applied := authorship.LastApplied(r.object()); problems == nil && (r.OldObject == nil || !reflect.DeepEqual(applied, authorship.LastApplied(r.oldObject()))) {
+	if applied := authorship.LastApplied(r.Object); problems == nil && (r.OldObject == nil || !reflect.DeepEqual(applied, authorship.LastApplied(r.OldObject))) {
 		problems = NullsInMerges(applied)
 	}
 	for _, problem := range problems {
@@ -81,35 +81,35 @@ func (r *review) denyNulls() {
 }
 
 // checkSpec asks for permissions before it runs Guardrails, whose messages can quote the target.
-func (h *Handler) checkSpec(ctx context.Context, r *review) error {
+func (r *review) checkSpec(ctx context.Context) error {
 	var (
 		needs []need
 		gate  func() error
 	)
 	switch typed := r.decodeSpec().(type) {
 	case *v1alpha1.PlacementPolicy:
-		needs = h.scope(r).placementPolicyNeeds(&typed.Spec)
+		needs = r.scope().placementPolicyNeeds(&typed.Spec)
 	case *v1alpha1.ClusterPlacementPolicy:
-		needs = h.scope(r).placementPolicyNeeds(&typed.Spec)
+		needs = r.scope().placementPolicyNeeds(&typed.Spec)
 	case *v1alpha1.OverridePolicy:
-		needs = h.scope(r).overridePolicyNeeds(&typed.Spec)
+		needs = r.scope().overridePolicyNeeds(&typed.Spec)
 	case *v1alpha1.ClusterOverridePolicy:
-		needs = h.scope(r).overridePolicyNeeds(&typed.Spec)
+		needs = r.scope().overridePolicyNeeds(&typed.Spec)
 	case *v1alpha1.ReplicaSchedulingPreference:
-		needs = h.scope(r).preferenceNeeds(&typed.Spec)
+		needs = r.scope().preferenceNeeds(&typed.Spec)
 	case *v1alpha1.Placement:
-		h.checkHandWritten(r, typed.Spec.Target)
-		needs, gate = h.scope(r).placementNeeds(&typed.Spec), func() error { return h.gatePlacement(ctx, r, &typed.Spec) }
+		r.checkHandWritten(typed.Spec.Target)
+		needs, gate = r.scope().placementNeeds(&typed.Spec), func() error { return r.gatePlacement(ctx, &typed.Spec) }
 	case *v1alpha1.Override:
-		h.checkHandWritten(r, typed.Spec.Target)
-		needs, gate = h.scope(r).overrideNeeds(&typed.Spec), func() error { return h.gateOverride(ctx, r, &typed.Spec) }
+		r.checkHandWritten(typed.Spec.Target)
+		needs, gate = r.scope().overrideNeeds(&typed.Spec), func() error { return r.gateOverride(ctx, &typed.Spec) }
 	default:
 		return nil
 	}
-	if policies.IsPolicy(r.groupKind()) {
-		h.compile(r)
+	if policies.IsPolicy(r.key.GroupKind()) {
+		r.compile()
 	}
-	if err := h.authorize(ctx, r, needs); err != nil || gate == nil || len(r.denials) > 0 {
+	if err := r.authorize(ctx, needs); err != nil || gate == nil || len(r.Denials) > 0 {
 		return err
 	}
 	return gate()

@@ -13,11 +13,14 @@ import (
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	kjson "sigs.k8s.io/json"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -41,8 +44,8 @@ func releaseBuffer(buffer *bytes.Buffer) {
 	}
 }
 
-// request is an AdmissionRequest whose objects are decoded in the same pass as the rest of it.
-type request struct {
+// wireRequest is an AdmissionRequest whose objects are decoded in the same pass as the rest of it.
+type wireRequest struct {
 	UID         types.UID                   `json:"uid"`
 	Kind        metav1.GroupVersionKind     `json:"kind"`
 	Resource    metav1.GroupVersionResource `json:"resource"`
@@ -57,13 +60,30 @@ type request struct {
 	Options     runtime.RawExtension        `json:"options"`
 }
 
+func (r *wireRequest) decoded() Request {
+	return Request{
+		Request: policies.Request{
+			Operation: r.Operation, Resource: schema.GroupVersionResource(r.Resource), SubResource: r.SubResource,
+			Object: wrap(r.Object), OldObject: wrap(r.OldObject), User: r.UserInfo, DryRun: r.DryRun, Options: r.Options,
+		},
+		key: policies.Key{Group: r.Kind.Group, Kind: r.Kind.Kind, Namespace: r.Namespace, Name: r.Name},
+	}
+}
+
+func wrap(content map[string]any) *unstructured.Unstructured {
+	if content == nil {
+		return nil
+	}
+	return &unstructured.Unstructured{Object: content}
+}
+
 // refusal says why an HTTP request is not a review.
 type refusal struct {
 	code    int
 	message string
 }
 
-func readRequest(w http.ResponseWriter, req *http.Request) (*request, *refusal) {
+func readRequest(w http.ResponseWriter, req *http.Request) (*wireRequest, *refusal) {
 	if req.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, &refusal{http.StatusMethodNotAllowed, "an AdmissionReview is sent with POST"}
@@ -99,10 +119,10 @@ func beforeCallerGivesUp(req *http.Request) (context.Context, context.CancelFunc
 	return context.WithTimeout(req.Context(), timeout-timeout/10)
 }
 
-func decodeRequest(data []byte) (*request, error) {
+func decodeRequest(data []byte) (*wireRequest, error) {
 	var envelope struct {
 		metav1.TypeMeta `json:",inline"`
-		Request         *request `json:"request"`
+		Request         *wireRequest `json:"request"`
 	}
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(data, &envelope); err != nil {
 		return nil, err

@@ -184,7 +184,7 @@ func (book rulebook) celfed(b *testing.B, others ...*unstructured.Unstructured) 
 	}
 	return func(ctx context.Context, i int, fail func(policy, message string)) {
 		request := &policies.Request{Operation: v1alpha1.OperationCreate, Resource: book.resources[i], Object: book.cases[i].Stored, Namespace: namespaces[i], Native: true}
-		for _, v := range set.Validate(ctx, request).Violations {
+		for _, v := range set.Validate(ctx, request) {
 			fail(v.Policy.Name, v.Message)
 		}
 	}

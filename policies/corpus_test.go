@@ -35,7 +35,7 @@ func TestCorpusVerdicts(t *testing.T) {
 	set := policies.NewSet(inputsOf(t, corpus.Documents(t)))
 	for _, c := range corpus.Cases(t) {
 		got := map[string][]string{}
-		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: c.Stored, Native: true}).Violations {
+		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: c.Stored, Native: true}) {
 			if !slices.Contains(got[v.Policy.Name], v.Message) {
 				got[v.Policy.Name] = append(got[v.Policy.Name], v.Message)
 			}

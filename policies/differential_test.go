@@ -269,7 +269,7 @@ func TestGeneratedPoliciesMatchKubernetes(t *testing.T) {
 		for range 20 {
 			request := g.request()
 			var got []string
-			for _, v := range set.Validate(t.Context(), request).Violations {
+			for _, v := range set.Validate(t.Context(), request) {
 				got = append(got, describe(v.Binding, string(v.Action), v.Reason, v.Errored, v.Message))
 			}
 			want := server.judge(t, request)

@@ -1,40 +1,37 @@
 package policies_test
 
 import (
-	"context"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 )
 
+// Each policy is compiled once. A set is made anew whenever one of them changes.
 func Example() {
-	parse := func(text string) *unstructured.Unstructured {
+	var compiled []*policies.Policy
+	for _, text := range []string{
+		`{apiVersion: celfed.io/v1alpha1, kind: Guardrail, metadata: {name: eu-only},
+		  spec: {validations: [{expression: "cluster.labels.region == 'eu'"}]}}`,
+		`{apiVersion: celfed.io/v1alpha1, kind: ReplicaSchedulingPreference, metadata: {name: by-size, namespace: shop},
+		  spec: {weight: cluster.lables.size}}`,
+	} {
 		object := &unstructured.Unstructured{}
 		if err := yaml.Unmarshal([]byte(text), object); err != nil {
 			panic(err)
 		}
-		return object
+		policy, err := policies.Compile(object)
+		if err != nil {
+			fmt.Printf("%s: %v\n", policy, err)
+		}
+		compiled = append(compiled, policy) // a broken one too, or what it forbids would be open
 	}
-	policy, err := policies.Compile(parse(`
-apiVersion: celfed.io/v1alpha1
-kind: ValidationPolicy
-metadata: {name: no-host-network}
-spec:
-  resources: [{workloads: true}]
-  validations: [{expression: "!podSpec.?hostNetwork.orValue(false)", message: use a Service instead}]`))
-	if err != nil {
-		panic(err)
-	}
-	set := policies.NewSet(policies.Inputs{Policies: []*policies.Policy{policy}})
 
-	verdict := set.Validate(context.Background(), &policies.Request{
-		Operation: v1alpha1.OperationCreate,
-		Object:    parse(`{apiVersion: v1, kind: Pod, metadata: {name: probe, namespace: ops}, spec: {hostNetwork: true}}`),
-	})
-	fmt.Println(verdict.Allowed(), verdict.Violations)
-	// Output: false [ValidationPolicy no-host-network: use a Service instead]
+	set := policies.NewSet(policies.Inputs{Policies: compiled})
+	fmt.Println(set.Policies())
+	// Output:
+	// ReplicaSchedulingPreference shop/by-size: spec.weight:1:9: cluster has no field "lables" (did you mean "labels"?)
+	// [Guardrail eu-only ReplicaSchedulingPreference shop/by-size]
 }

@@ -19,7 +19,7 @@ func TestCorpusFailuresNameAField(t *testing.T) {
 	set := policies.NewSet(inputsOf(t, corpus.Documents(t)))
 	failures, byKindAlone := 0, map[string]bool{}
 	for _, c := range corpus.Cases(t) {
-		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: c.Stored, Native: true}).Violations {
+		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: c.Stored, Native: true}) {
 			failures++
 			var facts []engine.Fact
 			for _, cause := range v.Explain(t.Context()) {

@@ -78,7 +78,7 @@ func TestNativePolicies(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			request := &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, cmp.Or(tc.object, webDeployment)), Native: !tc.webhook}
-			violations := setOf(t, tc.policies).Validate(t.Context(), request).Violations
+			violations := setOf(t, tc.policies).Validate(t.Context(), request)
 			for i, v := range violations {
 				if _, cause, ok := strings.Cut(v.Message, "resulted in error: "); ok {
 					violations[i].Message = cause
@@ -124,9 +124,9 @@ func TestNativeParts(t *testing.T) {
 	inputs := inputsOf(t, objects)
 	inputs.ParamScope = func(schema.GroupVersionKind) (meta.RESTScopeName, error) { return "", errors.New("not served") }
 	set := policies.NewSet(inputs)
-	verdict := set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, webDeployment), Native: true})
+	violations := set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, webDeployment), Native: true})
 
-	got := append(summarise(verdict.Violations), fmt.Sprint(set.ParamKinds()))
+	got := append(summarise(violations), fmt.Sprint(set.ParamKinds()))
 	want := []string{
 		"p Deny: failed to configure policy: failed to find resource referenced by paramKind: 'example.com/v1, Kind=Limits'",
 		"[example.com/v1, Kind=Limits]",
@@ -195,7 +195,7 @@ func TestIndexMissesNoPolicy(t *testing.T) {
 		object := strings.NewReplacer("name: web,", pick(g, "name: web,", "name: db,", "name: other,"),
 			"shop", pick(g, "shop", "bank"), "app: web", pick(g, "app: web", "app: db", "")).Replace(webDeployment)
 		var got, want []string
-		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, object)}).Violations {
+		for _, v := range set.Validate(t.Context(), &policies.Request{Operation: v1alpha1.OperationCreate, Object: parseObject(t, object)}) {
 			got = append(got, v.Policy.Name)
 		}
 		src := sourceOf(t, set, object)

@@ -82,11 +82,11 @@ func (src *Source) updateDenial(ctx context.Context, before, doc map[string]any)
 
 // tenantDenials judges a request as any user's, since a stored policy does not say who wrote it.
 func (src *Source) tenantDenials(ctx context.Context, operation v1alpha1.Operation, object, old *unstructured.Unstructured) []Violation {
-	verdict := src.set.Validate(ctx, &Request{
+	violations := src.set.Validate(ctx, &Request{
 		Operation: operation, Resource: src.Type.Resource, Object: object, OldObject: old,
 		Namespace: src.namespace, Now: src.now, Native: true, anyUser: true,
 	})
-	return slices.DeleteFunc(verdict.Violations, func(v Violation) bool { return !v.Denies() })
+	return slices.DeleteFunc(violations, func(v Violation) bool { return !v.Denies() })
 }
 
 // asOnHub gives a stripped document the source's metadata back, which a policy may select by.

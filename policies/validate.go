@@ -48,10 +48,11 @@ type Request struct {
 	anyUser bool
 }
 
-// Validate judges a request by every policy that selects it.
-func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
+// Validate returns every failure of every policy that selects a request, excused ones included.
+// Package admission makes a verdict of them.
+func (s *Set) Validate(ctx context.Context, request *Request) []Violation {
 	if request.Object == nil && request.OldObject == nil {
-		return Verdict{}
+		return nil
 	}
 	subj := s.requestSubject(request)
 	violations := s.validate(ctx, request, evaluation{subject: subj, observe: observerOf(ctx)})
@@ -67,12 +68,12 @@ func (s *Set) Validate(ctx context.Context, request *Request) Verdict {
 	if s.withholds(ctx, request) {
 		deletion := *request
 		deletion.Operation, deletion.Object, deletion.Native = v1alpha1.OperationDelete, nil, true
-		for _, v := range s.Validate(ctx, &deletion).Violations {
+		for _, v := range s.Validate(ctx, &deletion) {
 			v.Message = "the change would keep it from the members, as a deletion does: " + v.Message
 			violations = append(violations, v)
 		}
 	}
-	return Verdict{Violations: violations}
+	return violations
 }
 
 // tolerate turns the denials of a scale request into warnings where the object has earned them already.

@@ -109,8 +109,8 @@ func TestValidate(t *testing.T) {
 			if tc.old != "" {
 				request.OldObject = parseObject(t, tc.old)
 			}
-			verdict := setOf(t, tc.policies).Validate(t.Context(), request)
-			if diff := gocmp.Diff(tc.want, summarise(verdict.Violations)); diff != "" {
+			violations := setOf(t, tc.policies).Validate(t.Context(), request)
+			if diff := gocmp.Diff(tc.want, summarise(violations)); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
@@ -173,11 +173,11 @@ func TestScaleIsDeniedOnlyForWhatTheCountBreaks(t *testing.T) {
 			}
 			for _, n := range slices.Concat(tc.passes, tc.denied) {
 				request := &policies.Request{Operation: v1alpha1.OperationUpdate, SubResource: "scale", Object: at(n), OldObject: at(10)}
-				verdict := set.Validate(t.Context(), request)
-				if len(verdict.Violations) == 0 || verdict.Allowed() != slices.Contains(tc.passes, n) {
-					t.Errorf("to %d: %q", n, summarise(verdict.Violations))
+				violations := set.Validate(t.Context(), request)
+				if len(violations) == 0 || slices.ContainsFunc(violations, policies.Violation.Denies) == slices.Contains(tc.passes, n) {
+					t.Errorf("to %d: %q", n, summarise(violations))
 				}
-				if request.SubResource = ""; set.Validate(t.Context(), request).Allowed() {
+				if request.SubResource = ""; !slices.ContainsFunc(set.Validate(t.Context(), request), policies.Violation.Denies) {
 					t.Errorf("to %d: an ordinary update passes", n)
 				}
 			}

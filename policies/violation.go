@@ -95,15 +95,6 @@ func (v Violation) IsGuardrail() bool { return v.Policy.Has(JudgesCopies) }
 // String gives the policy and the message: "Guardrail eu-only: stay in the EU".
 func (v Violation) String() string { return v.Policy.String() + ": " + v.Message }
 
-// Verdict is the answer to a request.
-type Verdict struct {
-	// Violations holds every failure of every policy, excused ones included.
-	Violations []Violation
-}
-
-// Allowed reports whether no violation denies.
-func (v Verdict) Allowed() bool { return !slices.ContainsFunc(v.Violations, Violation.Denies) }
-
 // Check is one validation that was run and gave an answer.
 type Check struct {
 	Policy *Policy

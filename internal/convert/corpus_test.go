@@ -52,7 +52,7 @@ func TestTheConvertedCorpusGivesTheServersVerdicts(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := map[string][]string{}
-		for _, v := range in.Set.Validate(t.Context(), in.Request(d, time.Time{})).Violations {
+		for _, v := range in.Set.Validate(t.Context(), in.Request(d, time.Time{})) {
 			if !slices.Contains(got[v.Policy.Name], v.Message) { // a server reports equal messages once
 				got[v.Policy.Name] = append(got[v.Policy.Name], v.Message)
 			}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
@@ -37,8 +38,8 @@ type ruleAndCluster struct {
 // New takes a plan of the input, in which the objects that will be asked about were traced.
 func New(in *input.Input, plan *input.Plan, now time.Time) *Explainer {
 	e := &Explainer{Input: in, Plan: plan, now: now, denied: map[scheduler.Key]bool{}, outside: map[ruleAndCluster][]Cause{}}
-	for _, admission := range plan.Admissions {
-		e.denied[scheduler.KeyOf(admission.Document.Object)] = !admission.Verdict.Allowed()
+	for _, admitted := range plan.Admissions {
+		e.denied[scheduler.KeyOf(admitted.Document.Object)] = !admitted.Verdict.Allowed()
 	}
 	if len(e.denied) > 0 { // a denied policy took no part in the plan
 		e.Input = in.Without(func(d *manifest.Document) bool {
@@ -54,7 +55,7 @@ func New(in *input.Input, plan *input.Plan, now time.Time) *Explainer {
 }
 
 // Denial explains a write that admission refuses.
-func Denial(ctx context.Context, in *input.Input, d *manifest.Document, verdict policies.Verdict) *Report {
+func Denial(ctx context.Context, in *input.Input, d *manifest.Document, verdict admission.Verdict) *Report {
 	return &Report{Object: ObjectOf(d), Outcome: OutcomeDenied, Failing: true, Violations: Violations(ctx, in, d, verdict.Violations)}
 }
 

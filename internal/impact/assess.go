@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/explain"
 	"github.com/celfed/celfed/internal/input"
@@ -116,7 +117,7 @@ func (a *Assessment) admit(ctx context.Context, edits []input.Edit) {
 }
 
 // newViolations pairs a policy's validations off by message or by expression, since an edit may reorder or reword them.
-func newViolations(was, is policies.Verdict) []policies.Violation {
+func newViolations(was, is admission.Verdict) []policies.Violation {
 	return slices.DeleteFunc(slices.Clone(is.Violations), func(v policies.Violation) bool {
 		return slices.ContainsFunc(was.Violations, func(old policies.Violation) bool {
 			return old.Policy.String() == v.Policy.String() && old.Action == v.Action && old.Exception == v.Exception &&

@@ -37,7 +37,7 @@ type Change struct {
 type Edit struct {
 	// Old is nil for an object that is added, and New for one that is deleted.
 	Old, New *manifest.Document
-	Verdict  policies.Verdict
+	Verdict  admission.Verdict
 }
 
 // Document returns what is written, or else what is deleted.

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
@@ -29,7 +30,7 @@ type Plan struct {
 // Admission is a document and the verdict on creating it.
 type Admission struct {
 	Document *manifest.Document
-	Verdict  policies.Verdict
+	Verdict  admission.Verdict
 }
 
 // Plan admits every document and schedules the objects. Trace says which decisions are traced; nil is none.

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
 	"k8s.io/apiserver/pkg/authentication/user"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
@@ -54,37 +54,10 @@ func (in *Input) DeleteRequest(d *manifest.Document, now time.Time) *policies.Re
 	return request
 }
 
-// Admit gives a hub's verdict. Of what its webhook is not sent, only the API server's own
-// ValidatingAdmissionPolicies count.
-func (in *Input) Admit(ctx context.Context, request *policies.Request) policies.Verdict {
-	verdict := in.Set.Validate(ctx, request)
-	if !reachesWebhook(request) {
-		verdict.Violations = slices.DeleteFunc(verdict.Violations, func(v policies.Violation) bool { return !v.Policy.Has(policies.Native) })
-	}
+// Admit gives the verdict of a hub that holds the input.
+func (in *Input) Admit(ctx context.Context, request *policies.Request) admission.Verdict {
+	verdict, _ := admission.Admit(ctx, admission.Request{Request: *request, Policies: in.Set}) // callers ask the context
 	return verdict
-}
-
-var (
-	unjudgedGroups  = []string{"coordination.k8s.io", "authentication.k8s.io", "authorization.k8s.io", "admissionregistration.k8s.io"}
-	installedGroups = []string{v1alpha1.Group, "openreports.io", "multicluster.x-k8s.io"}
-)
-
-// reachesWebhook mirrors the exemptions of the webhook's configuration, and those of Kubernetes itself.
-func reachesWebhook(request *policies.Request) bool {
-	object := cmp.Or(request.Object, request.OldObject)
-	namespace := object.GetNamespace()
-	switch resource := request.Resource.GroupResource(); {
-	case resource.Group == v1alpha1.Group:
-		return true
-	case slices.Contains(unjudgedGroups, resource.Group):
-		return false
-	case resource.String() == "customresourcedefinitions.apiextensions.k8s.io":
-		group, _, _ := unstructured.NestedString(object.Object, "spec", "group")
-		return !slices.Contains(installedGroups, group)
-	case resource.String() == "namespaces":
-		namespace = object.GetName()
-	}
-	return namespace != metav1.NamespaceSystem && namespace != v1alpha1.SystemNamespace
 }
 
 func requestOptions(kind string) runtime.RawExtension {

@@ -9,15 +9,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
 // comparePlan plans the case's whole input, and compares the decision for the object under test.
-func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *manifest.Document, verdict policies.Verdict) {
+func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *manifest.Document, verdict admission.Verdict) {
 	// A denied object goes nowhere, which must not pass for the work of a placement policy or Guardrail.
 	if c.Expect.Allowed == nil && !verdict.Allowed() {
 		c.mismatch("allowed", []string{"true, since the case expects a placement"}, describeDenials(verdict.Violations))

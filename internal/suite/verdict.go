@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/policies"
 )
 
-func (c *caseRunner) compareVerdict(verdict policies.Verdict) {
+func (c *caseRunner) compareVerdict(verdict admission.Verdict) {
 	violations := distinct(verdict.Violations)
 	if want := c.Expect.Allowed; want != nil {
 		// A denial that comes only from a broken expression must not pass for the denial that was meant.

@@ -52,7 +52,7 @@ func (c *comparison) compare(t *testing.T, workload *unstructured.Unstructured, 
 		}
 	}
 	var got []string
-	for _, v := range c.library.Set.Validate(t.Context(), c.library.Request(&manifest.Document{Object: workload}, time.Time{})).Violations {
+	for _, v := range c.library.Set.Validate(t.Context(), c.library.Request(&manifest.Document{Object: workload}, time.Time{})) {
 		if v.Errored || strings.HasPrefix(v.Message, "failed expression") {
 			t.Fatal(v)
 		}

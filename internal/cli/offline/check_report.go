@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/policies"
 )
 
 // checkReport is the output of `check -o json`. The other formats are made from it.
@@ -71,7 +71,7 @@ func resultFor(d *manifest.Document) *checkResult {
 	}
 }
 
-func newCheckResult(d *manifest.Document, operation v1alpha1.Operation, verdict policies.Verdict) *checkResult {
+func newCheckResult(d *manifest.Document, operation v1alpha1.Operation, verdict admission.Verdict) *checkResult {
 	result := resultFor(d)
 	result.Allowed = verdict.Allowed()
 	if operation != v1alpha1.OperationCreate {

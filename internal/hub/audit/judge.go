@@ -14,6 +14,7 @@ import (
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/utils/ptr"
 
+	"github.com/celfed/celfed/admission"
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
@@ -91,15 +92,15 @@ func judge(ctx context.Context, set *policies.Set, e evidence) *findings {
 		}
 	})
 	validate := func(obj *unstructured.Unstructured) []policies.Violation {
-		return set.Validate(ctx, &policies.Request{
+		verdict, _ := admission.Admit(ctx, admission.Request{Policies: set, Existing: true, Request: policies.Request{
 			Operation: v1alpha1.OperationCreate,
 			Resource:  e.resource,
 			Object:    obj,
 			Namespace: e.namespace,
 			User:      authenticationv1.UserInfo{Username: user.Anonymous, Groups: []string{user.AllUnauthenticated}},
 			Now:       e.now,
-			Native:    true,
-		}).Violations
+		}}) // it fails only when the audit stops
+		return verdict.Violations
 	}
 	for _, v := range validate(obj) {
 		found.add(v, "")

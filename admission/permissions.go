@@ -45,12 +45,12 @@ type scope struct {
 	mapper    meta.RESTMapper
 }
 
-func (h *Handler) scope(r *review) scope {
-	return scope{namespace: r.Namespace, types: r.policies.Types(), mapper: h.options.Mapper}
+func (r *review) scope() scope {
+	return scope{namespace: r.key.Namespace, types: r.Policies.Types(), mapper: r.hub.Mapper}
 }
 
-// reach is the objects of one kind that an entry of `resources` can select.
-type reach struct {
+// selectedKind is the objects of one kind that an entry of `resources` can select.
+type selectedKind struct {
 	typ        *federated.Type
 	resource   schema.GroupResource
 	namespaces []string
@@ -59,13 +59,13 @@ type reach struct {
 	incidental bool
 }
 
-// reaches overestimates a selection: label selectors and expressions may match anything one day.
-func (s scope) reaches(selection v1alpha1.Selection) []reach {
+// selectedKinds overestimates a selection: label selectors and expressions may match anything one day.
+func (s scope) selectedKinds(selection v1alpha1.Selection) []selectedKind {
 	entries := selection.Resources
 	if len(entries) == 0 {
 		entries = []v1alpha1.ResourceSelector{{}}
 	}
-	var reaches []reach
+	var kinds []selectedKind
 	for _, typ := range s.types {
 		if slices.ContainsFunc(selection.Exclude, func(e v1alpha1.ResourceSelector) bool { return coversKind(e, typ) && onlyAboutKinds(e) }) {
 			continue
@@ -78,7 +78,7 @@ func (s scope) reaches(selection v1alpha1.Selection) []reach {
 			if !coversKind(entry, typ) {
 				continue
 			}
-			r := reach{typ: typ, resource: resource, namespaces: []string{s.namespace}, names: orAny(entry.Names)}
+			r := selectedKind{typ: typ, resource: resource, namespaces: []string{s.namespace}, names: orAny(entry.Names)}
 			switch {
 			case s.namespace != "":
 				r.incidental = len(entry.Kinds) == 0
@@ -89,10 +89,10 @@ func (s scope) reaches(selection v1alpha1.Selection) []reach {
 			case resource != corev1.Resource("namespaces") && (len(entry.Namespaces) > 0 || entry.NamespaceSelector != nil):
 				continue
 			}
-			reaches = append(reaches, r)
+			kinds = append(kinds, r)
 		}
 	}
-	return reaches
+	return kinds
 }
 
 func coversKind(entry v1alpha1.ResourceSelector, typ *federated.Type) bool {
@@ -121,9 +121,9 @@ func (s scope) resource(kind schema.GroupKind) (resource schema.GroupResource, n
 	return mapping.Resource.GroupResource(), mapping.Scope.Name() == meta.RESTScopeNameNamespace
 }
 
-// needs asks for the verbs on everything in reach. If the policy is harmless to the kind, an incidental
-// reach does not keep a tenant with the stock roles from writing it.
-func (r reach) needs(harmless bool, verbs ...string) []need {
+// needs asks for the verbs on all that may be selected. If the policy is harmless to the kind, taking it
+// in incidentally does not keep a tenant with the stock roles from writing it.
+func (r selectedKind) needs(harmless bool, verbs ...string) []need {
 	var unlessNone schema.GroupVersionKind
 	if r.incidental && harmless {
 		if r.typ.IsReserved() {
@@ -150,7 +150,7 @@ func (r reach) needs(harmless bool, verbs ...string) []need {
 func (s scope) placementPolicyNeeds(spec *v1alpha1.PlacementPolicySpec) []need {
 	off := func(flag *bool) bool { return flag != nil && !*flag }
 	var needs []need
-	for _, r := range s.reaches(spec.Selection) {
+	for _, r := range s.selectedKinds(spec.Selection) {
 		needs = append(needs, r.needs(true, "get")...)
 		if s.namespace != "" && !r.incidental && beyondEdit(r.typ) {
 			needs = append(needs, r.needs(false, "delete")...)
@@ -201,7 +201,7 @@ func (s scope) preferenceNeeds(spec *v1alpha1.ReplicaSchedulingPreferenceSpec) [
 		return s.targetNeeds(*spec.TargetRef, verbs...)
 	}
 	var needs []need
-	for _, r := range s.reaches(spec.Selection) {
+	for _, r := range s.selectedKinds(spec.Selection) {
 		if len(r.typ.ReplicasPath()) > 0 {
 			needs = append(needs, r.needs(spec.TotalReplicas == nil, verbs...)...)
 		}
@@ -213,7 +213,7 @@ func (s scope) overridePolicyNeeds(spec *v1alpha1.OverridePolicySpec) []need {
 	marksOnly := !slices.ContainsFunc(spec.Rules, editsBeyondMetadata)
 	movesImages := slices.ContainsFunc(spec.Rules, func(rule v1alpha1.OverrideRule) bool { return rule.ImageRegistry != "" })
 	var needs []need
-	for _, r := range s.reaches(spec.Selection) {
+	for _, r := range s.selectedKinds(spec.Selection) {
 		harmless := marksOnly && (!movesImages || !r.typ.IsWorkload())
 		needs = append(needs, r.needs(harmless, "get", "update")...)
 		if !marksOnly {

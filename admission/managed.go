@@ -1,0 +1,36 @@
+package admission
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+)
+
+func (r *review) checkManaged(ctx context.Context) error {
+	if r.Operation == v1alpha1.OperationDelete && r.objectNamespace() != "" {
+		// Read live, since the namespace controller may see the deletion before the cache does.
+		var namespace corev1.Namespace
+		if err := r.hub.Live.Get(ctx, client.ObjectKey{Name: r.key.Namespace}, &namespace); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		if namespace.DeletionTimestamp != nil {
+			return nil
+		}
+	}
+	advice := "remove the label"
+	if r.OldObject != nil && isManaged(r.OldObject) {
+		advice = "change the source or its policies instead"
+	}
+	r.deny(metav1.StatusReasonForbidden, "", fmt.Sprintf("only celfed may write an object with the label %s: %s", v1alpha1.ManagedByLabel, advice))
+	return nil
+}
+
+func isManaged(obj metav1.Object) bool {
+	_, labelled := obj.GetLabels()[v1alpha1.ManagedByLabel]
+	return labelled
+}
