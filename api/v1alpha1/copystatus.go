@@ -22,6 +22,11 @@ type CopyStatus struct {
 	// State sums up the copy.
 	State CopyState `json:"state"`
 
+	// Reason is set where celfed must remember more of the state than its
+	// name. It is AwaitingScheduler or OutcomeUnseen.
+	// +optional
+	Reason CopyReason `json:"reason,omitempty"`
+
 	// Message gives the detail, in the member's own words where it refused.
 	// +optional
 	Message string `json:"message,omitempty"`
@@ -96,4 +101,15 @@ const (
 	CopyUnreachable CopyState = "Unreachable"
 	// CopyWithdrawing is no longer wanted and still there.
 	CopyWithdrawing CopyState = "Withdrawing"
+)
+
+// CopyReason tells apart the cases of a CopyState that celfed treats differently.
+type CopyReason string
+
+const (
+	// CopyAwaitingScheduler is a Withdrawing copy that was found on a member which has just joined.
+	// It stays until the scheduler has had time to place it there again.
+	CopyAwaitingScheduler CopyReason = "AwaitingScheduler"
+	// CopyOutcomeUnseen is a Completed copy that the member removed before celfed saw how it ended.
+	CopyOutcomeUnseen CopyReason = "OutcomeUnseen"
 )

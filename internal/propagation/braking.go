@@ -9,55 +9,56 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/brake"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 )
 
 const braked = "held by the brake: the member has copies that this hub does not remember writing, as after a restore; `celfed brake` says how to go on"
 
 // applyBrake takes back the steps that the brake forbids. It also lists those that wait for
 // something else first, since a release lets them happen too.
-func (c *controller) applyBrake(s *situation) {
+func (c *controller) applyBrake(plan *rollout.Plan) {
 	var holds []brake.Hold
-	for _, at := range s.sites {
-		has := at.seen.Copy
+	for _, at := range plan.Clusters {
+		has := at.Seen.Copy
 		if has == nil || has.Terminating {
 			continue
 		}
-		engaged, newer := c.brake.Judge(at.name, has.Tick)
+		engaged, newer := c.brake.Judge(at.Name, has.Tick)
 		var action string
 		switch {
-		case !engaged, at.hold != "" && !at.evicted:
+		case !engaged, at.Hold != "" && !at.Evicted:
 			continue
-		case at.evicted:
+		case at.Evicted:
 			action = string(applier.Delete)
-		case at.want == nil:
-			action = string(s.removal(has.Record))
-		case newer && undoes(*at.want, has.Record):
+		case at.Want == nil:
+			action = string(plan.Removal(has.Record))
+		case newer && undoes(*at.Want, has.Record):
 			action = brake.Overwrite
 		default:
 			continue
 		}
-		at.step.action, at.step.waits = applier.Leave, braked
-		holds = append(holds, brake.Hold{Member: at.name, Action: action})
+		at.Step.Action, at.Step.Waits, at.Step.Reason = applier.Leave, braked, ""
+		holds = append(holds, brake.Hold{Member: at.Name, Action: action})
 	}
-	c.noteHolds(s.key, holds)
+	c.noteHolds(plan.Key, holds)
 }
 
 // brakeAtRest keeps the list whole for an object whose copies are left alone for now: a release also
 // lets an orphan go when its grace is over, and what was held before a stall is held after it.
 func (c *controller) brakeAtRest(ctx context.Context, d *decision, members sets.Set[string], isOrphan bool) {
-	if d.standing == stalled {
+	if d.phase == stalled {
 		return
 	}
 	var holds []brake.Hold
 	if isOrphan {
-		s := c.situationOf(d)
+		plan := c.newPlan(d)
 		for _, name := range sets.List(members) {
 			has := c.members.get(name).Observe(ctx, d.key).Copy
 			if has == nil || has.Terminating {
 				continue
 			}
 			if engaged, _ := c.brake.Judge(name, has.Tick); engaged {
-				holds = append(holds, brake.Hold{Member: name, Action: string(s.removal(has.Record))})
+				holds = append(holds, brake.Hold{Member: name, Action: string(plan.Removal(has.Record))})
 			}
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
@@ -24,12 +25,12 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// standing says what the hub has decided about an object.
-type standing int
+// phase says what the hub has decided about an object.
+type phase int
 
 const (
 	// unmanaged has a disabled type, or a source and no Placement. Its copies are left alone.
-	unmanaged standing = iota
+	unmanaged phase = iota
 	// stalled has a Placement that cannot be acted on yet. Its copies are left alone.
 	stalled
 	// placed has a Placement that matches its source.
@@ -46,8 +47,8 @@ const (
 // decision is the hub's side of one object. It belongs to one goroutine.
 type decision struct {
 	key       applier.Key
-	standing  standing
-	why       verdict // it is stalled
+	phase     phase
+	why       status.Condition // it is stalled
 	now       time.Time
 	set       *policies.Set
 	typ       *federated.Type
@@ -87,13 +88,13 @@ func inputsOf(placement *v1alpha1.Placement, object *unstructured.Unstructured) 
 // basis is equal for two decisions only if they ask the same of every member.
 func (d *decision) basis() string {
 	in := inputsOf(d.placement, nil)
-	parts := []string{strconv.Itoa(int(d.standing))}
-	if d.standing != gone {
+	parts := []string{strconv.Itoa(int(d.phase))}
+	if d.phase != gone {
 		parts = append(parts, string(in.placement), strconv.FormatInt(in.generation, 10))
 	} else if d.placement != nil {
 		parts = append(parts, string(scheduler.OnRemoval(d.set, d.placement)))
 	}
-	if d.standing == placed {
+	if d.phase == placed {
 		parts = append(parts, string(d.object.GetUID()), d.source.Hash(), d.set.HashOverrides(d.source.Key(), d.overrides))
 	}
 	return applier.Digest(parts...)
@@ -111,7 +112,7 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 	}
 	if d.typ = d.set.Type(key.GroupKind()); d.typ == nil || !d.typ.Enabled {
 		if d.placement != nil && isHandWritten(d.placement) {
-			d.stall(reasonNotPlaceable, "no enabled FederatedType describes "+key.GroupKind().String())
+			d.stall(status.ReasonNotPlaceable, "no enabled FederatedType describes "+key.GroupKind().String())
 		}
 		return d, nil
 	}
@@ -120,7 +121,7 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 	case !known:
 		return nil, worker.ErrNotYet
 	case object == nil || object.GetDeletionTimestamp() != nil:
-		d.standing = gone
+		d.phase = gone
 		return d, nil
 	}
 	d.object = object
@@ -128,7 +129,7 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 	case d.placement == nil:
 		return d, nil
 	case d.placement.Spec.Unselected, d.placement.Spec.Publish == v1alpha1.PublishOnly:
-		d.standing = unselected
+		d.phase = unselected
 		return d, nil
 	default:
 		return d, c.loadSource(ctx, d)
@@ -136,30 +137,30 @@ func (c *controller) load(ctx context.Context, key applier.Key) (*decision, erro
 }
 
 func (d *decision) stall(reason, message string) {
-	d.standing, d.why = stalled, verdict{reason: reason, message: message}
+	d.phase, d.why = stalled, status.Condition{Reason: reason, Message: message}
 }
 
 func (c *controller) loadSource(ctx context.Context, d *decision) error {
 	if d.key.Namespace != "" {
-		c.board.await(d.key, applier.NamespaceKey(d.key.Namespace)) // the gate reads it
+		c.tracker.await(d.key, applier.NamespaceKey(d.key.Namespace)) // the gate reads it
 		d.namespace = &corev1.Namespace{}
 		if err := c.cache.Get(ctx, client.ObjectKey{Name: d.key.Namespace}, d.namespace, client.UnsafeDisableDeepCopy); err != nil {
 			return cmp.Or(client.IgnoreNotFound(err), worker.ErrNotYet)
 		}
 		// Its policies and Overrides go in no order, and losing one must not resize or move a copy.
 		if d.namespace.DeletionTimestamp != nil {
-			d.stall(reasonNamespaceTerminating, "the source's Namespace is being deleted")
+			d.stall(status.ReasonNamespaceTerminating, "the source's Namespace is being deleted")
 			return nil
 		}
 	}
 	d.hub, d.budget = &surroundings{controller: c, key: d.key}, gateBudgets*scheduler.Budget(c.members.count())
 	if !d.set.Placeable(ctx, d.object) {
-		d.stall(reasonNotPlaceable, d.key.String()+" is of a sort that is never placed")
+		d.stall(status.ReasonNotPlaceable, d.key.String()+" is of a sort that is never placed")
 		return nil
 	}
 	var err error
 	if d.source, err = d.set.Source(ctx, d.object, d.namespace, d.now); err != nil {
-		d.stall(reasonInvalidSource, err.Error())
+		d.stall(status.ReasonInvalidSource, err.Error())
 		return nil //nolint:nilerr // it is in the status, and trying again would not help
 	}
 	override, err := overrideOf(ctx, c.cache, d.placement)
@@ -174,13 +175,13 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 	case d.placement.IsHandWritten():
 		d.brokenOverride = err
 	case err != nil:
-		d.stall(reasonAwaitingDecision, err.Error())
+		d.stall(status.ReasonAwaitingDecision, err.Error())
 		return nil //nolint:nilerr // likewise
 	case d.set.Keyed(key, spec.SourceHash) != d.source.Hash() || d.set.Keyed(key, spec.OverrideHash) != d.set.HashOverrides(key, d.overrides):
-		d.stall(reasonAwaitingDecision, "the source or its Override has changed since this decision")
+		d.stall(status.ReasonAwaitingDecision, "the source or its Override has changed since this decision")
 		return nil
 	}
-	d.standing = placed
+	d.phase = placed
 	return nil
 }
 
@@ -236,7 +237,7 @@ func (c *controller) patchesOf(key applier.Key, override *v1alpha1.Override) ([]
 		return nil, fmt.Errorf("the Override %s has a secretRef, which is only for Secrets", override.Name)
 	}
 	holder := applier.Key{Kind: key.Kind, Namespace: override.Namespace, Name: override.Spec.SecretRef.Name}
-	c.board.await(key, holder)
+	c.tracker.await(key, holder)
 	secret, _ := c.Sources.Get(holder.GroupKind(), holder.Namespace, holder.Name)
 	if secret == nil {
 		return nil, fmt.Errorf("the Override's %s does not exist", holder)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/truncate"
 )
 
@@ -17,7 +18,7 @@ func (d *decision) eviction(ctx context.Context, to member, existing *applier.Co
 	if d.hub == nil || to.cluster == nil || existing == nil || !d.set.HasGuardrails() {
 		return ""
 	}
-	if share, listed := shareOf(d.placement, to.cluster.Name()); listed && d.standing == placed {
+	if share, listed := shareOf(d.placement, to.cluster.Name()); listed && d.phase == placed {
 		rendered, objection := d.judge(ctx, to.cluster, share)
 		if objection.evicts && d.placement.IsHandWritten() {
 			return objection.message
@@ -36,12 +37,12 @@ func (d *decision) eviction(ctx context.Context, to member, existing *applier.Co
 
 // evictStuck looks at the copies that the plan does not bring up to date, and reports whether it evicts any.
 func (r *round) evictStuck(ctx context.Context) (evicted bool) {
-	for _, at := range r.situation.sites {
-		if at.evicted || at.step.action.Withdraws() || at.step.action == applier.Apply && at.seen.Outcome != applier.Refused {
+	for _, at := range r.plan.Clusters {
+		if at.Evicted || at.Step.Action.Withdraws() || at.Step.Action == applier.Apply && at.Seen.Outcome != applier.Refused {
 			continue
 		}
-		if why := r.eviction(ctx, r.stops[at.name].member, at.seen.Copy); why != "" {
-			at.want, at.evicted, at.hold, evicted = nil, true, why, true
+		if why := r.eviction(ctx, r.destinations[at.Name].member, at.Seen.Copy); why != "" {
+			at.Want, at.Evicted, at.Hold, evicted = nil, true, why, true
 		}
 	}
 	return evicted
@@ -55,7 +56,7 @@ func (d *decision) evictStalled(ctx context.Context, to member, existing *applie
 	}
 	entries = slices.Clone(entries)
 	if i := slices.IndexFunc(entries, func(e v1alpha1.CopyStatus) bool { return e.Name == to.cluster.Name() }); i >= 0 {
-		entries[i] = v1alpha1.CopyStatus{Name: entries[i].Name, State: v1alpha1.CopyRefused, Message: truncate.Message(why, longestMessage), Run: entries[i].Run}
+		entries[i] = v1alpha1.CopyStatus{Name: entries[i].Name, State: v1alpha1.CopyRefused, Message: truncate.Message(why, status.LongestMessage), Run: entries[i].Run}
 	}
 	return applier.Desired{Action: applier.Delete, Basis: d.basis()}, entries
 }

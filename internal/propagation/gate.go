@@ -84,7 +84,7 @@ type surroundings struct {
 }
 
 func (s *surroundings) Object(_ context.Context, key policies.Key) *unstructured.Unstructured {
-	s.controller.board.await(s.key, applier.Key(key))
+	s.controller.tracker.await(s.key, applier.Key(key))
 	object, known := s.controller.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	if !known || object == nil && key.IsNamespace() {
 		s.err = worker.ErrNotYet
@@ -123,4 +123,13 @@ func (s *surroundings) HandWritten(ctx context.Context, key policies.Key) (*v1al
 	}
 	patches, _ := s.controller.patchesOf(applier.Key(key), override) // its own Placement has the error
 	return placement, patches
+}
+
+// allowsTakeOver reports whether an administrator lets a placed object into a member's own namespace.
+// Nothing in a Placement has a say, since tenants write those.
+func (d *decision) allowsTakeOver(member string) bool {
+	if d.key.IsNamespace() {
+		return v1alpha1.AllowsTakeOver(d.object, member)
+	}
+	return d.namespace != nil && v1alpha1.AllowsTakeOver(d.namespace, member)
 }

@@ -42,6 +42,7 @@ var (
 	running         *instance
 	inForce         = &policySet{byName: map[string]*policies.Policy{}}
 	hidden          sync.Map // the namespaces that the cache of sources pretends are empty
+	panicking       sync.Map // the namespaces that it panics on, each with a function to call first
 )
 
 const (
@@ -223,6 +224,10 @@ func (s *sources) List(schema.GroupKind) []*unstructured.Unstructured { return n
 func (s *sources) SubscribeReferrers(func(policies.Key))              {}
 
 func (s *sources) Get(kind schema.GroupKind, namespace, name string) (*unstructured.Unstructured, bool) {
+	if tell, found := panicking.Load(namespace); found {
+		tell.(func())()
+		panic("a bug")
+	}
 	obj := &unstructured.Unstructured{}
 	obj.SetGroupVersionKind(inForce.Current().Type(kind).Kind)
 	informer, err := s.cache.GetInformer(s.ctx, obj)

@@ -21,10 +21,10 @@ import (
 // noticed only while Secrets are an enabled type.
 const credentialsInterval = 30 * time.Second
 
-// courier takes orders to one member and brings observations back. It answers at once, from what it
-// knows, and tells the board when that changes. In push mode it is the applier itself, and in
+// transport takes orders to one member and brings observations back. It answers at once, from what it
+// knows, and tells the tracker when that changes. In push mode it is the applier itself, and in
 // pull mode it goes by way of Works.
-type courier interface {
+type transport interface {
 	Set(applier.Key, applier.Desired)
 	Observe(context.Context, applier.Key) applier.Observation
 	Forget(applier.Key)
@@ -34,12 +34,12 @@ type courier interface {
 // member is one cluster at one moment.
 type member struct {
 	cluster *engine.Cluster // nil if no MemberCluster has the name
-	courier
+	transport
 }
 
 func (m member) isPaused() bool { return m.cluster != nil && m.cluster.Member().Spec.Paused }
 
-// absent is the courier of a member that has none: it says why, and takes no orders.
+// absent is the transport of a member that has none: it says why, and takes no orders.
 type absent applier.Observation
 
 func (a absent) Observe(context.Context, applier.Key) applier.Observation {
@@ -53,7 +53,7 @@ func unreachable(why string) absent { return absent{Contact: applier.Unreachable
 
 // unready distrusts what is seen of a member that fails its probes, as a watch can hang unnoticed.
 type unready struct {
-	courier
+	transport
 	why string
 }
 
@@ -95,7 +95,7 @@ func (m *members) get(name string) member {
 	cluster, l := m.clusters[name], m.links[name]
 	switch {
 	case cluster == nil:
-		return member{courier: unreachable("no MemberCluster has this name")}
+		return member{transport: unreachable("no MemberCluster has this name")}
 	case l == nil:
 		return member{cluster, absent{Contact: applier.Connecting}}
 	case l.applier == nil:
@@ -126,7 +126,7 @@ func (m *members) changed(e worker.Event[*v1alpha1.MemberCluster]) {
 	m.store(name, e.New)
 	if e.Old == nil || e.New == nil || e.Old == e.New || !sameMember(e.Old, e.New) {
 		m.queue.Add(name)
-		m.controller.board.sweep(name)
+		m.controller.tracker.sweep(name)
 	}
 }
 
@@ -167,7 +167,7 @@ func (m *members) connect(ctx context.Context, name string) error {
 	m.mu.RUnlock()
 	if cluster == nil {
 		m.replace(name, nil)
-		return m.controller.exchange.Clear(ctx, name)
+		return m.controller.dispatcher.Clear(ctx, name)
 	}
 	m.queue.AddAfter(name, credentialsInterval)
 	connected := current != nil && current.applier != nil && current.terms == termsOf(cluster.Member())
@@ -190,7 +190,7 @@ func (m *members) connect(ctx context.Context, name string) error {
 	switch {
 	case err == nil:
 		m.replace(name, fresh)
-		return m.controller.exchange.Clear(ctx, name)
+		return m.controller.dispatcher.Clear(ctx, name)
 	case connected:
 		return err // the hub may just have failed to answer, and the old credentials may still work
 	case ctx.Err() == nil && (current == nil || current.problem != err.Error()):
@@ -216,7 +216,7 @@ func (m *members) start(ctx context.Context, member *v1alpha1.MemberCluster, con
 			return c.permit(ctx, name, key, order)
 		},
 		Tick:      c.brake.Tick,
-		Changed:   func(key applier.Key) { c.board.announce(name, key) },
+		Changed:   func(key applier.Key) { c.tracker.announce(name, key) },
 		Wrote:     c.metrics.wrote,
 		Delivered: c.metrics.delivered,
 	})
@@ -240,7 +240,7 @@ func (m *members) link(ctx context.Context, stop context.CancelFunc, member *v1a
 }
 
 func (m *members) replace(name string, fresh *link) {
-	defer m.controller.board.sweep(name)
+	defer m.controller.tracker.sweep(name)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if old := m.links[name]; old != nil && old.applier != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -252,4 +253,24 @@ func TestAnUnrecordedCopyOnASilentMemberKeepsItsEntry(t *testing.T) {
 func (s *scene) setWestReady(status string) {
 	s.setStatus(hub, s.parse(`{apiVersion: celfed.io/v1alpha1, kind: MemberCluster, metadata: {name: west}}`),
 		`conditions: [{type: Ready, status: "`+status+`", reason: Probed, message: "", lastTransitionTime: "2030-01-01T00:00:00Z"}]`)
+}
+
+func TestAPanicOverOneObjectStopsNoOtherAndIsRetried(t *testing.T) {
+	s := parallelScene(t)
+	var panics atomic.Int32
+	panicking.Store(s.ns, func() { panics.Add(1) })
+	source := s.create(hub, settings)
+	s.place(source, onBoth)
+	// More than there are workers, so that one which died or kept a lock would be missed.
+	s.eventually(func() string {
+		if n := panics.Load(); n < 6 {
+			return fmt.Sprintf("only %d panics", n)
+		}
+		return ""
+	})
+	s.flush()
+	s.expect(east, source, "kind", absent)
+
+	panicking.Delete(s.ns)
+	s.awaitCondition(source, v1alpha1.ConditionDelivered, "Delivered")
 }

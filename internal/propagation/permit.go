@@ -22,12 +22,12 @@ func (c *controller) permit(ctx context.Context, name string, key applier.Key, o
 	}
 	d, err := c.load(ctx, key)
 	if err == nil && c.isOrphaned(ctx, d, name) {
-		d.standing = orphaned
+		d.phase = orphaned
 	}
 	if err != nil || d.basis() != order.Basis {
 		return false
 	}
-	switch d.standing {
+	switch d.phase {
 	case gone:
 		return order.Action.Withdraws() && c.isSourceGone(ctx, d)
 	case orphaned:
@@ -86,10 +86,10 @@ func (c *controller) isSourceGone(ctx context.Context, d *decision) bool {
 		return source.GetDeletionTimestamp() != nil
 	}
 	// A kind or version that is no longer served is also "not found", but not by this name.
-	var status apierrors.APIStatus
-	if !apierrors.IsNotFound(err) || apierrors.IsUnexpectedServerError(err) || !errors.As(err, &status) {
+	var answer apierrors.APIStatus
+	if !apierrors.IsNotFound(err) || apierrors.IsUnexpectedServerError(err) || !errors.As(err, &answer) {
 		return false
 	}
-	details := status.Status().Details
+	details := answer.Status().Details
 	return details != nil && details.Name == d.key.Name
 }

@@ -2,10 +2,10 @@
 // the gate, withdraws the ones that are no longer wanted, and reports how they fare.
 //
 // Each object goes round one loop. Its decision is loaded from the hub's caches (decision.go) and
-// put beside what is seen on the members (survey.go). A pure planner chooses a step for each member
-// (plan.go, rollout.go, handover.go). The steps become standing orders for the members' appliers
-// (reconcile.go), which work on their own and ask again before each write (permit.go). What came of
-// them is published in batches (entries.go, publish.go).
+// put beside what is seen on the members (round.go). Package rollout chooses a step for each member.
+// The steps become orders for the members' appliers (reconcile.go), which work on their own and ask
+// again before each write (permit.go). Package status words what came of them, and that is published
+// in batches (publish.go).
 package propagation
 
 import (
@@ -31,6 +31,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/brake"
 	"github.com/celfed/celfed/internal/propagation/pull"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
@@ -104,13 +105,13 @@ type controller struct {
 	live   client.Reader
 	mapper meta.RESTMapper
 
-	plans    *fairqueue.Queue[applier.Key]
-	statuses workqueue.TypedRateLimitingInterface[applier.Key]
-	members  *members
-	exchange *pull.Exchange
-	board    *board
-	brake    *brake.Brake
-	metrics  *metrics
+	plans      *fairqueue.Queue[applier.Key]
+	statuses   workqueue.TypedRateLimitingInterface[applier.Key]
+	members    *members
+	dispatcher *pull.Dispatcher
+	tracker    *tracker
+	brake      *brake.Brake
+	metrics    *metrics
 }
 
 // Setup adds propagation to a manager.
@@ -121,7 +122,7 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 	if opts.Owns == nil {
 		opts.Owns = func(applier.Key) bool { return true }
 	}
-	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, noTimeout)
+	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, rollout.NoTimeout)
 	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
 	opts.Quiet = cmp.Or(opts.Quiet, &quiet.Hub{})
 	opts.MemberQPS = cmp.Or(opts.MemberQPS, DefaultMemberQPS)
@@ -138,11 +139,11 @@ func (c *controller) Start(ctx context.Context) error {
 	defer stop()
 	c.plans = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](10*time.Second))
 	c.statuses = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](time.Minute))
-	c.board = newBoard(c.plans)
-	c.brake = brake.New(c.live, c.hub, c.Clock, c.board.sweep)
+	c.tracker = newTracker(c.plans)
+	c.brake = brake.New(c.live, c.hub, c.Clock, c.tracker.sweep)
 	c.members = newMembers(c)
 	c.metrics = newMetrics(c)
-	c.exchange = c.newExchange()
+	c.dispatcher = c.newDispatcher()
 	defer c.plans.ShutDown()
 	defer c.statuses.ShutDown()
 	defer c.members.queue.ShutDown()

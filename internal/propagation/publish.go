@@ -1,27 +1,32 @@
 package propagation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
+	"strconv"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/status"
+	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/worker"
 )
 
 const (
 	fieldManager = "celfed-propagation"
+	mostEvents   = 8 // for one object at one time
 
 	// statusDelay gathers the members' answers into one write.
 	statusDelay = 100 * time.Millisecond
@@ -37,12 +42,10 @@ const (
 
 // report is what one round has to say. It is never modified.
 type report struct {
-	inputs             inputs
-	entries            []v1alpha1.CopyStatus
-	delivered, healthy verdict
-	totals             *totals // nil if they are to stay as they are
-	silent             bool    // it is kept only for its entries
-	sum                *summed // nil if the source's status is to be left alone
+	status.Report
+	inputs inputs
+	silent bool        // it is kept only for its entries
+	sum    *status.Sum // nil if the source's status is to be left alone
 }
 
 // report returns nil if there is no Placement to report on.
@@ -50,65 +53,45 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 	if r.placement == nil {
 		return nil
 	}
-	made := &report{inputs: inputsOf(r.placement, r.object), entries: r.situation.entries()}
-	made.delivered, made.healthy = r.situation.verdicts(made.entries)
-	made.totals = r.totals(made.entries)
-	switch {
-	case r.standing == gone && !r.placement.Spec.Unselected:
-		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete or retire its own
-		made.delivered = verdict{reason: reasonSourceMissing, message: r.key.String() + " does not exist"}
-		made.healthy = made.delivered
-	case r.standing == placed && made.delivered.reason == reasonNoClusters && isUnscheduled(r.placement):
-		made.delivered.holds, made.healthy.holds = false, false
+	found := status.Round{
+		Plan: r.plan, Placement: r.placement, Type: r.typ, Source: r.object,
+		Rendered: func(member string) *unstructured.Unstructured { return r.destinations[member].copy },
 	}
-	if dedicated && r.standing != gone {
-		made.sum = r.sum(made).result(ctx)
+	made := &report{Report: found.Report(), inputs: inputsOf(r.placement, r.object)}
+	switch {
+	case r.phase == gone && !r.placement.Spec.Unselected:
+		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete or retire its own
+		made.Delivered = status.Condition{Reason: status.ReasonSourceMissing, Message: r.key.String() + " does not exist"}
+		made.Healthy = made.Delivered
+	case r.phase == placed && made.Delivered.Reason == status.ReasonNoClusters && status.IsUnscheduled(r.placement):
+		made.Delivered.Holds, made.Healthy.Holds = false, false
+	}
+	if dedicated && r.phase != gone {
+		made.sum = found.Sum(ctx, made.Report)
 	}
 	return made
 }
 
 func (c *controller) schedulePublishing(key applier.Key, provisional bool) {
-	c.board.with(key, func(n *note) {
+	c.tracker.with(key, func(n *note) {
 		delay := max(statusDelay, n.publishedAt.Add(statusInterval).Sub(c.Clock.Now()))
 		if provisional {
-			delay = c.board.withhold(key, c.Clock.Now())
+			delay = c.tracker.withhold(key, c.Clock.Now())
 		} else {
-			delete(c.board.withheld, key)
+			delete(c.tracker.withheld, key)
 		}
 		c.statuses.AddAfter(key, delay)
 	})
 }
 
-// withhold returns how much longer an object's provisional report goes unpublished. The board must be locked.
-func (b *board) withhold(key applier.Key, now time.Time) time.Duration {
-	if _, begun := b.withheld[key]; !begun {
-		b.withheld[key] = now
-	}
-	delay := min(max(provisionalDelay, time.Duration(len(b.withheld))*provisionalDelayEach), longestProvisionalDelay)
-	return b.withheld[key].Add(delay).Sub(now)
-}
-
-// release returns how much longer an object's report is withheld. At zero, the next one waits anew.
-func (b *board) release(key applier.Key, now time.Time) time.Duration {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if _, withheld := b.withheld[key]; withheld {
-		if wait := b.withhold(key, now); wait > 0 {
-			return wait
-		}
-		delete(b.withheld, key)
-	}
-	return 0
-}
-
 // publish writes an object's latest report to the hub, where it differs from what is there.
 func (c *controller) publish(ctx context.Context, key applier.Key) error {
-	if wait := c.board.release(key, c.Clock.Now()); wait > 0 {
+	if wait := c.tracker.release(key, c.Clock.Now()); wait > 0 {
 		c.statuses.AddAfter(key, wait)
 		return nil
 	}
 	var n note
-	c.board.with(key, func(current *note) {
+	c.tracker.with(key, func(current *note) {
 		if n = *current; n.report != nil {
 			current.rejections = nil
 		}
@@ -127,7 +110,7 @@ func (c *controller) publish(ctx context.Context, key applier.Key) error {
 	if n.written != nil && n.written.UID == placement.UID && applier.Newer(n.written.ResourceVersion, placement.ResourceVersion) {
 		placement = n.written
 	} else if n.written != nil {
-		c.board.with(key, func(n *note) { n.written = nil })
+		c.tracker.with(key, func(n *note) { n.written = nil })
 	}
 	if err = c.publishSum(ctx, key, n.report); err == nil {
 		c.dropSum(key, n.report)
@@ -140,40 +123,22 @@ func (c *controller) publish(ctx context.Context, key applier.Key) error {
 func (c *controller) dropSum(key applier.Key, published *report) {
 	rest := *published
 	rest.sum = nil
-	c.board.with(key, func(n *note) {
+	c.tracker.with(key, func(n *note) {
 		if n.report == published {
 			n.report = &rest
 		}
 	})
 }
 
-// ownStatus is propagation's part of a Placement's status.
-type ownStatus struct {
-	v1alpha1.ReplicaTotals `json:",inline"`
-
-	ObservedGeneration int64                 `json:"observedGeneration"`
-	Clusters           []v1alpha1.CopyStatus `json:"clusters"`
-	Conditions         []metav1.Condition    `json:"conditions"`
-}
-
 func (c *controller) publishStatus(ctx context.Context, key applier.Key, placement *v1alpha1.Placement, r *report) error {
-	status := ownStatus{Clusters: append([]v1alpha1.CopyStatus{}, r.entries...)}
-	status.ObservedGeneration, status.ReplicaTotals = placement.Generation, r.totals.after(placement.Status.ReplicaTotals, metav1.NewTime(c.Clock.Now()))
-	status.Conditions = slices.DeleteFunc(slices.Clone(placement.Status.Conditions), func(condition metav1.Condition) bool {
-		return !slices.Contains([]string{v1alpha1.ConditionDelivered, v1alpha1.ConditionHealthy, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}, condition.Type)
-	})
-	changed := !equality.Semantic.DeepEqual(status.Clusters, placement.Status.Clusters) || status.ObservedGeneration != placement.Status.ObservedGeneration ||
-		!equality.Semantic.DeepEqual(status.ReplicaTotals, placement.Status.ReplicaTotals)
-	changed = meta.SetStatusCondition(&status.Conditions, r.delivered.condition(v1alpha1.ConditionDelivered, placement.Generation)) || changed
-	changed = meta.SetStatusCondition(&status.Conditions, r.healthy.condition(v1alpha1.ConditionHealthy, placement.Generation)) || changed
-	changed = setUnfinished(&status.Conditions, placement, r) || changed
+	own, changed := r.Update(placement, metav1.NewTime(c.Clock.Now()))
 	if !changed {
 		return nil
 	}
 	body, err := json.Marshal(map[string]any{
 		"apiVersion": v1alpha1.GroupVersion.String(), "kind": "Placement",
 		"metadata": map[string]any{"namespace": placement.Namespace, "name": placement.Name, "uid": placement.UID},
-		"status":   status,
+		"status":   own,
 	})
 	if err != nil {
 		return err
@@ -187,7 +152,60 @@ func (c *controller) publishStatus(ctx context.Context, key applier.Key, placeme
 		return fmt.Errorf("writing the status of Placement %s/%s: %w", placement.Namespace, placement.Name, err)
 	}
 	written.ManagedFields = nil
-	c.board.with(key, func(n *note) { n.written, n.publishedAt = written, c.Clock.Now() })
-	c.record(ctx, key, newTroubles(placement.Status.Clusters, r.entries))
+	c.tracker.with(key, func(n *note) { n.written, n.publishedAt = written, c.Clock.Now() })
+	c.record(ctx, key, status.NewTroubles(placement.Status.Clusters, r.Entries))
+	return nil
+}
+
+// record puts events on a source. An Event is named after what it says of one generation, so a
+// trouble that comes and goes is recorded once. Like any Event, it is dropped if it cannot be written.
+func (c *controller) record(ctx context.Context, key applier.Key, events []status.Event) {
+	if len(events) == 0 {
+		return
+	}
+	source, _ := c.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
+	if source == nil {
+		return
+	}
+	now := metav1.NewTime(c.Clock.Now())
+	for _, e := range events[:min(len(events), mostEvents)] {
+		id := applier.Digest(string(source.GetUID()), strconv.FormatInt(source.GetGeneration(), 10), e.Reason, e.Message)
+		err := c.hub.Create(ctx, &corev1.Event{
+			ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(key.Namespace, metav1.NamespaceDefault), Name: "celfed." + id},
+			InvolvedObject: corev1.ObjectReference{
+				APIVersion: source.GetAPIVersion(), Kind: key.Kind, Namespace: key.Namespace, Name: key.Name, UID: source.GetUID(),
+			},
+			Type: corev1.EventTypeWarning, Reason: e.Reason, Message: truncate.Message(e.Message, status.LongestMessage),
+			Source: corev1.EventSource{Component: "celfed"}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
+		})
+		if client.IgnoreAlreadyExists(err) != nil {
+			c.log.V(1).Info("Dropped an Event", "source", key, "reason", e.Reason, "error", err.Error())
+		}
+	}
+}
+
+func (c *controller) publishSum(ctx context.Context, key applier.Key, r *report) error {
+	if r.sum == nil {
+		return nil
+	}
+	if r.sum.Err != nil {
+		c.record(ctx, key, []status.Event{{Reason: "StatusNotSummed", Message: r.sum.Err.Error()}})
+		return nil //nolint:nilerr // trying again would not help
+	}
+	source := r.sum.Source
+	metadata, _ := source.Object["metadata"].(map[string]any)
+	updated := &unstructured.Unstructured{Object: maps.Clone(source.Object)}
+	// The API server would decode the managed fields only to use its own.
+	updated.Object["metadata"], updated.Object["status"] = without(metadata, []string{"managedFields"}), r.sum.Status
+	// The resource version makes this fail if the source has changed, and then another round follows.
+	err := c.hub.Status().Update(ctx, updated.DeepCopy(), client.FieldOwner(fieldManager))
+	switch {
+	case err == nil:
+		c.tracker.with(key, func(n *note) { n.publishedAt = c.Clock.Now() })
+	case apierrors.IsInvalid(err):
+		c.record(ctx, key, []status.Event{{Reason: "StatusNotSummed", Message: err.Error()}})
+	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
+		return fmt.Errorf("writing the status of %s: %w", key, err)
+	}
 	return nil
 }

@@ -9,19 +9,19 @@ import (
 	"github.com/celfed/celfed/internal/worker"
 )
 
-func (c *controller) newExchange() *pull.Exchange {
-	return pull.NewExchange(pull.ExchangeOptions{
+func (c *controller) newDispatcher() *pull.Dispatcher {
+	return pull.NewDispatcher(pull.DispatcherOptions{
 		HubID: c.HubID, Hub: c.hub, Live: c.live, Owns: c.Owns,
-		Permit: c.permit, Tick: c.brake.Tick, Changed: c.board.announce, Unattended: c.members.queue.Add,
+		Permit: c.permit, Tick: c.brake.Tick, Changed: c.tracker.announce, Unattended: c.members.queue.Add,
 	})
 }
 
-func (c *controller) watchExchange(ctx context.Context) error {
-	err := worker.Watch(ctx, c.cache, &v1alpha1.Agent{}, func(e worker.Event[*v1alpha1.Agent]) { c.exchange.FileAgent(e.Object(), e.Deleted()) })
+func (c *controller) watchWorks(ctx context.Context) error {
+	err := worker.Watch(ctx, c.cache, &v1alpha1.Agent{}, func(e worker.Event[*v1alpha1.Agent]) { c.dispatcher.AgentChanged(e.Object(), e.Deleted()) })
 	if err != nil {
 		return err
 	}
-	return worker.Watch(ctx, c.cache, &v1alpha1.Work{}, func(e worker.Event[*v1alpha1.Work]) { c.exchange.FileWork(e.Object(), e.Deleted()) })
+	return worker.Watch(ctx, c.cache, &v1alpha1.Work{}, func(e worker.Event[*v1alpha1.Work]) { c.dispatcher.WorkChanged(e.Object(), e.Deleted()) })
 }
 
 // termsOf changes when a member needs a new link even though its credentials are the same.
@@ -35,10 +35,10 @@ func (m *members) connectAgent(ctx context.Context, member *v1alpha1.MemberClust
 		return
 	}
 	if current != nil && current.applier != nil {
-		current.stop() // two couriers would undo each other's Works
+		current.stop() // two Remotes would undo each other's Works
 	}
 	ctx, stop := context.WithCancel(ctx)
-	m.replace(member.Name, m.link(ctx, stop, member, m.controller.exchange.Open(ctx, member)))
+	m.replace(member.Name, m.link(ctx, stop, member, m.controller.dispatcher.Open(ctx, member)))
 }
 
 func (m *members) disconnectExternal(ctx context.Context, name string, current *link) error {
@@ -46,5 +46,5 @@ func (m *members) disconnectExternal(ctx context.Context, name string, current *
 	if current == nil || current.problem != problem {
 		m.replace(name, &link{problem: problem})
 	}
-	return m.controller.exchange.Clear(ctx, name)
+	return m.controller.dispatcher.Clear(ctx, name)
 }

@@ -2,50 +2,54 @@ package propagation
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/internal/propagation/status"
 )
 
 // reconcile gives every member its order for one object. It waits for no API server.
 func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
-	members, last := c.board.begin(key)
+	members, last := c.tracker.begin(key)
 	d, err := c.load(ctx, key)
 	if err != nil {
-		return err // the standing orders stay, and permit refuses their writes
+		return err // the orders stay, and permit refuses their writes
 	}
 	var before []v1alpha1.CopyStatus
 	switch {
 	case d.placement == nil:
 	case last != nil:
-		before = last.entries // the stored status may lag
+		before = last.Entries // the stored status may lag
 	default:
 		before = d.keyedEntries(d.placement.Status.Clusters)
 	}
-	if len(before) == 0 && c.Dedicated && d.standing == placed {
+	if len(before) == 0 && c.Dedicated && d.phase == placed {
 		before = d.endedEntries(ctx)
 	}
 	c.awaitQuiet(d, before)
 	isOrphan := c.isOrphaned(ctx, d, members.UnsortedList()...)
 	if c.staysOrphaned(key, isOrphan) {
-		d.standing = orphaned
+		d.phase = orphaned
 	}
-	if d.standing == unmanaged || d.standing == stalled {
+	if d.phase == unmanaged || d.phase == stalled {
 		c.brakeAtRest(ctx, d, members, isOrphan)
 		c.standStill(ctx, d, members, before)
 		return d.unread()
 	}
 
-	r, err := c.survey(ctx, d, members, before)
+	r, err := c.newRound(ctx, d, members, before)
 	if err != nil {
 		return err
 	}
-	wake := r.situation.plan()
+	wake := r.plan.Compute()
 	if r.evictStuck(ctx) {
-		wake = r.situation.plan()
+		wake = r.plan.Compute()
 	}
 	if err := d.unread(); err != nil {
 		return err
@@ -53,16 +57,16 @@ func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
 	if !wake.IsZero() {
 		c.plans.AddAfter(key, wake.Sub(c.Clock.Now()))
 	}
-	c.applyBrake(r.situation)
+	c.applyBrake(r.plan)
 	basis := d.basis()
-	for _, at := range r.situation.sites {
-		to := r.stops[at.name]
+	for _, at := range r.plan.Clusters {
+		to := r.destinations[at.Name]
 		order := r.order(ctx, at, to)
 		order.Basis = basis
 		to.Set(key, order)
 		// What came of an earlier order says nothing about a new one.
-		if again := r.observe(ctx, to); again.Contact == at.seen.Contact {
-			at.seen = again
+		if again := r.observe(ctx, to); again.Contact == at.Seen.Contact {
+			at.Seen = again
 		}
 	}
 	c.conclude(ctx, r)
@@ -89,7 +93,7 @@ func (c *controller) standStill(ctx context.Context, d *decision, members sets.S
 	for _, entry := range before {
 		members.Insert(entry.Name)
 	}
-	c.board.involve(d.key, members.UnsortedList())
+	c.tracker.involve(d.key, members.UnsortedList())
 	for name := range members {
 		to := c.members.get(name)
 		seen := to.Observe(ctx, d.key)
@@ -99,56 +103,56 @@ func (c *controller) standStill(ctx context.Context, d *decision, members sets.S
 		if seen.Copy != nil || d.key.IsNamespace() {
 			made.present.Insert(name)
 		}
-		if seen.Copy == nil && d.standing == unmanaged {
+		if seen.Copy == nil && d.phase == unmanaged {
 			to.Forget(d.key)
 			members.Delete(name)
 		}
 	}
 	var r *report
 	if d.placement != nil {
-		r = &report{inputs: made.inputs, entries: before, silent: d.standing == unmanaged, delivered: d.why, healthy: d.why}
+		r = &report{Report: status.Report{Entries: before, Delivered: d.why, Healthy: d.why}, inputs: made.inputs, silent: d.phase == unmanaged}
 	}
-	c.board.end(d.key, members.UnsortedList(), made, r)
+	c.tracker.end(d.key, members.UnsortedList(), made, r)
 	c.schedulePublishing(d.key, true)
 }
 
-// order turns a site's step into a standing order. A step that would write anything other than what
-// the survey gated is gated now, and changed if it fails.
-func (r *round) order(ctx context.Context, at *site, to *stop) applier.Desired {
-	order := applier.Desired{Action: at.step.action}
+// order turns a cluster's step into an order. A step that would write anything other than what
+// newRound gated is gated now, and changed if it fails.
+func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination) applier.Desired {
+	order := applier.Desired{Action: at.Step.Action}
 	if order.Action != applier.Apply && order.Action != applier.Amend {
 		return order
 	}
-	order.Record = *at.want
-	order.Record.Replicas = at.step.replicas
+	order.Record = *at.Want
+	order.Record.Replicas = at.Step.Replicas
 	share := withReplicas(to.share, order.Record.Replicas)
 
 	if order.Action == applier.Amend {
-		order.Object, order.Record.Revision = at.seen.Copy.Object, to.revision
+		order.Object, order.Record.Revision = at.Seen.Copy.Object, to.revision
 		if objection := r.judgeExisting(ctx, order.Object, to.cluster, share); objection.message != "" {
-			at.step.action, at.step.waits = applier.Leave, at.step.waits+"; the old revision keeps its count: "+objection.message
+			at.Step.Action, at.Step.Waits = applier.Leave, at.Step.Waits+"; the old revision keeps its count: "+objection.message
 			return applier.Desired{}
 		}
 		return order
 	}
 
 	order.Object = to.copy
-	if !ptr.Equal(order.Record.Replicas, at.want.Replicas) {
+	if !ptr.Equal(order.Record.Replicas, at.Want.Replicas) {
 		if patched, objection := r.judge(ctx, to.cluster, share); objection.message == "" {
 			order.Object = patched.View(share)
 		} else {
-			order.Record.Replicas, at.step.waits = at.want.Replicas, "" // it may not keep its old count for the handover
+			order.Record.Replicas, at.Step.Waits = at.Want.Replicas, "" // it may not keep its old count for the handover
 		}
 	}
 	spec := r.placement.Spec
 	order.ReportDrift = spec.OnDrift == v1alpha1.DriftReport
-	if order.ReportDrift && at.hasRevision() {
+	if order.ReportDrift && at.HasRevision() {
 		order.Record.Revision = to.revision // a write that only keyed it would undo the drift
 	}
 	order.Adopt = spec.OnConflict == v1alpha1.ConflictAdopt
-	order.TakeOver = r.allowsTakeOver(at.name)
+	order.TakeOver = r.allowsTakeOver(at.Name)
 	order.Recreate = spec.OnImmutableChange == v1alpha1.ImmutableChangeRecreate && (!r.holdsData() || spec.OnRemoval == v1alpha1.RemovalDelete)
-	order.Past = at.past()
+	order.Past = at.Past()
 	return order
 }
 
@@ -159,65 +163,55 @@ func withReplicas(share v1alpha1.ClusterShare, replicas *int32) v1alpha1.Cluster
 	return share
 }
 
-func (at *site) past() applier.Past {
-	switch {
-	case at.want.Run != "" && at.before.Run == at.want.Run, at.hadRevision():
-		return applier.PastDelivered
-	case at.before.State == v1alpha1.CopyConflict:
-		return applier.PastOccupied
-	default:
-		return applier.PastNone
-	}
-}
-
-// conclude puts what a round found on the board, and has it published.
+// conclude puts what a round found in the tracker, and has it published.
 func (c *controller) conclude(ctx context.Context, r *round) {
-	s := r.situation
-	made := &progress{inputs: inputsOf(r.placement, r.object), present: sets.New[string](), upToDate: sets.New[string](), leaving: sets.New[string](), unsure: s.unsure}
+	plan := r.plan
+	made := &progress{inputs: inputsOf(r.placement, r.object), present: sets.New[string](), upToDate: sets.New[string](), leaving: sets.New[string](), unsure: plan.Unsure}
 	if r.key.IsNamespace() {
 		made.closed = map[string]string{}
 	}
 	var members []string
-	for _, at := range s.sites {
-		if at.want == nil && at.seen.Copy == nil && at.seen.Contact == applier.Watching && at.hold == "" || r.placement == nil && at.seen.Copy == nil {
-			r.stops[at.name].Forget(r.key)
+	for _, at := range plan.Clusters {
+		if at.Want == nil && at.Seen.Copy == nil && at.Seen.Contact == applier.Watching && at.Hold == "" || r.placement == nil && at.Seen.Copy == nil {
+			r.destinations[at.Name].Forget(r.key)
 			continue
 		}
-		members = append(members, at.name)
-		if at.want != nil && s.isUsable(at) {
-			made.present.Insert(at.name)
+		members = append(members, at.Name)
+		if at.Want != nil && plan.IsUsable(at) {
+			made.present.Insert(at.Name)
 		}
-		if at.want != nil && r.key.IsNamespace() && at.seen.Outcome == applier.Conflict {
-			made.closed[at.name] = at.seen.Message
+		if at.Want != nil && r.key.IsNamespace() && at.Seen.Outcome == applier.Conflict {
+			made.closed[at.Name] = at.Seen.Message
 		}
-		if at.want != nil && at.hasRevision() {
-			made.upToDate.Insert(at.name)
+		if at.Want != nil && at.HasRevision() {
+			made.upToDate.Insert(at.Name)
 		}
-		if at.want == nil && at.seen.Copy != nil {
-			made.leaving.Insert(at.name)
+		if at.Want == nil && at.Seen.Copy != nil {
+			made.leaving.Insert(at.Name)
 		}
 	}
-	c.board.end(r.key, members, made, r.report(ctx, c.Dedicated))
-	c.schedulePublishing(r.key, s.isProvisional())
+	c.tracker.end(r.key, members, made, r.report(ctx, c.Dedicated))
+	c.schedulePublishing(r.key, plan.IsProvisional())
 }
 
-// isUsable reports whether what needs this object can go ahead at a site.
-func (s *situation) isUsable(at *site) bool {
-	has, outcome := at.seen.Copy, at.seen.Outcome
-	switch {
-	case outcome == applier.Conflict && s.key.IsNamespace():
-		return false
-	case outcome == applier.Shared || outcome == applier.Conflict:
-		return true // the member has its own
-	case s.key.IsNamespace() && (outcome == applier.Refused || at.seen.Contact == applier.Forbidden):
-		return true // it may have its own, which the applier enters only if it may
-	case s.isLimit && (has != nil || at.seen.Contact == applier.Forbidden):
-		return true // any revision bounds the namespace, and a limited role leaves that to the member
-	case has == nil || has.Terminating:
-		return false
-	case s.key.IsCRD() && !s.serves(at), at.step.staged && !s.key.IsNamespace():
-		return false
-	default:
-		return at.hasRevision() || at.step.action != applier.Apply || outcome != applier.Untried
-	}
+// awaitQuiet stalls a hand-written Placement's first delivery until the rest of its apply has arrived, such as
+// its Override or a Guardrail. The scheduler does that for its own.
+func (c *controller) awaitQuiet(d *decision, before []v1alpha1.CopyStatus) {
+	c.tracker.with(d.key, func(n *note) {
+		if d.phase != placed || !d.placement.IsHandWritten() || n.admitted == d.placement.UID ||
+			slices.ContainsFunc(before, func(entry v1alpha1.CopyStatus) bool { return entry.Revision != "" }) {
+			n.arrived = time.Time{}
+			return
+		}
+		if n.arrived.IsZero() {
+			n.arrived = d.now
+			c.Quiet.Stir(d.now)
+		}
+		if wait := c.Quiet.Until(n.arrived).Sub(d.now); wait > 0 {
+			d.stall(status.ReasonAwaitingDecision, "waits for the rest of its apply")
+			c.plans.AddAfter(d.key, wait)
+		} else {
+			n.admitted = d.placement.UID
+		}
+	})
 }

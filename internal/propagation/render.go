@@ -10,6 +10,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -58,7 +59,7 @@ func (d *decision) keyed(revision string) string { return d.set.Keyed(policies.K
 
 // keyedEntries returns a stored status's entries with their revisions keyed.
 func (d *decision) keyedEntries(stored []v1alpha1.CopyStatus) []v1alpha1.CopyStatus {
-	entries := slices.Clone(stored)
+	entries := status.Restore(stored)
 	for i := range entries {
 		entry := &entries[i]
 		if entry.Revision = d.keyed(entry.Revision); entry.Awaits != nil {

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
@@ -53,17 +53,17 @@ func (c *controller) watchHub(ctx context.Context) error {
 	}
 	c.Sources.Subscribe(func(kind schema.GroupKind, namespace, name string) {
 		key := applier.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
-		c.board.changed(key)
+		c.tracker.changed(key)
 		if key.IsSecret() && namespace == v1alpha1.SystemNamespace {
 			c.members.secretChanged(name)
 		}
 	})
-	c.Sources.SubscribeReferrers(func(key policies.Key) { c.board.replan(applier.Key(key)) })
+	c.Sources.SubscribeReferrers(func(key policies.Key) { c.tracker.replan(applier.Key(key)) })
 	c.Policies.Subscribe(func() {
 		c.members.followTypes()
-		c.board.sweep("")
+		c.tracker.sweep("")
 	})
-	if err := c.watchExchange(ctx); err != nil {
+	if err := c.watchWorks(ctx); err != nil {
 		return err
 	}
 	if err := worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, c.members.changed); err != nil {
@@ -79,19 +79,19 @@ func (c *controller) watchHub(ctx context.Context) error {
 }
 
 func (c *controller) namespaceChanged(e worker.Event[*corev1.Namespace]) {
-	c.board.changed(applier.NamespaceKey(e.Object().Name))
+	c.tracker.changed(applier.NamespaceKey(e.Object().Name))
 }
 
 func (c *controller) overrideChanged(e worker.Event[*v1alpha1.Override]) {
 	for _, override := range e.Versions() {
-		c.board.changed(overridden(override))
+		c.tracker.changed(overridden(override))
 	}
 }
 
 func (c *controller) placementChanged(e worker.Event[*v1alpha1.Placement]) {
 	key := targetOf(e.Object())
 	if e.New != nil && c.isOurs(e.New) {
-		c.board.noteRejections(key, newRejections(e.Old, e.New))
+		c.tracker.noteRejections(key, status.NewRejections(e.Old, e.New))
 	}
 	if e.Old != nil && e.New != nil && e.Old != e.New && sameDecision(e.Old, e.New) {
 		c.statuses.AddAfter(key, statusInterval) // in case somebody else wrote over the status
@@ -104,14 +104,10 @@ func (c *controller) placementChanged(e worker.Event[*v1alpha1.Placement]) {
 }
 
 func sameDecision(a, b *v1alpha1.Placement) bool {
-	return a.UID == b.UID && a.Generation == b.Generation && isUnscheduled(a) == isUnscheduled(b) &&
-		a.Status.Unplaced == b.Status.Unplaced && (scheduledOf(a) == nil) == (scheduledOf(b) == nil) &&
+	return a.UID == b.UID && a.Generation == b.Generation && status.IsUnscheduled(a) == status.IsUnscheduled(b) &&
+		a.Status.Unplaced == b.Status.Unplaced && (status.Scheduled(a) == nil) == (status.Scheduled(b) == nil) &&
 		a.Labels[v1alpha1.ManagedByLabel] == b.Labels[v1alpha1.ManagedByLabel] &&
 		a.DeletionTimestamp.Equal(b.DeletionTimestamp)
-}
-
-func isUnscheduled(placement *v1alpha1.Placement) bool {
-	return meta.IsStatusConditionFalse(placement.Status.Conditions, v1alpha1.ConditionScheduled)
 }
 
 // followExpiries plans everything again when a PolicyException lapses, since no object changes then.
@@ -122,7 +118,7 @@ func (c *controller) followExpiries(ctx context.Context) {
 	worker.Repeat(ctx, changed, func(context.Context) time.Duration {
 		now := c.Clock.Now()
 		if !next.IsZero() && !now.Before(next) {
-			c.board.sweep("")
+			c.tracker.sweep("")
 		}
 		next = time.Time{}
 		if set := c.Policies.Current(); set != nil {

@@ -33,7 +33,7 @@ var mutants = []mutant{
 	},
 	{
 		"a copy is withdrawn while its source awaits a decision", preserved, "deleted", "internal/propagation/decision.go",
-		`d.stall(reasonAwaitingDecision, "the source or its Override has changed since this decision")`, "d.standing = unselected",
+		`d.stall(status.ReasonAwaitingDecision, "the source or its Override has changed since this decision")`, "d.phase = unselected",
 	},
 	{
 		"a foreign object is adopted unasked", preserved, "foreign", "internal/propagation/applier/apply.go",

@@ -675,6 +675,11 @@ spec:
                         as ready.
                       format: int32
                       type: integer
+                    reason:
+                      description: |-
+                        Reason is set where celfed must remember more of the state than its
+                        name. It is AwaitingScheduler or OutcomeUnseen.
+                      type: string
                     replicas:
                       description: |-
                         Replicas is the count that the member's copy asks for, which for an

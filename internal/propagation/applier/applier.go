@@ -178,8 +178,8 @@ func (a *Applier) Observe(ctx context.Context, key Key) Observation {
 // unjudged is the copies of an Observation, before their health is known.
 type unjudged struct {
 	typ        *federated.Type
-	live, last *sighting
-	users      map[*sighting]*federated.Type
+	live, last *liveCopy
+	users      map[*liveCopy]*federated.Type
 }
 
 func (a *Applier) track(key Key) (Observation, unjudged) {
@@ -198,7 +198,7 @@ func (a *Applier) track(key Key) (Observation, unjudged) {
 	if e.desired.Action == Apply {
 		seen.Ordered = e.desired.Record.Revision
 	}
-	users := map[*sighting]*federated.Type{}
+	users := map[*liveCopy]*federated.Type{}
 	for user := range a.users[key] {
 		of := a.kinds[user.GroupKind()]
 		users[of.entries[user].live] = of.typ
@@ -218,7 +218,7 @@ func (a *Applier) Workloads(namespace string) (keys []Key) {
 	return keys
 }
 
-// Set replaces the standing order for a copy. Repeating an order neither repeats a write nor ends
+// Set replaces the order for a copy. Repeating an order neither repeats a write nor ends
 // a backoff.
 func (a *Applier) Set(key Key, desired Desired) {
 	a.mu.Lock()
@@ -242,7 +242,7 @@ func (a *Applier) Set(key Key, desired Desired) {
 	}
 }
 
-// Forget drops the standing order for a copy and what is remembered of it. It deletes nothing.
+// Forget drops the order for a copy and what is remembered of it. It deletes nothing.
 func (a *Applier) Forget(key Key) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -101,7 +101,7 @@ func (t *task) claim(ctx context.Context, found *unstructured.Unstructured) resu
 		record, ours = t.last.record, true // only its marks were removed
 	}
 	switch {
-	case t.applier.sight(found) != nil:
+	case t.applier.asCopy(found) != nil:
 		t.applier.learn(t.kind, found)
 		return t.maintain(ctx, found, record)
 	case found.GetDeletionTimestamp() != nil:

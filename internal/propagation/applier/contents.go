@@ -154,7 +154,7 @@ func (s *search) through(ctx context.Context, resource schema.GroupVersionResour
 
 func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 	switch {
-	case s.applier.sight(obj) != nil && s.applier.manages(KeyOf(obj).GroupKind()):
+	case s.applier.asCopy(obj) != nil && s.applier.manages(KeyOf(obj).GroupKind()):
 		return copies
 	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(obj), s.awaitsNamespace(obj):
 		return nothing

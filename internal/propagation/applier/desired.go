@@ -91,7 +91,7 @@ const (
 	PastDelivered Past = "Delivered"
 )
 
-// Desired is a standing order for one copy. It holds until another replaces it.
+// Desired is an order for one copy. It holds until another replaces it.
 type Desired struct {
 	Action Action `json:"action,omitempty"`
 	// Object is the copy as the member is to receive it, for Apply. It is never modified.

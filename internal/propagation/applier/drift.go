@@ -27,7 +27,7 @@ func driftOf(desired, live *unstructured.Unstructured) []string {
 
 // difference is a value of the desired object that the live one does not have.
 type difference struct {
-	at         place
+	at         fieldPath
 	want, have any
 	// drifted is false where celfed still owns the value: the hub has changed it, or the member's admission did.
 	drifted bool
@@ -40,7 +40,7 @@ func differences(desired, live *unstructured.Unstructured) (found []difference) 
 	return found
 }
 
-func (o owners) compare(found *[]difference, at place, want, have any) {
+func (o owners) compare(found *[]difference, at fieldPath, want, have any) {
 	var differs bool
 	owned := o.celfed != nil
 	switch want := want.(type) {
@@ -73,7 +73,7 @@ func (o owners) compare(found *[]difference, at place, want, have any) {
 }
 
 // compareKeyed pairs a list's items by their keys, so that others may add items and reorder them.
-func (o owners) compareKeyed(found *[]difference, at place, encodedKeys []string, want, have []any) {
+func (o owners) compareKeyed(found *[]difference, at fieldPath, encodedKeys []string, want, have []any) {
 	names := map[string]any{}
 	for _, encoded := range encodedKeys {
 		maps.Copy(names, decodeKey(encoded))

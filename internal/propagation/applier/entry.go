@@ -23,12 +23,12 @@ type entry struct {
 	result    result
 	tick      string // the order's, once it has needed one
 
-	live *sighting
+	live *liveCopy
 	// changes counts the changes to live, and checked is the count that result was reached at.
 	changes, checked uint64
 
 	created   time.Time // when live was, or the last copy that there has been
-	last      *sighting // what live was when somebody else removed it
+	last      *liveCopy // what live was when somebody else removed it
 	witnessed bool      // last is the copy's final state, and not just the last one seen
 	discarded types.UID // the copy that the applier itself deleted or released
 
@@ -37,43 +37,43 @@ type entry struct {
 	repairs   *rate.Limiter
 }
 
-// sighting is one version of a copy. It is safe to share.
-type sighting struct {
+// liveCopy is one version of a copy. It is safe to share.
+type liveCopy struct {
 	object *unstructured.Unstructured
 	record Record
 
 	mu       sync.Mutex
 	judgedBy *federated.Type
-	verdict  federated.Health
+	judged   federated.Health
 }
 
-func (s *sighting) health(ctx context.Context, typ *federated.Type) federated.Health {
+func (s *liveCopy) health(ctx context.Context, typ *federated.Type) federated.Health {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.judgedBy != typ {
-		s.judgedBy, s.verdict = typ, typ.Health(ctx, s.object)
+		s.judgedBy, s.judged = typ, typ.Health(ctx, s.object)
 	}
-	return s.verdict
+	return s.judged
 }
 
-func (s *sighting) copy(ctx context.Context, typ *federated.Type) *Copy {
+func (s *liveCopy) copy(ctx context.Context, typ *federated.Type) *Copy {
 	if s == nil {
 		return nil
 	}
 	return &Copy{Record: s.record, Health: s.health(ctx, typ), Terminating: s.terminating(), Object: s.object}
 }
 
-func (s *sighting) terminating() bool { return s.object.GetDeletionTimestamp() != nil }
+func (s *liveCopy) terminating() bool { return s.object.GetDeletionTimestamp() != nil }
 
-func (s *sighting) needs() []Key {
+func (s *liveCopy) needs() []Key {
 	if s == nil {
 		return nil
 	}
 	return s.record.Needs
 }
 
-// sight returns nil for an object that is not a managed copy of this hub's.
-func (a *Applier) sight(obj *unstructured.Unstructured) *sighting {
+// asCopy returns nil for an object that is not a managed copy of this hub's.
+func (a *Applier) asCopy(obj *unstructured.Unstructured) *liveCopy {
 	record, ours := recordOn(a.opts.HubID, obj)
 	if !ours || hubOf(obj) == "" {
 		return nil
@@ -83,7 +83,7 @@ func (a *Applier) sight(obj *unstructured.Unstructured) *sighting {
 			"apiVersion": obj.GetAPIVersion(), "kind": obj.GetKind(), "metadata": obj.Object["metadata"],
 		}}
 	}
-	return &sighting{object: obj, record: record}
+	return &liveCopy{object: obj, record: record}
 }
 
 // Newer reports whether one resource version is known to come after another of the same kind.
@@ -97,7 +97,7 @@ func (a *Applier) learn(k *kind, obj *unstructured.Unstructured) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key, version := KeyOf(obj), obj.GetResourceVersion()
-	if seen := a.sight(obj); seen != nil && a.follows(k) && Newer(version, k.cursor) && !k.has(key, version) {
+	if seen := a.asCopy(obj); seen != nil && a.follows(k) && Newer(version, k.cursor) && !k.has(key, version) {
 		a.put(k, key, seen)
 	}
 }
@@ -113,7 +113,7 @@ func (k *kind) has(key Key, version string) bool {
 }
 
 // put records the current version of a copy.
-func (a *Applier) put(k *kind, key Key, seen *sighting) {
+func (a *Applier) put(k *kind, key Key, seen *liveCopy) {
 	e := k.entry(key)
 	arrived := e.live == nil
 	a.index(key, e.live, seen)
@@ -133,7 +133,7 @@ func (a *Applier) expectKinds(changed Key) {
 }
 
 // remove records that a copy is gone. final is its last state, if the watch told it.
-func (a *Applier) remove(k *kind, key Key, final *sighting) {
+func (a *Applier) remove(k *kind, key Key, final *liveCopy) {
 	e := k.entries[key]
 	if e == nil || e.live == nil {
 		return
@@ -181,7 +181,7 @@ func (g groups[K]) remove(group K, key Key) {
 }
 
 // index follows a copy from one version to the next, either of which may be nil.
-func (a *Applier) index(key Key, before, after *sighting) {
+func (a *Applier) index(key Key, before, after *liveCopy) {
 	if after == nil {
 		a.residents.remove(key.Namespace, key)
 	} else {

@@ -17,9 +17,9 @@ type Observation struct {
 	// Users are the member's other copies that need this one.
 	Users []User
 
-	// Ordered is the revision that a standing Apply asks for.
+	// Ordered is the revision that an Apply asks for.
 	Ordered string
-	// Outcome is what last came of the standing order.
+	// Outcome is what last came of the order.
 	Outcome Outcome
 	// Checked says that the copy has not changed since the Outcome was reached.
 	Checked bool

@@ -86,7 +86,7 @@ func (t *task) leastUpdate(ctx context.Context, u refusedUpdate) (least *unstruc
 
 // leaveUnchanged gives each field of the spec that the hub has not changed the value that the copy has. It returns their names.
 func (t *task) leaveUnchanged(obj *unstructured.Unstructured, u refusedUpdate, o owners) (names []string) {
-	spec := place{}.field("spec")
+	spec := fieldPath{}.field("spec")
 	if u.record.Replaced && u.record.Spec == specIDs(t.desired.Object) {
 		spec.set(obj.Object, spec.get(u.live.Object)) // with the fields that only the member has
 	}
@@ -116,7 +116,7 @@ func (t *task) asAdmitted(ctx context.Context, u refusedUpdate) (*unstructured.U
 	obj := stamp(t.applier.opts.HubID, t.desired.Object, u.record)
 	obj.SetName(t.key.Name[:max(len(t.key.Name)-changed, 0)] + "x" + Digest(string(u.live.GetUID()))[:changed-1])
 	admitted, err := t.client.Create(ctx, obj, metav1.CreateOptions{DryRun: onlyTry, FieldManager: FieldManager})
-	if err != nil && isVerdict(err) {
+	if err != nil && isRefusal(err) {
 		return nil, nil
 	}
 	return admitted, err

@@ -35,14 +35,14 @@ func (t *task) immutable(ctx context.Context, live *unstructured.Unstructured, r
 	switch {
 	case t.typ.Health(ctx, live).Finished:
 		return result{Refused, "an immutable field changed, and the copy has finished, so it is not run again: " + Describe(t.key, refusal)}
-	case !t.desired.Recreate || t.key.IsNamespace() || t.key.IsCRD() || t.applier.sight(live) == nil:
+	case !t.desired.Recreate || t.key.IsNamespace() || t.key.IsCRD() || t.applier.asCopy(live) == nil:
 		return result{Refused, "an immutable field changed: " + Describe(t.key, refusal)}
 	default:
 		return t.recreate(ctx, live)
 	}
 }
 
-// recreate deletes a copy, so that the standing order creates it anew.
+// recreate deletes a copy, so that the order creates it anew.
 func (t *task) recreate(ctx context.Context, live *unstructured.Unstructured) result {
 	if err := t.delete(ctx, live); err != nil {
 		return t.failed(err)
@@ -50,7 +50,7 @@ func (t *task) recreate(ctx context.Context, live *unstructured.Unstructured) re
 	return lingering
 }
 
-// isVerdict tells a refusal of what was asked from a server's trouble with answering.
-func isVerdict(err error) bool {
+// isRefusal tells a refusal of what was asked from a server's trouble with answering.
+func isRefusal(err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsAlreadyExists(err)
 }

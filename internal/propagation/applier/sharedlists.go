@@ -17,14 +17,14 @@ import (
 // sharedList is one of a type's shared lists, at one place in an object.
 type sharedList struct {
 	federated.SharedList
-	at place
+	at fieldPath
 }
 
 // sharedListsOf returns the places in an object that have a shared list, or could have.
 func sharedListsOf(typ *federated.Type, obj *unstructured.Unstructured) (lists []sharedList) {
 	for _, list := range typ.SharedLists() {
-		var descend func(at place, value any, rest []string)
-		descend = func(at place, value any, rest []string) {
+		var descend func(at fieldPath, value any, rest []string)
+		descend = func(at fieldPath, value any, rest []string) {
 			fields, isMap := value.(map[string]any)
 			items, _ := value.([]any)
 			switch {

@@ -69,7 +69,7 @@ func (s *copySource) file(item any, deleted bool) error {
 		return err
 	}
 	a, k, key, version := s.applier, s.kind, KeyOf(obj), obj.GetResourceVersion()
-	seen := a.sight(obj)
+	seen := a.asCopy(obj)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	k.cursor = version
@@ -91,13 +91,13 @@ func (s *copySource) file(item any, deleted bool) error {
 // goes back to earlier resource versions.
 func (s *copySource) Replace(items []any, version string) error {
 	a, k := s.applier, s.kind
-	listed := make(map[Key]*sighting, len(items))
+	listed := make(map[Key]*liveCopy, len(items))
 	for _, item := range items {
 		obj, err := s.decode(item)
 		if err != nil {
 			return err
 		}
-		if seen := a.sight(obj); seen != nil && a.owns(KeyOf(obj)) {
+		if seen := a.asCopy(obj); seen != nil && a.owns(KeyOf(obj)) {
 			listed[KeyOf(obj)] = seen
 		}
 	}

@@ -92,7 +92,7 @@ type session struct {
 	hub         client.WithWatch
 	agent       v1alpha1.Agent // as it was at the start
 	observer    *fleet.Observer
-	ledger      *ledger
+	syncer      *syncer
 
 	end     context.CancelCauseFunc
 	running sync.WaitGroup
@@ -148,28 +148,28 @@ func (s *session) connect(ctx context.Context) error {
 
 func (s *session) start(ctx context.Context) (err error) {
 	spec := s.agent.Spec
-	s.ledger = newLedger(s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
-	s.ledger.applier, err = applier.StartWithin(ctx, s.config, spec.Limits.Namespaces, applier.Options{
-		HubID: spec.HubID, Member: s.opts.Member, QPS: s.opts.QPS, Permit: s.ledger.permit, Changed: s.ledger.queue.Add,
+	s.syncer = newSyncer(s.hub, fleet.Namespace(s.opts.Member), spec.HubID)
+	s.syncer.applier, err = applier.StartWithin(ctx, s.config, spec.Limits.Namespaces, applier.Options{
+		HubID: spec.HubID, Member: s.opts.Member, QPS: s.opts.QPS, Permit: s.syncer.permit, Changed: s.syncer.queue.Add,
 		Wrote: func(string, error) {}, Delivered: func(time.Duration) {}, Clock: s.opts.Clock,
 	})
 	if err != nil {
 		return err
 	}
-	s.running.Go(s.ledger.applier.Wait)
-	if err := s.watch(ctx, &v1alpha1.Agent{}, &v1alpha1.AgentList{}, func(obj client.Object, deleted bool) { s.briefed(ctx, obj, deleted) }); err != nil {
+	s.running.Go(s.syncer.applier.Wait)
+	if err := s.watch(ctx, &v1alpha1.Agent{}, &v1alpha1.AgentList{}, func(obj client.Object, deleted bool) { s.agentChanged(ctx, obj, deleted) }); err != nil {
 		return err
 	}
-	if err := s.watch(ctx, &v1alpha1.Work{}, &v1alpha1.WorkList{}, s.ledger.file); err != nil {
+	if err := s.watch(ctx, &v1alpha1.Work{}, &v1alpha1.WorkList{}, s.syncer.workChanged); err != nil {
 		return err
 	}
-	s.running.Go(func() { workOn(ctx, s.ledger.queue, make(chan struct{}, workers), s.ledger.settle) })
+	s.running.Go(func() { workOn(ctx, s.syncer.queue, make(chan struct{}, workers), s.syncer.settle) })
 	s.running.Go(func() { worker.Persist(ctx, func() { s.keepReporting(ctx) }) })
 	return nil
 }
 
-// briefed follows the types that the hub lists. Any other change takes a new applier.
-func (s *session) briefed(ctx context.Context, obj client.Object, deleted bool) {
+// agentChanged follows the types that the hub lists. Any other change takes a new applier.
+func (s *session) agentChanged(ctx context.Context, obj client.Object, deleted bool) {
 	agent, ok := obj.(*v1alpha1.Agent)
 	if !ok || agent.Name != v1alpha1.AgentName {
 		return
@@ -180,5 +180,5 @@ func (s *session) briefed(ctx context.Context, obj client.Object, deleted bool) 
 		s.end(errNewTerms)
 		return
 	}
-	s.ledger.follow(ctx, agent)
+	s.syncer.follow(ctx, agent)
 }

@@ -1,7 +1,7 @@
 // Package pull carries orders and observations between propagation and the applier of a member that
 // the hub cannot reach.
 //
-// On the hub, a Courier takes the applier's place. It writes each order, behind the gate, to a Work
+// On the hub, a Remote takes the applier's place. It writes each order, behind the gate, to a Work
 // in the member's namespace, and reads observations from the Works' statuses. In the member, RunAgent
 // gives those orders to the same applier that push mode uses, and writes back what that sees.
 package pull

@@ -70,7 +70,7 @@ func TestAnObservationSurvivesItsWork(t *testing.T) {
 	for range 50 {
 		var seen applier.Observation
 		fill.Fill(&seen)
-		seen.Contact, seen.Ordered = applier.Watching, "" // the Courier knows what it ordered
+		seen.Contact, seen.Ordered = applier.Watching, "" // the Remote knows what it ordered
 		seen.Users[0].Health = federated.Health{State: v1alpha1.CopyUnhealthy, Finished: true}
 		status := encodeObservation(seen, "order")
 		if diff := cmp.Diff(seen, decodeObservation(key, status)); diff != "" {

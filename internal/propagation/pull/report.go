@@ -31,7 +31,7 @@ const (
 // statuses are current: the hub believes them all as soon as it hears a beat.
 func (s *session) keepReporting(ctx context.Context) {
 	defer s.observer.Rest()
-	caughtUp := func(ctx context.Context) (bool, error) { return s.ledger.isCaughtUp(ctx, s.agent.Spec), nil }
+	caughtUp := func(ctx context.Context) (bool, error) { return s.syncer.isCaughtUp(ctx, s.agent.Spec), nil }
 	_ = wait.PollUntilContextTimeout(ctx, firstRetry, catchUpPatience, false, caughtUp) // late is better than never
 
 	stored, err := s.report(ctx, s.agent.Status)
@@ -65,7 +65,7 @@ func (s *session) report(ctx context.Context, stored v1alpha1.AgentStatus) (v1al
 	default:
 		s.observer.Rest()
 	}
-	status.Strays = s.ledger.listStrays()
+	status.Strays = s.syncer.listStrays()
 	if equality.Semantic.DeepEqual(status, stored) {
 		return stored, nil
 	}

@@ -1,27 +1,25 @@
-package propagation
+package status
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/policies/federated"
 )
 
 const observedGeneration = "observedGeneration"
 
-// sum is what a source's status is made from, on a dedicated hub.
-type sum struct {
+// addends is what a source's status is made from, on a dedicated hub.
+type addends struct {
 	typ    *federated.Type
 	source *unstructured.Unstructured
 	// copies has one without a status for each that is missing or out of sight, so that what must
@@ -32,32 +30,32 @@ type sum struct {
 	failed    bool // a copy of the current revision has failed, which is the end of waiting
 }
 
-// sum returns nil while too little is known to improve on the source's present status.
-func (r *round) sum(made *report) *sum {
-	total := &sum{typ: r.typ, source: r.object, delivered: made.delivered.holds, demand: r.demandOf(made)}
-	someBackendIsUp := slices.ContainsFunc(r.situation.sites, func(at *site) bool {
-		return at.seen.Copy != nil && at.seen.Copy.Backends == applier.BackendsUp
+// addends returns nil while too little is known to improve on the source's present status.
+func (r Round) addends(made Report) *addends {
+	total := &addends{typ: r.Type, source: r.Source, delivered: made.Delivered.Holds, demand: r.demandOf(made)}
+	someBackendIsUp := slices.ContainsFunc(r.Plan.Clusters, func(at *rollout.Cluster) bool {
+		return at.Seen.Copy != nil && at.Seen.Copy.Backends == applier.BackendsUp
 	})
-	for _, at := range r.situation.sites {
-		has := at.seen.Copy
-		if has == nil && at.seen.Last != nil && at.seen.Outcome == applier.Gone && at.seen.Last.Health.Finished {
-			has = at.seen.Last
+	for _, at := range r.Plan.Clusters {
+		has := at.Seen.Copy
+		if has == nil && at.Seen.Last != nil && at.Seen.Outcome == applier.Gone && at.Seen.Last.Health.Finished {
+			has = at.Seen.Last
 		}
 		switch {
-		case at.seen.Contact == applier.Connecting, has != nil && has.Backends == applier.BackendsListing,
-			has == nil && at.step.action == applier.Apply && at.seen.Outcome == applier.Untried && at.hadRevision():
+		case at.Seen.Contact == applier.Connecting, has != nil && has.Backends == applier.BackendsListing,
+			has == nil && at.Step.Action == applier.Apply && at.Seen.Outcome == applier.Untried && at.HadRevision():
 			return nil
 		case has != nil && has.Backends == applier.BackendsDown && someBackendIsUp:
 			// Where they are down everywhere, taking every address away would help nobody.
-		case at.want == nil && total.demand.Met && r.typ.ScalesCounts():
+		case at.Want == nil && total.demand.Met && r.Type.ScalesCounts():
 			// It is replaced already, and nothing should wait for a member that is slow to let it go.
-		case has != nil && (at.want == nil || at.want.Run == has.Run):
-			total.copies = append(total.copies, at.asSummed(has))
-			total.failed = total.failed || at.want != nil && at.hasRevision() && has.Health.State == v1alpha1.CopyUnhealthy
-		case at.want != nil && r.stops[at.name].copy != nil:
-			missing := r.stops[at.name].copy
-			if at.hasEnded() && at.before.Message != outcomeUnseen {
-				missing = marked(missing, v1alpha1.EndedAnnotation, string(at.before.State))
+		case has != nil && (at.Want == nil || at.Want.Run == has.Run):
+			total.copies = append(total.copies, asSummed(at, has))
+			total.failed = total.failed || at.Want != nil && at.HasRevision() && has.Health.State == v1alpha1.CopyUnhealthy
+		case at.Want != nil && r.Rendered(at.Name) != nil:
+			missing := r.Rendered(at.Name)
+			if at.HasEnded() && at.Before.Reason != v1alpha1.CopyOutcomeUnseen {
+				missing = marked(missing, v1alpha1.EndedAnnotation, string(at.Before.State))
 			}
 			total.copies = append(total.copies, missing)
 		}
@@ -65,28 +63,28 @@ func (r *round) sum(made *report) *sum {
 	return total
 }
 
-func (r *round) demandOf(made *report) federated.Demand {
+func (r Round) demandOf(made Report) federated.Demand {
 	// A decision's spec is written before its status, which alone says what fits nowhere.
-	decided := r.placement.IsHandWritten() || scheduledOf(r.placement) != nil
+	decided := r.Placement.IsHandWritten() || Scheduled(r.Placement) != nil
 	demand := federated.Demand{
 		Replicas: ptr.Deref(made.totals.replicas, 0),
-		Met:      decided && made.delivered.holds && made.healthy.holds && unplaced(r.placement) == 0,
+		Met:      decided && made.Delivered.Holds && made.Healthy.Holds && unplaced(r.Placement) == 0,
 	}
-	if made.delivered.reason == reasonNoClusters {
+	if made.Delivered.Reason == ReasonNoClusters {
 		// What is sent nowhere lacks all its replicas.
-		own, _ := r.typ.Replicas(r.object)
-		demand.Replicas = max(demand.Replicas, ptr.Deref(r.placement.Spec.TotalReplicas, own))
+		own, _ := r.Type.Replicas(r.Source)
+		demand.Replicas = max(demand.Replicas, ptr.Deref(r.Placement.Spec.TotalReplicas, own))
 	}
 	return demand
 }
 
 // asSummed adds to a copy what the type's expression could not read from it.
-func (at *site) asSummed(has *applier.Copy) *unstructured.Unstructured {
+func asSummed(at *rollout.Cluster, has *applier.Copy) *unstructured.Unstructured {
 	obj := has.Object
 	if has.Health.Finished {
 		obj = marked(obj, v1alpha1.EndedAnnotation, string(has.Health.State))
 	}
-	if generation, found := observedIn(obj); at.want == nil || has.Revision != at.want.Revision && at.seen.Copy != nil || found && generation < obj.GetGeneration() {
+	if generation, found := observedIn(obj); at.Want == nil || has.Revision != at.Want.Revision && at.Seen.Copy != nil || found && generation < obj.GetGeneration() {
 		obj = marked(obj, v1alpha1.OutdatedAnnotation, "true")
 	}
 	return obj
@@ -102,7 +100,7 @@ func marked(obj *unstructured.Unstructured, key, value string) *unstructured.Uns
 }
 
 // status returns nil for a type that has no way to sum its copies.
-func (s *sum) status(ctx context.Context) (map[string]any, error) {
+func (s *addends) status(ctx context.Context) (map[string]any, error) {
 	status, ok, err := s.typ.Status(ctx, s.source, s.copies, s.demand)
 	if !ok || err != nil {
 		return nil, err
@@ -131,7 +129,7 @@ func (s *sum) status(ctx context.Context) (map[string]any, error) {
 // observed returns the generation of the source that the sum speaks for, and whether the type
 // reports one, which its expression may have declared. Tools believe nothing in a status whose
 // generation is behind, so it catches up only when waiting is over: counts alone can add up too early.
-func (s *sum) observed(declared bool) (generation int64, reported bool) {
+func (s *addends) observed(declared bool) (generation int64, reported bool) {
 	generation, reported = observedIn(s.source)
 	reported = reported || declared
 	unobserved := false
@@ -155,16 +153,17 @@ func observedIn(obj *unstructured.Unstructured) (int64, bool) {
 	return generation, found
 }
 
-// summed is a status that its source is to get, or why there is none. Unlike a sum it holds no copy,
+// Sum is a status that its source is to get, or why there is none. Unlike its addends it holds no copy,
 // which matters while thousands wait to be written.
-type summed struct {
-	source *unstructured.Unstructured
-	status map[string]any
-	err    error
+type Sum struct {
+	Source *unstructured.Unstructured
+	Status map[string]any
+	Err    error
 }
 
-// result returns nil if there is nothing to write or to report.
-func (s *sum) result(ctx context.Context) *summed {
+// Sum returns the source's status on a dedicated hub, or nil if there is nothing to write or to report.
+func (r Round) Sum(ctx context.Context, made Report) *Sum {
+	s := r.addends(made)
 	if s == nil {
 		return nil
 	}
@@ -172,33 +171,7 @@ func (s *sum) result(ctx context.Context) *summed {
 	if err == nil && (status == nil || reflect.DeepEqual(pruned(status), pruned(s.source.Object["status"]))) {
 		return nil
 	}
-	return &summed{s.source, status, err}
-}
-
-func (c *controller) publishSum(ctx context.Context, key applier.Key, r *report) error {
-	if r.sum == nil {
-		return nil
-	}
-	if r.sum.err != nil {
-		c.record(ctx, key, []event{{"StatusNotSummed", r.sum.err.Error()}})
-		return nil //nolint:nilerr // trying again would not help
-	}
-	source, status := r.sum.source, r.sum.status
-	metadata, _ := source.Object["metadata"].(map[string]any)
-	updated := &unstructured.Unstructured{Object: maps.Clone(source.Object)}
-	// The API server would decode the managed fields only to use its own.
-	updated.Object["metadata"], updated.Object["status"] = without(metadata, []string{"managedFields"}), status
-	// The resource version makes this fail if the source has changed, and then another round follows.
-	err := c.hub.Status().Update(ctx, updated.DeepCopy(), client.FieldOwner(fieldManager))
-	switch {
-	case err == nil:
-		c.board.with(key, func(n *note) { n.publishedAt = c.Clock.Now() })
-	case apierrors.IsInvalid(err):
-		c.record(ctx, key, []event{{"StatusNotSummed", err.Error()}})
-	case !apierrors.IsConflict(err) && !apierrors.IsNotFound(err):
-		return fmt.Errorf("writing the status of %s: %w", key, err)
-	}
-	return nil
+	return &Sum{s.source, status, err}
 }
 
 // pruned drops the zero values, which an API server may or may not store.

@@ -9,10 +9,10 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 )
 
-func TestAnObjectLeavesNothingOnTheBoard(t *testing.T) {
+func TestAnObjectLeavesNothingInTheTracker(t *testing.T) {
 	queue := fairqueue.New(applier.Key.Tenant, backoff[applier.Key](0))
 	defer queue.ShutDown()
-	b, job := newBoard(queue), applier.Key{Group: "batch", Kind: "Job", Namespace: "shop", Name: "once"}
+	b, job := newTracker(queue), applier.Key{Group: "batch", Kind: "Job", Namespace: "shop", Name: "once"}
 	b.begin(job)
 	b.await(job, applier.NamespaceKey("shop"))
 	b.end(job, nil, nil, nil)
@@ -22,7 +22,7 @@ func TestAnObjectLeavesNothingOnTheBoard(t *testing.T) {
 }
 
 func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
-	b, start := newBoard(nil), time.Now()
+	b, start := newTracker(nil), time.Now()
 	web := applier.Key{Kind: "Deployment", Name: "web"}
 	if wait := b.release(web, start); wait != 0 {
 		t.Errorf("a final report waits %v", wait)

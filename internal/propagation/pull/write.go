@@ -16,107 +16,107 @@ import (
 	"github.com/celfed/celfed/internal/worker"
 )
 
-// post makes one Work say what its order does.
-func (c *Courier) post(ctx context.Context, key applier.Key) error {
-	if key == briefing {
-		return c.brief(ctx)
+// syncWork makes one Work say what its order does.
+func (r *Remote) syncWork(ctx context.Context, key applier.Key) error {
+	if key == agentKey {
+		return r.writeAgent(ctx)
 	}
-	work, o, needed := c.pending(key)
+	work, o, needed := r.pending(key)
 	switch {
 	case o == nil, work == nil && !needed:
 		return nil
 	case o.forgotten && !needed && work.showsNoCopy():
-		return c.exchange.delete(ctx, work.Work)
+		return r.dispatcher.delete(ctx, work.Work)
 	}
-	err := c.write(ctx, key, o.Desired, work)
-	c.noteRefusal(key, *o, err)
+	err := r.write(ctx, key, o.Desired, work)
+	r.noteRefusal(key, *o, err)
 	return err
 }
 
 // pending returns a Work, a copy of its order or nil, and whether there has to be a Work.
-func (c *Courier) pending(key applier.Key) (work *filed, o *order, needed bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if work, o = c.works[key], c.orders[key]; o == nil {
+func (r *Remote) pending(key applier.Key) (work *cachedWork, o *order, needed bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if work, o = r.works[key], r.orders[key]; o == nil {
 		return work, nil, false
 	}
 	// Only a Work can make the agent say more of a copy that it may have.
-	needed = o.Action != applier.Leave || o.lost || c.strays.Has(key)
+	needed = o.Action != applier.Leave || o.lost || r.strays.Has(key)
 	if work == nil && !needed && o.forgotten {
-		delete(c.orders, key)
+		delete(r.orders, key)
 	}
 	return work, new(*o), needed
 }
 
 // write is the only way by which an order, or a Secret's data, reaches a member's namespace.
-func (c *Courier) write(ctx context.Context, key applier.Key, desired applier.Desired, stored *filed) error {
-	x := c.exchange
+func (r *Remote) write(ctx context.Context, key applier.Key, desired applier.Desired, stored *cachedWork) error {
+	d := r.dispatcher
 	spec, holder, err := encodeOrder(key, desired)
 	if err != nil {
 		return err
 	}
-	work := &v1alpha1.Work{ObjectMeta: c.metadata(workName(key)), Spec: spec}
+	work := &v1alpha1.Work{ObjectMeta: r.metadata(workName(key)), Spec: spec}
 	current := stored != nil && stored.orders(spec) && !stored.isOutrun()
-	writeHolder, err := c.holderWrite(ctx, holder)
+	writeHolder, err := r.holderWrite(ctx, holder)
 	switch {
 	case err != nil:
 		return err
 	case current && writeHolder == nil:
 		return nil
-	case desired.Action != applier.Leave && !x.opts.Permit(ctx, c.member.Name, key, desired):
+	case desired.Action != applier.Leave && !d.opts.Permit(ctx, r.member.Name, key, desired):
 		return worker.ErrNotYet
 	case writeHolder != nil && stored == nil:
 		// An empty Work goes first: without one, nothing would lead to the Secret's data after a crash.
-		stored = &filed{Work: &v1alpha1.Work{ObjectMeta: c.metadata(work.Name), Spec: terms(key, applier.Desired{})}}
-		if err = x.store(ctx, stored.Work, nil, applier.Leave); err == nil {
+		stored = &cachedWork{Work: &v1alpha1.Work{ObjectMeta: r.metadata(work.Name), Spec: terms(key, applier.Desired{})}}
+		if err = d.store(ctx, stored.Work, nil, applier.Leave); err == nil {
 			err = writeHolder()
 		}
 	case writeHolder != nil:
 		err = writeHolder()
 	case holder == nil && stored != nil:
-		err = x.deleteHolder(ctx, work)
+		err = d.deleteHolder(ctx, work)
 	}
 	if err != nil || current {
 		return err
 	}
-	return x.store(ctx, work, stored, desired.Action)
+	return d.store(ctx, work, stored, desired.Action)
 }
 
-func (x *Exchange) store(ctx context.Context, work *v1alpha1.Work, stored *filed, action applier.Action) (err error) {
+func (d *Dispatcher) store(ctx context.Context, work *v1alpha1.Work, stored *cachedWork, action applier.Action) (err error) {
 	if action != applier.Leave {
-		if work.Spec.Record.Tick, err = x.opts.Tick(ctx); err != nil {
+		if work.Spec.Record.Tick, err = d.opts.Tick(ctx); err != nil {
 			return worker.ErrNotYet // the brake has said why
 		}
 		work.Spec.Follows = stored.ticks()
 	}
 	if stored == nil {
-		err = x.opts.Hub.Create(ctx, work)
+		err = d.opts.Hub.Create(ctx, work)
 	} else {
-		err = x.opts.Hub.Patch(ctx, work, replacing("spec", work.Spec))
+		err = d.opts.Hub.Patch(ctx, work, replacing("spec", work.Spec))
 	}
 	if err == nil {
 		work.ManagedFields = nil
 		Slim(work)
-		x.FileWork(work, false)
+		d.WorkChanged(work, false)
 	} else if stored != nil && apierrors.IsNotFound(err) {
-		x.FileWork(stored.Work, true)
+		d.WorkChanged(stored.Work, true)
 	}
 	return err
 }
 
-func (c *Courier) metadata(name string) metav1.ObjectMeta {
+func (r *Remote) metadata(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{
-		Namespace: fleet.Namespace(c.member.Name), Name: name,
-		Labels: map[string]string{v1alpha1.ManagedByLabel: c.exchange.opts.HubID},
+		Namespace: fleet.Namespace(r.member.Name), Name: name,
+		Labels: map[string]string{v1alpha1.ManagedByLabel: r.dispatcher.opts.HubID},
 	}
 }
 
 // holderWrite returns the write that would store a Secret's data, or nil if none is needed.
-func (c *Courier) holderWrite(ctx context.Context, holder *unstructured.Unstructured) (func() error, error) {
+func (r *Remote) holderWrite(ctx context.Context, holder *unstructured.Unstructured) (func() error, error) {
 	if holder == nil {
 		return nil, nil
 	}
-	opts, place := c.exchange.opts, c.metadata(holder.GetName())
+	opts, place := r.dispatcher.opts, r.metadata(holder.GetName())
 	holder.SetNamespace(place.Namespace)
 	holder.SetLabels(place.Labels)
 	stored := newSecret()
@@ -132,28 +132,28 @@ func (c *Courier) holderWrite(ctx context.Context, holder *unstructured.Unstruct
 }
 
 // noteRefusal has a Work that the hub will not store, such as one too large, show in its Placement.
-func (c *Courier) noteRefusal(key applier.Key, tried order, err error) {
+func (r *Remote) noteRefusal(key applier.Key, tried order, err error) {
 	var refusal string
 	var status apierrors.APIStatus
 	if errors.As(err, &status) && !isRace(err) {
 		refusal = "the hub cannot store the Work: " + applier.Describe(key, err)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if o := c.orders[key]; o != nil && o.id == tried.id && o.refusal != refusal {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if o := r.orders[key]; o != nil && o.id == tried.id && o.refusal != refusal {
 		o.refusal = refusal
-		c.exchange.opts.Changed(c.member.Name, key)
+		r.dispatcher.opts.Changed(r.member.Name, key)
 	}
 }
 
-// brief tells the agent what it needs to know of the hub and of its MemberCluster.
-func (c *Courier) brief(ctx context.Context) error {
-	opts := c.exchange.opts
-	c.mu.Lock()
-	stored := c.agent
-	spec := v1alpha1.AgentSpec{HubID: opts.HubID, ClusterID: c.member.Spec.ClusterID, Limits: c.member.Spec.Limits, Types: c.types}
-	c.mu.Unlock()
-	if stored == nil || !opts.Owns(briefing) || spec.Types == nil || equality.Semantic.DeepEqual(stored.Spec, spec) {
+// writeAgent tells the agent what it needs to know of the hub and of its MemberCluster.
+func (r *Remote) writeAgent(ctx context.Context) error {
+	opts := r.dispatcher.opts
+	r.mu.Lock()
+	stored := r.agent
+	spec := v1alpha1.AgentSpec{HubID: opts.HubID, ClusterID: r.member.Spec.ClusterID, Limits: r.member.Spec.Limits, Types: r.types}
+	r.mu.Unlock()
+	if stored == nil || !opts.Owns(agentKey) || spec.Types == nil || equality.Semantic.DeepEqual(stored.Spec, spec) {
 		return nil
 	}
 	return client.IgnoreNotFound(opts.Hub.Patch(ctx, &v1alpha1.Agent{ObjectMeta: nameOf(stored)}, replacing("spec", spec)))

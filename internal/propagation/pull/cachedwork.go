@@ -15,8 +15,8 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 )
 
-// filed is one version of a Work, which is never modified. It is safe for concurrent use.
-type filed struct {
+// cachedWork is one version of a Work, which is never modified. It is safe for concurrent use.
+type cachedWork struct {
 	*v1alpha1.Work
 
 	mu sync.Mutex
@@ -25,26 +25,26 @@ type filed struct {
 }
 
 // seen returns what the agent says in the Work's status.
-func (f *filed) seen() applier.Observation {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	seen := f.decoded.Value()
+func (w *cachedWork) seen() applier.Observation {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	seen := w.decoded.Value()
 	if seen == nil {
-		seen = new(decodeObservation(applier.Key(f.Spec.Target), f.Status))
-		f.decoded = weak.Make(seen)
+		seen = new(decodeObservation(applier.Key(w.Spec.Target), w.Status))
+		w.decoded = weak.Make(seen)
 	}
 	return *seen
 }
 
-func (f *filed) showsNoCopy() bool {
-	seen := f.seen()
+func (w *cachedWork) showsNoCopy() bool {
+	seen := w.seen()
 	return seen.Copy == nil && seen.Contact != applier.Connecting && seen.Contact != applier.Unreachable
 }
 
 // orders reports whether the Work has this spec, ticks aside.
-func (f *filed) orders(spec v1alpha1.WorkSpec) bool {
-	spec.Record.Tick, spec.Follows = f.Spec.Record.Tick, f.Spec.Follows
-	stored := f.Spec
+func (w *cachedWork) orders(spec v1alpha1.WorkSpec) bool {
+	spec.Record.Tick, spec.Follows = w.Spec.Record.Tick, w.Spec.Follows
+	stored := w.Spec
 	stored.Object, spec.Object = digestOf(stored.Object), digestOf(spec.Object)
 	return equality.Semantic.DeepEqual(stored, spec)
 }
@@ -61,20 +61,20 @@ func digestOf(object *runtime.RawExtension) *runtime.RawExtension {
 }
 
 // isOutrun reports whether the agent leaves the copy alone until the Work follows the copy's tick.
-func (f *filed) isOutrun() bool {
-	order := applier.Desired{Record: decodeRecord(f.Spec.Record), Follows: f.Spec.Follows}
-	return f.seen().Copy != nil && !order.Covers(f.seen().Copy.Tick)
+func (w *cachedWork) isOutrun() bool {
+	order := applier.Desired{Record: decodeRecord(w.Spec.Record), Follows: w.Spec.Follows}
+	return w.seen().Copy != nil && !order.Covers(w.seen().Copy.Tick)
 }
 
 // ticks returns those that the copy may have by now: the reported one, and that of the Work's order.
-func (f *filed) ticks() (ticks []string) {
-	if f == nil {
+func (w *cachedWork) ticks() (ticks []string) {
+	if w == nil {
 		return nil
 	}
-	if has := f.seen().Copy; has != nil && has.Tick != "" {
+	if has := w.seen().Copy; has != nil && has.Tick != "" {
 		ticks = append(ticks, has.Tick)
 	}
-	if ordered := f.Spec.Record.Tick; ordered != "" {
+	if ordered := w.Spec.Record.Tick; ordered != "" {
 		ticks = append(ticks, ordered)
 	}
 	return slices.Compact(ticks)
@@ -82,9 +82,9 @@ func (f *filed) ticks() (ticks []string) {
 
 // inherited is the order that an earlier leader left in a Work, once the agent has answered. A new leader that
 // took it for none would withdraw it while it has yet to look at the copy's Namespace.
-func (f *filed) inherited() *order {
-	if f == nil || f.Status.Contact == "" {
+func (w *cachedWork) inherited() *order {
+	if w == nil || w.Status.Contact == "" {
 		return &order{}
 	}
-	return &order{Desired: applier.Desired{Action: applier.Action(f.Spec.Action), Record: decodeRecord(f.Spec.Record)}, id: OrderID(f.Spec)}
+	return &order{Desired: applier.Desired{Action: applier.Action(w.Spec.Action), Record: decodeRecord(w.Spec.Record)}, id: OrderID(w.Spec)}
 }

@@ -9,12 +9,15 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
@@ -25,21 +28,21 @@ import (
 // beside it.
 const companionGrace = 5 * time.Second
 
-// blocker names the other object that a site waits for, or is empty. Things arrive before what
+// blocker names the other object that a cluster waits for, or is empty. Things arrive before what
 // needs them, and leave after it.
-func (c *controller) blocker(ctx context.Context, r *round, at *site) (string, error) {
+func (c *controller) blocker(ctx context.Context, r *round, at *rollout.Cluster) (string, error) {
 	switch {
-	case at.evicted || at.hold != "":
-	case at.want == nil && at.seen.Copy != nil && c.isBackEarly(r, at):
-		return awaitsScheduler, nil
-	case at.want == nil && at.seen.Copy != nil:
+	case at.Evicted || at.Hold != "":
+	case at.Want == nil && at.Seen.Copy != nil && c.isBackEarly(r, at):
+		at.JustJoined = true
+	case at.Want == nil && at.Seen.Copy != nil:
 		if user, err := c.lastingUser(ctx, r.decision, at); user != "" || err != nil {
 			return user, err
 		}
 		return c.lingeringCompanion(ctx, r, at)
-	case at.want != nil && !at.hasRevision():
+	case at.Want != nil && !at.HasRevision():
 		awaited, err := c.awaitedPrerequisite(ctx, r, at)
-		if r.situation.unsure && at.isAnswered() {
+		if r.plan.Unsure && at.IsAnswered() {
 			return "", err // a new leader does not take back an order just because it has yet to look at the rest
 		}
 		return awaited, err
@@ -47,31 +50,31 @@ func (c *controller) blocker(ctx context.Context, r *round, at *site) (string, e
 	return "", nil
 }
 
-func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *site) (string, error) {
-	for _, need := range c.prerequisites(r.decision, at.name) {
-		if coming, err := c.isOnItsWay(ctx, r, need, at.name); coming || err != nil {
-			at.closed = c.whyClosed(r.key, need, at.name)
+func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *rollout.Cluster) (string, error) {
+	for _, need := range c.prerequisites(r.decision, at.Name) {
+		if coming, err := c.isOnItsWay(ctx, r, need, at.Name); coming || err != nil {
+			at.Closed = c.whyClosed(r.key, need, at.Name)
 			return "waits for " + need.String(), err
 		}
 	}
-	if at.seen.Copy == nil && extension.CallsServices(r.key.GroupKind()) {
-		return c.awaitedBackend(ctx, r, at.name)
+	if at.Seen.Copy == nil && extension.CallsServices(r.key.GroupKind()) {
+		return c.awaitedBackend(ctx, r, at.Name)
 	}
-	return c.awaitedLimit(ctx, r, at.name)
+	return c.awaitedLimit(ctx, r, at.Name)
 }
 
 func byName(a, b applier.Key) int { return strings.Compare(a.String(), b.String()) }
 
-func (c *controller) lastingUser(ctx context.Context, d *decision, at *site) (string, error) {
+func (c *controller) lastingUser(ctx context.Context, d *decision, at *rollout.Cluster) (string, error) {
 	var users []applier.Key
-	for _, user := range at.seen.Users {
-		if user.Key != d.key && !slices.Contains(at.seen.Copy.Needs, user.Key) { // two that need each other must not both wait
+	for _, user := range at.Seen.Users {
+		if user.Key != d.key && !slices.Contains(at.Seen.Copy.Needs, user.Key) { // two that need each other must not both wait
 			users = append(users, user.Key)
 		}
 	}
 	slices.SortFunc(users, byName)
 	for _, user := range users {
-		if needed, err := c.isStillNeeded(ctx, d, user, at.name); needed || err != nil {
+		if needed, err := c.isStillNeeded(ctx, d, user, at.Name); needed || err != nil {
 			return "still used by " + user.String(), err
 		}
 	}
@@ -80,16 +83,16 @@ func (c *controller) lastingUser(ctx context.Context, d *decision, at *site) (st
 
 // lingeringCompanion keeps a Service, a NetworkPolicy or the like for as long as a workload that
 // the same policy moves away is still running. No pod spec names those, yet it needs them.
-func (c *controller) lingeringCompanion(ctx context.Context, r *round, at *site) (string, error) {
-	if r.standing != placed || r.key.Namespace == "" || r.typ.IsWorkload() || len(r.placement.Spec.Policies) == 0 {
+func (c *controller) lingeringCompanion(ctx context.Context, r *round, at *rollout.Cluster) (string, error) {
+	if r.phase != placed || r.key.Namespace == "" || r.typ.IsWorkload() || len(r.placement.Spec.Policies) == 0 {
 		return "", nil
 	}
-	since := r.situation.stamp()
-	if at.before.State == v1alpha1.CopyWithdrawing && at.before.Since != nil {
-		since = at.before.Since
+	since := r.plan.Stamp()
+	if at.Before.State == v1alpha1.CopyWithdrawing && at.Before.Since != nil {
+		since = at.Before.Since
 	}
-	grace := since.Add(min(companionGrace, r.situation.handoverTimeout)).Sub(r.now)
-	for _, key := range slices.SortedFunc(slices.Values(r.stops[at.name].Workloads(r.key.Namespace)), byName) {
+	grace := since.Add(min(companionGrace, r.plan.HandoverTimeout)).Sub(r.now)
+	for _, key := range slices.SortedFunc(slices.Values(r.destinations[at.Name].Workloads(r.key.Namespace)), byName) {
 		n, err := c.neighbour(ctx, r.key, key)
 		if err != nil {
 			return "", err
@@ -97,7 +100,7 @@ func (c *controller) lingeringCompanion(ctx context.Context, r *round, at *site)
 		if n.placement == nil || !slices.Contains(n.placement.Spec.Policies, r.placement.Spec.Policies[0]) {
 			continue
 		}
-		if _, listed := shareOf(n.placement, at.name); !listed && (!n.caughtUp || n.progress.leaving.Has(at.name)) {
+		if _, listed := shareOf(n.placement, at.Name); !listed && (!n.caughtUp || n.progress.leaving.Has(at.Name)) {
 			return "stays until " + key.String() + " has gone", nil
 		} else if listed && grace > 0 {
 			c.plans.AddAfter(r.key, grace)
@@ -150,7 +153,7 @@ func (c *controller) isLimitOnItsWay(ctx context.Context, r *round, limit applie
 		return c.isOnItsWay(ctx, r, limit, member)
 	}
 	source, err := r.set.Source(ctx, n.object, r.namespace, r.now)
-	cluster := r.stops[member].cluster
+	cluster := r.destinations[member].cluster
 	if err != nil || cluster == nil {
 		return false, nil //nolint:nilerr // its Placement has the error
 	}
@@ -187,7 +190,7 @@ type neighbour struct {
 }
 
 func (c *controller) neighbour(ctx context.Context, waiter, key applier.Key) (n neighbour, err error) {
-	n.progress = c.board.await(waiter, key)
+	n.progress = c.tracker.await(waiter, key)
 	n.placement, err = c.placementOf(ctx, key)
 	n.object, _ = c.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	n.caughtUp = n.progress != nil && n.progress.inputs == inputsOf(n.placement, n.object)
@@ -207,7 +210,7 @@ func (c *controller) isOnItsWay(ctx context.Context, r *round, need applier.Key,
 	}
 	_, listed := shareOf(n.placement, member)
 	if listed && (!n.caughtUp || n.progress.unsure) {
-		r.situation.unsure = true
+		r.plan.Unsure = true
 	}
 	switch {
 	case n.object == nil:
@@ -221,7 +224,7 @@ func (c *controller) isOnItsWay(ctx context.Context, r *round, need applier.Key,
 		return false, nil // they need each other
 	case !n.caughtUp:
 		return true, nil
-	case n.progress.undecided && !isUnscheduled(n.placement) && !isHandWritten(n.placement):
+	case n.progress.undecided && !status.IsUnscheduled(n.placement) && !isHandWritten(n.placement):
 		return true, nil // an edit that came with this one is still with the scheduler
 	default:
 		return !n.progress.present.Has(member), nil
@@ -272,4 +275,63 @@ func (c *controller) isStillNeeded(ctx context.Context, d *decision, user applie
 	default:
 		return c.followsDependants(ctx, d, neighbour{object: d.object, placement: d.placement}), nil
 	}
+}
+
+// awaitedBackend names the Service, or the workload behind it, that a webhook configuration or an APIService
+// waits for. Were it first, the member would call what is not there, and might refuse those very objects.
+// It does not wait for their health, since some get their certificate only once it exists.
+func (c *controller) awaitedBackend(ctx context.Context, r *round, member string) (string, error) {
+	rendered := r.destinations[member].copy
+	if rendered == nil {
+		return "", nil
+	}
+	for _, service := range extension.CalledServices(rendered) {
+		if coming, err := c.isOnItsWay(ctx, r, applier.Key(service), member); coming || err != nil {
+			return "waits for " + service.String(), err
+		}
+		backends, awaited := c.backendsOf(r.set, service), 0
+		for _, backend := range backends {
+			coming, err := c.isOnItsWay(ctx, r, applier.Key(backend), member)
+			if err != nil {
+				return "", err
+			}
+			if coming {
+				awaited++
+			}
+		}
+		if awaited > 0 && awaited == len(backends) {
+			return "waits for " + backends[0].String(), nil
+		}
+	}
+	return "", nil
+}
+
+// backendsOf returns the hub's lasting workloads whose Pods a Service selects, in a fixed order.
+func (c *controller) backendsOf(set *policies.Set, key policies.Key) (backends []policies.Key) {
+	service, _ := c.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
+	if service == nil {
+		return nil
+	}
+	selector, _, _ := unstructured.NestedStringMap(service.Object, "spec", "selector")
+	for _, t := range set.Types() {
+		if len(selector) == 0 || !t.IsWorkload() || t.IsBatch() || t.Finishes() {
+			continue
+		}
+		for _, workload := range c.Sources.List(t.Kind.GroupKind()) {
+			if workload.GetNamespace() == key.Namespace && len(workload.GetOwnerReferences()) == 0 && labels.SelectorFromValidatedSet(selector).Matches(t.PodLabels(workload)) {
+				backends = append(backends, policies.KeyOf(workload))
+			}
+		}
+	}
+	slices.SortFunc(backends, policies.Key.Compare)
+	return backends
+}
+
+// whyClosed is empty unless need is a Namespace that waits for that permission. Its own Placement says
+// so too, but tenants cannot read that.
+func (c *controller) whyClosed(waiter, need applier.Key, member string) string {
+	if made := c.tracker.await(waiter, need); made != nil {
+		return made.closed[member]
+	}
+	return ""
 }

@@ -1,4 +1,4 @@
-package propagation
+package rollout_test
 
 import (
 	"math/rand/v2"
@@ -10,12 +10,13 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 )
 
 // canaried has a as its first stage, and the others after it.
 func canaried(t *testing.T, soak time.Duration, start shares) *model {
 	m := newModel(t, start)
-	m.rollout = &v1alpha1.Rollout{Stages: []v1alpha1.Stage{
+	m.Rollout = &v1alpha1.Rollout{Stages: []v1alpha1.Stage{
 		{Name: "canary", Clusters: []string{"a"}, Soak: &v1alpha1.Duration{Duration: metav1.Duration{Duration: soak}}},
 	}}
 	return m
@@ -34,7 +35,7 @@ func TestAStageWaitsForHealthAndSoak(t *testing.T) {
 	m.become(healthy, "a")
 	m.pass(59 * time.Minute)
 	m.expect("a=v2×1 b=v1×2")
-	m.pass(m.wake.Sub(m.now))
+	m.pass(m.wake.Sub(m.Now))
 	m.expect("a=v2×1 b=v2×2")
 }
 
@@ -75,16 +76,16 @@ func TestACanaryWithoutReplicasProvesNothing(t *testing.T) {
 
 func TestMaxUnavailableAndPause(t *testing.T) {
 	m := newModel(t, shares{"a": 1, "b": 1, "c": 1, "d": 1})
-	m.rollout = &v1alpha1.Rollout{RolloutPace: v1alpha1.RolloutPace{MaxUnavailable: new(int32(2))}}
+	m.Rollout = &v1alpha1.Rollout{RolloutPace: v1alpha1.RolloutPace{MaxUnavailable: new(int32(2))}}
 	m.decide("v2", m.shares)
 	m.expect("a=v2×1 b=v2×1 c=v1×1 d=v1×1")
 	m.become(healthy, "b")
 	m.expect("a=v2×1 b=v2×1 c=v2×1 d=v1×1")
 
-	m.rollout.Paused = true
+	m.Rollout.Paused = true
 	m.become(healthy, "a", "c")
 	m.expectEntry("d", pending, "paused")
-	m.rollout.Paused = false
+	m.Rollout.Paused = false
 	m.settle()
 	m.expect("a=v2×1 b=v2×1 c=v2×1 d=v2×1")
 }
@@ -123,7 +124,7 @@ func TestABadRevisionNeverLeavesTheCanary(t *testing.T) {
 			case 3:
 				m.down[name] = !m.down[name]
 			case 4:
-				m.now = m.now.Add(10 * time.Minute)
+				m.Now = m.Now.Add(10 * time.Minute)
 			case 5:
 				clear(m.ordered) // a restart
 			case 6:
@@ -151,9 +152,9 @@ func TestARestartDoesNotRewordAWait(t *testing.T) {
 	stored := m.status
 	clear(m.ordered)
 	for _, contact := range []applier.Contact{applier.Connecting, applier.Watching} {
-		m.adjust = func(at *site) {
-			if at.name == "a" && contact == applier.Connecting {
-				at.seen = applier.Observation{}
+		m.adjust = func(at *rollout.Cluster) {
+			if at.Name == "a" && contact == applier.Connecting {
+				at.Seen = applier.Observation{}
 			}
 		}
 		m.round()

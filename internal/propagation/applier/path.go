@@ -9,22 +9,24 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// place is where a value is in an object. It names list elements by their keys, so it holds for
+// fieldPath is where a value is in an object. It names list elements by their keys, so it holds for
 // every version of the object.
-type place []step
+type fieldPath []pathStep
 
-// step is a field of a map, or else the element of a list that has a key.
-type step struct {
+// pathStep is a field of a map, or else the element of a list that has a key.
+type pathStep struct {
 	field string
 	key   map[string]any
 }
 
-func (p place) field(name string) place { return append(slices.Clip(p), step{field: name}) }
+func (p fieldPath) field(name string) fieldPath { return append(slices.Clip(p), pathStep{field: name}) }
 
-func (p place) element(key map[string]any) place { return append(slices.Clip(p), step{key: key}) }
+func (p fieldPath) element(key map[string]any) fieldPath {
+	return append(slices.Clip(p), pathStep{key: key})
+}
 
 // String gives, for example, spec.containers[name=web].image.
-func (p place) String() string {
+func (p fieldPath) String() string {
 	var text strings.Builder
 	for _, s := range p {
 		if s.key == nil {
@@ -41,7 +43,7 @@ func (p place) String() string {
 }
 
 // get returns nil if there is no value.
-func (p place) get(value any) any {
+func (p fieldPath) get(value any) any {
 	for _, s := range p {
 		fields, _ := value.(map[string]any)
 		items, _ := value.([]any)
@@ -57,13 +59,13 @@ func (p place) get(value any) any {
 }
 
 // set writes a copy of the value, with the parents that are missing. A nil value removes what is there.
-func (p place) set(object map[string]any, value any) {
+func (p fieldPath) set(object map[string]any, value any) {
 	if value != nil || p.get(object) != nil {
 		p.with(object, runtime.DeepCopyJSONValue(value))
 	}
 }
 
-func (p place) with(parent, value any) any {
+func (p fieldPath) with(parent, value any) any {
 	if len(p) == 0 {
 		return value
 	}

@@ -1,4 +1,4 @@
-package propagation
+package rollout_test
 
 import (
 	"fmt"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -20,10 +22,10 @@ type shares map[string]int32
 // written is Progressing until the test says otherwise.
 type model struct {
 	t *testing.T
-	situation
+	rollout.Plan
 	revision string
 	shares   shares
-	adjust   func(*site) // changes a site before it is planned
+	adjust   func(*rollout.Cluster) // changes a cluster before it is planned
 
 	copies  map[string]*applier.Copy
 	ordered map[string]string
@@ -39,9 +41,9 @@ var modelled = []string{"a", "b", "c", "d"}
 func newModel(t *testing.T, start shares) *model {
 	m := &model{
 		t: t, revision: "v1", shares: start,
-		situation: situation{
-			key: applier.Key{Group: "apps", Kind: "Deployment", Name: "web"},
-			now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), handoverTimeout: 5 * time.Minute, divided: true,
+		Plan: rollout.Plan{
+			Key: applier.Key{Group: "apps", Kind: "Deployment", Name: "web"},
+			Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), HandoverTimeout: 5 * time.Minute, Divided: true,
 		},
 		copies: map[string]*applier.Copy{}, ordered: map[string]string{}, down: map[string]bool{}, refuses: map[string]bool{},
 	}
@@ -68,51 +70,51 @@ func (m *model) observe(name string) applier.Observation {
 }
 
 func (m *model) round() {
-	m.sites, m.unsure = nil, false
+	m.Clusters, m.Unsure = nil, false
 	for _, name := range modelled {
-		at := &site{name: name, seen: m.observe(name)}
+		at := &rollout.Cluster{Name: name, Seen: m.observe(name)}
 		if i := slices.IndexFunc(m.status, func(e v1alpha1.CopyStatus) bool { return e.Name == name }); i >= 0 {
-			at.before = m.status[i]
+			at.Before = m.status[i]
 		}
 		if count, listed := m.shares[name]; listed {
-			at.want = &applier.Record{Revision: m.revision, Replicas: &count}
+			at.Want = &applier.Record{Revision: m.revision, Replicas: &count}
 		}
 		if m.adjust != nil {
 			m.adjust(at)
 		}
-		m.sites = append(m.sites, at)
+		m.Clusters = append(m.Clusters, at)
 	}
-	m.wake = m.plan()
-	for _, at := range m.sites {
-		retried := m.ordered[at.name] != "" && at.before.State == v1alpha1.CopyRefused
+	m.wake = m.Compute()
+	for _, at := range m.Clusters {
+		retried := m.ordered[at.Name] != "" && at.Before.State == v1alpha1.CopyRefused
 		m.carryOut(at)
 		if !retried { // a retry succeeds between two rounds
-			at.seen = m.observe(at.name)
+			at.Seen = m.observe(at.Name)
 		}
 	}
-	m.status = m.entries()
+	m.status = status.Entries(&m.Plan)
 }
 
-func (m *model) carryOut(at *site) {
-	delete(m.ordered, at.name)
+func (m *model) carryOut(at *rollout.Cluster) {
+	delete(m.ordered, at.Name)
 	var record applier.Record
-	switch at.step.action {
+	switch at.Step.Action {
 	case applier.Leave:
 		return
 	case applier.Delete, applier.Release:
-		delete(m.copies, at.name)
+		delete(m.copies, at.Name)
 		return
 	case applier.Apply:
-		record, m.ordered[at.name] = *at.want, at.want.Revision
+		record, m.ordered[at.Name] = *at.Want, at.Want.Revision
 	case applier.Amend:
-		record = m.copies[at.name].Record
+		record = m.copies[at.Name].Record
 	}
-	if m.refuses[at.name] {
+	if m.refuses[at.Name] {
 		return
 	}
-	record.Replicas = at.step.replicas
-	if has := m.copies[at.name]; has == nil || !reflect.DeepEqual(has.Record, record) {
-		m.copies[at.name] = &applier.Copy{Record: record, Health: federated.Health{State: v1alpha1.CopyProgressing}}
+	record.Replicas = at.Step.Replicas
+	if has := m.copies[at.Name]; has == nil || !reflect.DeepEqual(has.Record, record) {
+		m.copies[at.Name] = &applier.Copy{Record: record, Health: federated.Health{State: v1alpha1.CopyProgressing}}
 	}
 }
 
@@ -145,7 +147,7 @@ func (m *model) become(state v1alpha1.CopyState, names ...string) {
 
 func (m *model) pass(d time.Duration) {
 	m.t.Helper()
-	m.now = m.now.Add(d)
+	m.Now = m.Now.Add(d)
 	m.settle()
 }
 

@@ -17,11 +17,11 @@ func TestANewLeaderSeesTheAnswerToAnEarlierOrder(t *testing.T) {
 		Spec:       terms(key, applier.Desired{Action: applier.Apply, Record: applier.Record{Revision: "v1"}}),
 	}
 	work.Status = encodeObservation(applier.Observation{Contact: applier.Watching, Outcome: applier.Conflict}, OrderID(work.Spec))
-	exchange := NewExchange(ExchangeOptions{HubID: "hub", Changed: func(string, applier.Key) {}, Unattended: func(string) {}})
-	exchange.FileWork(work, false)
+	dispatcher := NewDispatcher(DispatcherOptions{HubID: "hub", Changed: func(string, applier.Key) {}, Unattended: func(string) {}})
+	dispatcher.WorkChanged(work, false)
 
-	courier := exchange.Open(t.Context(), &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "a"}})
-	if seen := courier.Observe(t.Context(), key); seen.Ordered != "v1" || seen.Outcome != applier.Conflict {
+	remote := dispatcher.Open(t.Context(), &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "a"}})
+	if seen := remote.Observe(t.Context(), key); seen.Ordered != "v1" || seen.Outcome != applier.Conflict {
 		t.Errorf("it sees the outcome %q of the revision %q, want the Conflict of v1", seen.Outcome, seen.Ordered)
 	}
 }

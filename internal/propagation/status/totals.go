@@ -1,15 +1,15 @@
-package propagation
+package status
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 )
 
 // totals are a workload's replicas across the fleet. Both counts are nil for a kind without replicas.
@@ -19,29 +19,29 @@ type totals struct {
 }
 
 // totals reads the entries and not the observations, so that a restart changes nothing.
-func (r *round) totals(entries []v1alpha1.CopyStatus) *totals {
+func (r Round) totals(entries []v1alpha1.CopyStatus) *totals {
 	switch {
-	case r.typ.Finishes():
+	case r.Type.Finishes():
 		return &totals{} // a Job runs fewer Pods as it nears its end
-	case r.typ.ReplicasPath() == nil:
+	case r.Type.ReplicasPath() == nil:
 		// A DaemonSet states no count, and is Progressing while a Node lacks its Pod.
 		progressing := func(entry v1alpha1.CopyStatus) bool { return entry.State == v1alpha1.CopyProgressing }
-		return &totals{short: r.typ.IsWorkload() && slices.ContainsFunc(entries, progressing)}
+		return &totals{short: r.Type.IsWorkload() && slices.ContainsFunc(entries, progressing)}
 	}
-	sites := map[string]*site{}
-	for _, at := range r.situation.sites {
-		sites[at.name] = at
+	clusters := map[string]*rollout.Cluster{}
+	for _, at := range r.Plan.Clusters {
+		clusters[at.Name] = at
 	}
-	wanted, ready := int64(unplaced(r.placement)), int64(0)
+	wanted, ready := int64(unplaced(r.Placement)), int64(0)
 	for _, entry := range entries {
 		var count *int32
-		if want := sites[entry.Name].want; want != nil && want.Autoscaled {
+		if want := clusters[entry.Name].Want; want != nil && want.Autoscaled {
 			count = cmp.Or(entry.Replicas, want.Replicas)
 		} else if want != nil {
 			count = cmp.Or(want.Replicas, entry.Replicas)
 		}
 		running := ptr.Deref(entry.ReadyReplicas, 0)
-		if isWell(entry.State) {
+		if rollout.IsWell(entry.State) {
 			running = max(running, ptr.Deref(count, 0)) // not every kind counts its ready replicas
 		}
 		wanted, ready = wanted+int64(ptr.Deref(count, 0)), ready+int64(running)
@@ -55,15 +55,6 @@ func unplaced(placement *v1alpha1.Placement) int32 {
 		return max(0, placement.Status.Unplaced-(scaler.MaxReplicas-scaler.MinReplicas))
 	}
 	return placement.Status.Unplaced
-}
-
-// scheduledOf returns the Scheduled condition, or nil until the scheduler has written its part of the
-// status for this generation.
-func scheduledOf(placement *v1alpha1.Placement) *metav1.Condition {
-	if c := meta.FindStatusCondition(placement.Status.Conditions, v1alpha1.ConditionScheduled); c != nil && c.ObservedGeneration == placement.Generation {
-		return c
-	}
-	return nil
 }
 
 // after returns the totals to store in place of earlier ones. Those stay if the round made none.

@@ -28,62 +28,62 @@ import (
 // mostStrays is the limit of Agent.status.strays. The rest are listed as these get their Works.
 const mostStrays = 500
 
-// ledger keeps the agent's applier and the member's Works in step. It is safe for concurrent use.
-type ledger struct {
+// syncer keeps the agent's applier and the member's Works in step. It is safe for concurrent use.
+type syncer struct {
 	hub              client.Client
 	namespace, hubID string
 	applier          applier.Keeper
 	queue            *fairqueue.Queue[applier.Key]
 
-	mu      sync.Mutex
-	works   map[applier.Key]*v1alpha1.Work
-	orders  map[applier.Key]applier.Desired // decoded from them
-	strays  sets.Set[applier.Key]
-	briefed int64 // the generation of the Agent whose types are followed
+	mu       sync.Mutex
+	works    map[applier.Key]*v1alpha1.Work
+	orders   map[applier.Key]applier.Desired // decoded from them
+	strays   sets.Set[applier.Key]
+	followed int64 // the generation of the Agent whose types are followed
 }
 
-func newLedger(hub client.Client, namespace, hubID string) *ledger {
-	return &ledger{
+func newSyncer(hub client.Client, namespace, hubID string) *syncer {
+	return &syncer{
 		hub: hub, namespace: namespace, hubID: hubID, queue: newQueue(),
 		works: map[applier.Key]*v1alpha1.Work{}, orders: map[applier.Key]applier.Desired{}, strays: sets.New[applier.Key](),
 	}
 }
 
-func (l *ledger) file(obj client.Object, deleted bool) {
+func (s *syncer) workChanged(obj client.Object, deleted bool) {
 	work, isWork := obj.(*v1alpha1.Work)
 	if !isWork {
 		return
 	}
-	key, ours := targetOf(work, l.hubID)
+	key, ours := targetOf(work, s.hubID)
 	if !ours {
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if before := l.works[key]; deleted || before == nil || before.UID != work.UID || before.Generation != work.Generation {
-		delete(l.orders, key)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if before := s.works[key]; deleted || before == nil || before.UID != work.UID || before.Generation != work.Generation {
+		delete(s.orders, key)
 	}
-	if l.works[key] = work; deleted {
-		delete(l.works, key)
+	if s.works[key] = work; deleted {
+		delete(s.works, key)
 	}
-	l.queue.Add(key)
+	s.queue.Add(key)
 }
 
 // follow is called by one goroutine only.
-func (l *ledger) follow(ctx context.Context, agent *v1alpha1.Agent) {
-	if l.briefed == agent.Generation {
+func (s *syncer) follow(ctx context.Context, agent *v1alpha1.Agent) {
+	if s.followed == agent.Generation {
 		return
 	}
-	l.briefed = agent.Generation
+	s.followed = agent.Generation
 	types, err := compileTypes(agent.Spec.Types)
 	if err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "The health of some copies cannot be judged")
 	}
-	l.applier.Follow(ctx, types)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for key := range l.works {
-		l.queue.Add(key) // the applier drops orders for types that it does not follow
+	s.applier.Follow(ctx, types)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key := range s.works {
+		s.queue.Add(key) // the applier drops orders for types that it does not follow
 	}
 }
 
@@ -113,28 +113,28 @@ func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*federated.Type, err
 }
 
 // permit asks the hub itself whether an order still stands, since a watch can hang unnoticed.
-func (l *ledger) permit(ctx context.Context, key applier.Key, order applier.Desired) bool {
+func (s *syncer) permit(ctx context.Context, key applier.Key, order applier.Desired) bool {
 	var work v1alpha1.Work
-	return l.hub.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: workName(key)}, &work) == nil &&
+	return s.hub.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: workName(key)}, &work) == nil &&
 		OrderID(work.Spec) == order.Basis && work.Spec.TakeOver == order.TakeOver
 }
 
 // settle gives the applier one Work's order, and the Work what the applier sees.
-func (l *ledger) settle(ctx context.Context, key applier.Key) error {
-	l.mu.Lock()
-	work := l.works[key]
-	l.mu.Unlock()
+func (s *syncer) settle(ctx context.Context, key applier.Key) error {
+	s.mu.Lock()
+	work := s.works[key]
+	s.mu.Unlock()
 	if work == nil {
-		l.noteStray(key, l.applier.Observe(ctx, key).Copy != nil)
-		l.applier.Forget(key)
+		s.noteStray(key, s.applier.Observe(ctx, key).Copy != nil)
+		s.applier.Forget(key)
 		return nil
 	}
-	order, err := l.orderOf(ctx, key, work)
+	order, err := s.orderOf(ctx, key, work)
 	if err != nil {
 		return err
 	}
-	l.applier.Set(key, order)
-	seen := l.applier.Observe(ctx, key)
+	s.applier.Set(key, order)
+	seen := s.applier.Observe(ctx, key)
 	if seen.Contact == applier.Connecting || seen.Contact == applier.Watching && order.Action != applier.Leave && seen.Outcome == applier.Untried {
 		return nil // the applier tells when it knows more
 	}
@@ -142,58 +142,58 @@ func (l *ledger) settle(ctx context.Context, key applier.Key) error {
 		return nil // likewise
 	}
 	if status := encodeObservation(seen, order.Basis); !equality.Semantic.DeepEqual(status, work.Status) {
-		if err := l.hub.Status().Patch(ctx, &v1alpha1.Work{ObjectMeta: nameOf(work)}, replacing("status", status)); err != nil {
+		if err := s.hub.Status().Patch(ctx, &v1alpha1.Work{ObjectMeta: nameOf(work)}, replacing("status", status)); err != nil {
 			return client.IgnoreNotFound(err)
 		}
 	}
-	l.noteStray(key, false)
+	s.noteStray(key, false)
 	return nil
 }
 
-func (l *ledger) orderOf(ctx context.Context, key applier.Key, work *v1alpha1.Work) (applier.Desired, error) {
-	l.mu.Lock()
-	order, decoded := l.orders[key]
-	l.mu.Unlock()
+func (s *syncer) orderOf(ctx context.Context, key applier.Key, work *v1alpha1.Work) (applier.Desired, error) {
+	s.mu.Lock()
+	order, decoded := s.orders[key]
+	s.mu.Unlock()
 	if decoded {
 		return order, nil
 	}
 	var holder *unstructured.Unstructured
 	if ref := work.Spec.SecretRef; ref != nil {
 		holder = newSecret()
-		if err := l.hub.Get(ctx, client.ObjectKey{Namespace: l.namespace, Name: ref.Name}, holder); err != nil {
+		if err := s.hub.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: ref.Name}, holder); err != nil {
 			return order, err
 		}
 	}
 	order, err := decodeOrder(work.Spec, holder)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err == nil && l.works[key] == work {
-		l.orders[key] = order
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err == nil && s.works[key] == work {
+		s.orders[key] = order
 	}
 	return order, err
 }
 
-func (l *ledger) noteStray(key applier.Key, stray bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+func (s *syncer) noteStray(key applier.Key, stray bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if stray {
-		l.strays.Insert(key)
+		s.strays.Insert(key)
 	} else {
-		l.strays.Delete(key)
+		s.strays.Delete(key)
 	}
 }
 
-func (l *ledger) listStrays() (strays []v1alpha1.CopyReference) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, key := range slices.SortedFunc(maps.Keys(l.strays), compareKeys)[:min(len(l.strays), mostStrays)] {
+func (s *syncer) listStrays() (strays []v1alpha1.CopyReference) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, key := range slices.SortedFunc(maps.Keys(s.strays), compareKeys)[:min(len(s.strays), mostStrays)] {
 		strays = append(strays, v1alpha1.CopyReference(key))
 	}
 	return strays
 }
 
 // isCaughtUp reports whether the applier has seen the member, and the Works say what it saw.
-func (l *ledger) isCaughtUp(ctx context.Context, agent v1alpha1.AgentSpec) bool {
+func (s *syncer) isCaughtUp(ctx context.Context, agent v1alpha1.AgentSpec) bool {
 	if len(agent.Types) == 0 {
 		return true
 	}
@@ -205,9 +205,9 @@ func (l *ledger) isCaughtUp(ctx context.Context, agent v1alpha1.AgentSpec) bool 
 	}
 	for _, namespace := range namespaces {
 		sample := applier.Key{Group: target.Group, Kind: target.Kind, Namespace: namespace}
-		if l.applier.Observe(ctx, sample).Contact == applier.Connecting {
+		if s.applier.Observe(ctx, sample).Contact == applier.Connecting {
 			return false
 		}
 	}
-	return l.applier.Backlog() == 0 && l.queue.Len() == 0
+	return s.applier.Backlog() == 0 && s.queue.Len() == 0
 }

@@ -1,4 +1,4 @@
-package propagation
+package rollout_test
 
 import (
 	"testing"
@@ -6,6 +6,8 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/internal/propagation/status"
 )
 
 const (
@@ -31,7 +33,7 @@ func TestShiftedReplicasGrowFirst(t *testing.T) {
 	m := newModel(t, shares{"a": 6, "b": 2})
 	m.decide("v2", shares{"a": 2, "b": 6})
 	m.expect("a=v2×6 b=v2×6")
-	if delivered, _ := m.verdicts(m.status); delivered.holds {
+	if delivered, _ := status.Conditions(&m.Plan, m.status); delivered.Holds {
 		t.Error("Delivered holds while a has its old count")
 	}
 	m.become(healthy, "b")
@@ -42,15 +44,15 @@ func TestAHandoverTimesOut(t *testing.T) {
 	m := newModel(t, shares{"a": 4})
 	m.decide("v1", shares{"b": 4})
 	wake := m.wake
-	m.pass(m.handoverTimeout - time.Second)
+	m.pass(m.HandoverTimeout - time.Second)
 	m.expect("a=v1×4 b=v1×4")
-	m.pass(wake.Sub(m.now))
+	m.pass(wake.Sub(m.Now))
 	m.expect("b=v1×4")
 }
 
 func TestWithoutATimeoutTheOldCopyStaysUntilTheNewIsHealthy(t *testing.T) {
 	m := newModel(t, shares{"a": 4})
-	m.handoverTimeout = noTimeout
+	m.HandoverTimeout = rollout.NoTimeout
 	m.decide("v1", shares{"b": 4})
 	m.pass(1000 * time.Hour)
 	m.expect("a=v1×4 b=v1×4")
@@ -65,11 +67,11 @@ func TestATimeoutNeverGivesUpWhatHasNowhereToGo(t *testing.T) {
 	obstacles := map[string]func(*model){
 		"refuses":   func(m *model) { m.refuses["d"] = true },
 		"is down":   func(m *model) { m.down["d"] = true },
-		"is paused": func(m *model) { m.adjust = func(at *site) { at.paused = at.name == "d" } },
+		"is paused": func(m *model) { m.adjust = func(at *rollout.Cluster) { at.Paused = at.Name == "d" } },
 		"fails the gate": func(m *model) {
-			m.adjust = func(at *site) {
-				if at.name == "d" {
-					at.hold = "Guardrail g: no"
+			m.adjust = func(at *rollout.Cluster) {
+				if at.Name == "d" {
+					at.Hold = "Guardrail g: no"
 				}
 			}
 		},
@@ -89,7 +91,7 @@ func TestATimeoutNeverGivesUpWhatHasNowhereToGo(t *testing.T) {
 		for obstacle, arise := range obstacles {
 			t.Run(name+" to a member that "+obstacle, func(t *testing.T) {
 				m := newModel(t, test.start)
-				m.divided = !test.full
+				m.Divided = !test.full
 				arise(m)
 				m.decide("v1", test.next)
 				m.pass(time.Hour)
@@ -108,7 +110,7 @@ func TestALateReplacementGetsTheWholeTimeout(t *testing.T) {
 
 	m.refuses["b"] = false
 	m.settle()
-	m.pass(m.handoverTimeout - time.Second)
+	m.pass(m.HandoverTimeout - time.Second)
 	m.expect("a=v1×4 b=v1×4")
 	m.pass(time.Minute)
 	m.expect("b=v1×4")
@@ -116,7 +118,7 @@ func TestALateReplacementGetsTheWholeTimeout(t *testing.T) {
 
 func TestARefusalDoesNotDelayScalingFullCopiesDown(t *testing.T) {
 	m := newModel(t, shares{"a": 4})
-	m.divided, m.refuses["b"] = false, true
+	m.Divided, m.refuses["b"] = false, true
 	m.decide("v1", shares{"a": 2, "b": 2})
 	m.expect("a=v1×2")
 }
@@ -142,9 +144,9 @@ func TestWhatDoesNotWaitForAHandover(t *testing.T) {
 		"a plain scale-down": {func(m *model) { m.become(progressing, "b") }, shares{"a": 1, "b": 2}, "a=v1×1 b=v1×2"},
 		"a share of none":    {func(m *model) { m.become(progressing, "b") }, shares{"b": 1}, "b=v1×1"},
 		"no replacement":     {func(*model) {}, shares{}, ""},
-		"a Job":              {func(m *model) { m.runsToEnd = true }, shares{"b": 2, "c": 4}, "b=v1×2 c=v1×4"},
+		"a Job":              {func(m *model) { m.RunsToEnd = true }, shares{"b": 2, "c": 4}, "b=v1×2 c=v1×4"},
 		"an eviction": {
-			func(m *model) { m.adjust = func(at *site) { at.evicted = at.name == "a" } }, shares{"b": 6}, "b=v1×6",
+			func(m *model) { m.adjust = func(at *rollout.Cluster) { at.Evicted = at.Name == "a" } }, shares{"b": 6}, "b=v1×6",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -158,7 +160,7 @@ func TestWhatDoesNotWaitForAHandover(t *testing.T) {
 
 func TestTheOnlyHealthyFullCopyWaitsForAnother(t *testing.T) {
 	m := newModel(t, shares{"a": 2})
-	m.divided = false
+	m.Divided = false
 	m.decide("v1", shares{"a": 2, "b": 2})
 	m.decide("v1", shares{"b": 2})
 	m.expect("a=v1×2 b=v1×2")
@@ -177,12 +179,12 @@ func TestAStaleCopyGoesWhenItsMemberReturns(t *testing.T) {
 	m.expect("b=v1×4")
 }
 
-func TestHeldAndPausedSitesGetNoStep(t *testing.T) {
+func TestHeldAndPausedClustersGetNoStep(t *testing.T) {
 	m := newModel(t, shares{"a": 4, "b": 4, "c": 4})
-	m.adjust = func(at *site) {
-		at.paused = at.name != "a"
-		if at.name == "a" {
-			at.hold = "Guardrail g: no"
+	m.adjust = func(at *rollout.Cluster) {
+		at.Paused = at.Name != "a"
+		if at.Name == "a" {
+			at.Hold = "Guardrail g: no"
 		}
 	}
 	m.decide("v2", shares{"a": 1, "b": 1})
@@ -196,24 +198,24 @@ func TestRemoval(t *testing.T) {
 	const keep, remove = v1alpha1.RemovalKeep, v1alpha1.RemovalDelete
 	adopted := applier.History{Adopted: true}
 	for name, test := range map[string]struct {
-		situation situation
-		record    applier.Record
-		want      applier.Action
+		plan   rollout.Plan
+		record applier.Record
+		want   applier.Action
 	}{
-		"deleted source":               {situation{retired: true}, applier.Record{}, applier.Delete},
-		"deleted source, Keep":         {situation{retired: true}, applier.Record{OnRemoval: keep}, applier.Release},
-		"Keep not yet recorded":        {situation{retired: true, onRemoval: keep}, applier.Record{OnRemoval: remove}, applier.Release},
-		"Delete not yet recorded":      {situation{retired: true, onRemoval: remove}, applier.Record{OnRemoval: keep}, applier.Delete},
-		"deleted source, adopted":      {situation{retired: true}, applier.Record{History: adopted}, applier.Release},
-		"adopted, told to delete":      {situation{retired: true}, applier.Record{History: adopted, OnRemoval: remove}, applier.Delete},
-		"move":                         {situation{}, applier.Record{}, applier.Delete},
-		"move, Keep":                   {situation{onRemoval: keep}, applier.Record{OnRemoval: keep}, applier.Delete},
-		"move, adopted":                {situation{}, applier.Record{History: adopted}, applier.Release},
-		"move of data":                 {situation{holdsData: true, onRemoval: keep}, applier.Record{OnRemoval: keep}, applier.Release},
-		"data, nothing recorded":       {situation{holdsData: true, retired: true}, applier.Record{}, applier.Release},
-		"move of data, told to delete": {situation{holdsData: true, onRemoval: remove}, applier.Record{OnRemoval: remove}, applier.Delete},
+		"deleted source":               {rollout.Plan{Retired: true}, applier.Record{}, applier.Delete},
+		"deleted source, Keep":         {rollout.Plan{Retired: true}, applier.Record{OnRemoval: keep}, applier.Release},
+		"Keep not yet recorded":        {rollout.Plan{Retired: true, OnRemoval: keep}, applier.Record{OnRemoval: remove}, applier.Release},
+		"Delete not yet recorded":      {rollout.Plan{Retired: true, OnRemoval: remove}, applier.Record{OnRemoval: keep}, applier.Delete},
+		"deleted source, adopted":      {rollout.Plan{Retired: true}, applier.Record{History: adopted}, applier.Release},
+		"adopted, told to delete":      {rollout.Plan{Retired: true}, applier.Record{History: adopted, OnRemoval: remove}, applier.Delete},
+		"move":                         {rollout.Plan{}, applier.Record{}, applier.Delete},
+		"move, Keep":                   {rollout.Plan{OnRemoval: keep}, applier.Record{OnRemoval: keep}, applier.Delete},
+		"move, adopted":                {rollout.Plan{}, applier.Record{History: adopted}, applier.Release},
+		"move of data":                 {rollout.Plan{HoldsData: true, OnRemoval: keep}, applier.Record{OnRemoval: keep}, applier.Release},
+		"data, nothing recorded":       {rollout.Plan{HoldsData: true, Retired: true}, applier.Record{}, applier.Release},
+		"move of data, told to delete": {rollout.Plan{HoldsData: true, OnRemoval: remove}, applier.Record{OnRemoval: remove}, applier.Delete},
 	} {
-		if got := test.situation.removal(test.record); got != test.want {
+		if got := test.plan.Removal(test.record); got != test.want {
 			t.Errorf("%s: %s, want %s", name, got, test.want)
 		}
 	}
