@@ -122,24 +122,34 @@ func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[
 			return nil
 		}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, released := c.arrivals.drafts[key]
-	_, waits := c.arrivals.waiting[key]
-	if released || waits && !isDue && !drafted {
+	if !c.joinDraft(key, isDue || drafted) {
 		return nil
 	}
-	if !waits {
-		c.arrivals.waiting[key] = c.Clock.Now() // a dependency, say, which the queue must leave alone meanwhile
-	}
-	in := c.inputFor(key, stored)
-	in.Draft, drafts[key] = true, stored
-	decision, _ := c.tryDecision(ctx, in)
-	if decision.Skip || c.reserve(ctx, &decision) != nil {
+	drafts[key] = stored
+	decision, affected, err := c.record(ctx, key, func() (scheduler.Decision, bool) {
+		in := c.inputFor(key, stored)
+		in.Draft = true
+		decision := c.timedDecision(ctx, in)
+		return decision, !decision.Skip
+	})
+	if decision.Skip || err != nil {
 		return nil
 	}
 	if drafts[key] = nil; decision.Placement != nil {
 		drafts[key] = []scheduler.Stored{{Placement: decision.Placement, Overrides: decision.Overrides}}
 	}
-	return c.ledger.Record(decision)
+	return affected
+}
+
+// joinDraft reports whether a source may be drafted now. The queue then leaves it alone, also one that
+// was not waiting, such as a dependency.
+func (c *controller) joinDraft(key scheduler.Key, waitIsOver bool) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	_, released := c.arrivals.drafts[key]
+	_, waits := c.arrivals.waiting[key]
+	if !released && !waits {
+		c.arrivals.waiting[key] = c.Clock.Now()
+	}
+	return !released && (!waits || waitIsOver)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
-	corev1 "k8s.io/api/core/v1"
+	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
@@ -85,12 +85,14 @@ type controller struct {
 	metrics    *metrics
 
 	// mu makes a decision and its entry in the ledger one step, so that two never count on the same room.
+	// It is never held during a request.
 	mu       sync.Mutex
 	ledger   *scheduler.Ledger
 	fleet    *scheduler.Fleet
 	rests    rests
 	arrivals arrivals
-	room     corev1.ConfigMap // as last read or written; see roomName
+
+	room room
 }
 
 // Setup adds the controller to a manager.
@@ -99,7 +101,7 @@ func Setup(mgr manager.Manager, options Options) error {
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
 		fleet: scheduler.NewFleet(nil), rests: rests{},
-		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(),
+		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(), room: room{turn: semaphore.NewWeighted(1)},
 	})
 }
 

@@ -22,7 +22,7 @@ var errCacheBehind = errors.New("the cache is behind the API server")
 
 // isRace reports an error that the next decision puts right, and that is not worth a log line.
 func isRace(err error) bool {
-	return errors.Is(err, errCacheBehind) || errors.Is(err, errRoomUnknown) ||
+	return errors.Is(err, errCacheBehind) || errors.Is(err, errRoomUnknown) || errors.Is(err, errRoomContested) ||
 		apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 }
 
@@ -46,9 +46,7 @@ func (c *controller) reconcile(ctx context.Context, key scheduler.Key) error {
 	}
 
 	decision, affected, err := c.decide(ctx, key, stored)
-	if apierrors.IsConflict(err) {
-		decision, affected, err = c.decide(ctx, key, stored) // with what another shard has just reserved
-	}
+
 	if err != nil {
 		return err
 	}
@@ -82,27 +80,61 @@ func (c *controller) storedOf(ctx context.Context, placements []*v1alpha1.Placem
 }
 
 func (c *controller) decide(ctx context.Context, key scheduler.Key, stored []scheduler.Stored) (scheduler.Decision, []scheduler.Key, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if _, waits := c.arrivals.waiting[key]; waits && hasNoCopies(stored) {
-		return scheduler.Decision{Skip: true}, nil, nil
+	return c.record(ctx, key, func() (scheduler.Decision, bool) {
+		if _, waits := c.arrivals.waiting[key]; waits && hasNoCopies(stored) {
+			return scheduler.Decision{Skip: true}, false
+		}
+		in := c.inputFor(key, stored)
+		draft, released := c.arrivals.drafts[key]
+		if released && draft != nil && hasNoCopies(stored) {
+			in.Stored, in.Draft = draft, true
+		}
+		decision := c.timedDecision(ctx, in)
+		if !released && c.holdBack(ctx, in, decision) {
+			return scheduler.Decision{Skip: true}, false
+		}
+		return decision, true
+	})
+}
+
+// proposal makes a decision with c.mu held, and says whether it belongs in the ledger. It may be called again.
+type proposal func() (_ scheduler.Decision, counts bool)
+
+// record enters a proposal's decision in the ledger, and returns it with the sources that this affects. It
+// makes no decision while the tenant rests after a costly one, and then says until when.
+func (c *controller) record(ctx context.Context, key scheduler.Key, propose proposal) (scheduler.Decision, []scheduler.Key, error) {
+	var first attempt
+	c.locked(func() {
+		if until, resting := c.rests.end(tenantOf(key), c.Clock.Now()); resting {
+			first.decision = scheduler.Decision{Skip: true, RetryAt: until}
+		} else {
+			first = c.try(propose, nil)
+		}
+	})
+	if first.lacksRoom {
+		return c.recordWithRoom(ctx, propose, first.decision)
 	}
-	in := c.inputFor(key, stored)
-	draft, released := c.arrivals.drafts[key]
-	if released && draft != nil && hasNoCopies(stored) {
-		in.Stored, in.Draft = draft, true
+	return first.decision, first.affected, nil
+}
+
+// attempt is what came of a proposal.
+type attempt struct {
+	decision scheduler.Decision
+	affected []scheduler.Key
+	// lacksRoom says that it is not recorded, because the other shards do not know of the room that it takes.
+	lacksRoom bool
+}
+
+// try needs c.mu. listed, if there is one, is the decision whose room the other shards know of.
+func (c *controller) try(propose proposal, listed *scheduler.Decision) attempt {
+	switch decision, counts := propose(); {
+	case !counts:
+		return attempt{decision: decision}
+	case c.lacksRoom(decision, listed):
+		return attempt{decision: decision, lacksRoom: true}
+	default:
+		return attempt{decision: decision, affected: c.ledger.Record(decision)}
 	}
-	decision, made := c.tryDecision(ctx, in)
-	if !made {
-		return decision, nil, nil
-	}
-	if !released && c.holdBack(ctx, in, decision) {
-		return scheduler.Decision{Skip: true}, nil, nil
-	}
-	if err := c.reserve(ctx, &decision); err != nil {
-		return decision, nil, err
-	}
-	return decision, c.ledger.Record(decision), nil
 }
 
 func (c *controller) inputFor(key scheduler.Key, stored []scheduler.Stored) scheduler.Input {
@@ -113,11 +145,8 @@ func (c *controller) inputFor(key scheduler.Key, stored []scheduler.Stored) sche
 	}
 }
 
-// tryDecision makes no decision while the tenant rests after a costly one, and then says until when.
-func (c *controller) tryDecision(ctx context.Context, in scheduler.Input) (_ scheduler.Decision, made bool) {
-	if until, resting := c.rests.end(tenantOf(in.Key), in.Now); resting {
-		return scheduler.Decision{Skip: true, RetryAt: until}, false
-	}
+// timedDecision has the tenant rest after a costly one.
+func (c *controller) timedDecision(ctx context.Context, in scheduler.Input) scheduler.Decision {
 	decision := scheduler.Decide(ctx, in)
 	if decision.Costly {
 		c.rests.begin(tenantOf(in.Key), in.Now, c.Clock.Now())
@@ -125,7 +154,7 @@ func (c *controller) tryDecision(ctx context.Context, in scheduler.Input) (_ sch
 	if decision.Placement != nil {
 		c.metrics.decisions.Observe(c.Clock.Since(in.Now).Seconds())
 	}
-	return decision, true
+	return decision
 }
 
 func (c *controller) isEnding(namespace string) bool {

@@ -11,7 +11,9 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -26,35 +28,72 @@ import (
 const (
 	// roomInterval bounds how late a shard hears of room that another has freed, or has taken without reading it.
 	roomInterval = time.Second
-	// roomTimeout is short because every decision of the shard waits meanwhile.
+	// roomTimeout is short because the decisions that take room wait meanwhile.
 	roomTimeout = 5 * time.Second
+	// roomAttempts is how many writes one decision gets before it goes back to the queue.
+	roomAttempts = 3
 )
 
 // roomName is the ConfigMap in which each shard lists its reservations, as gzipped JSON. A decision
-// that counts on room is stored only after it has been added there, on condition that the ConfigMap
-// is still the one that the decision was made from. So two shards never count on the same room.
+// that counts on room is recorded only if the last write there listed that room, and was conditional on
+// the version that the decision was made from. So two shards never count on the same room.
 var roomName = types.NamespacedName{Namespace: v1alpha1.SystemNamespace, Name: "celfed-reservations"}
 
 // errRoomUnknown is a shard that has yet to say what it reserves.
 var errRoomUnknown = errors.New("not every shard has listed its reservations")
 
-// reserve makes a decision's room safe to count on. It needs c.mu.
-func (c *controller) reserve(ctx context.Context, decision *scheduler.Decision) error {
-	if c.Shard.IsWhole() || !c.ledger.TakesRoom(*decision) {
-		return nil
+var errRoomContested = errors.New("the room kept changing while it was being reserved")
+
+// room is this shard's view of the ConfigMap.
+type room struct {
+	// turn is taken to read or write it, since two conditional writes would only fail each other. Events,
+	// and decisions that take no room, go on meanwhile.
+	turn   *semaphore.Weighted
+	stored corev1.ConfigMap // as last read or written
+}
+
+// lacksRoom reports whether a decision takes room other than a listed one's. It needs c.mu.
+func (c *controller) lacksRoom(decision scheduler.Decision, listed *scheduler.Decision) bool {
+	if c.Shard.IsWhole() || !c.ledger.TakesRoom(decision) {
+		return false
 	}
-	for index := range c.Shard.Count {
-		if other := (shard.Shard{Index: index, Count: c.Shard.Count}); other != c.Shard && c.room.BinaryData[other.String()] == nil {
-			return errRoomUnknown
+	return listed == nil || !equality.Semantic.DeepEqual(c.ledger.Reservations(c.fleet, &decision), c.ledger.Reservations(c.fleet, listed))
+}
+
+// recordWithRoom lists the room that a decision wants, and then decides again, since the ledger may
+// have changed during the write. It goes on until the two agree.
+func (c *controller) recordWithRoom(ctx context.Context, propose proposal, wanted scheduler.Decision) (scheduler.Decision, []scheduler.Key, error) {
+	if err := c.room.turn.Acquire(ctx, 1); err != nil {
+		return wanted, nil, err
+	}
+	defer c.room.turn.Release(1)
+	for range roomAttempts {
+		listed, err := c.reserve(ctx, wanted)
+		if err != nil {
+			return wanted, nil, err
 		}
+		var again attempt
+		if c.locked(func() { again = c.try(propose, listed) }); !again.lacksRoom {
+			return again.decision, again.affected, nil
+		}
+		wanted = again.decision
+	}
+	return wanted, nil, errRoomContested
+}
+
+// reserve returns the decision once its room is listed. If another shard wrote first it returns nil, and
+// the ledger has learnt what that one reserves.
+func (c *controller) reserve(ctx context.Context, wanted scheduler.Decision) (listed *scheduler.Decision, _ error) {
+	if len(c.othersIn(c.room.stored)) < c.Shard.Count-1 {
+		return nil, errRoomUnknown
 	}
 	ctx, cancel := context.WithTimeout(ctx, roomTimeout)
 	defer cancel()
-	err := c.writeRoom(ctx, decision)
+	err := c.writeRoom(ctx, &wanted)
 	if isRace(err) {
-		return errors.Join(err, c.readRoom(ctx))
+		return nil, c.readRoom(ctx)
 	}
-	return err
+	return &wanted, err
 }
 
 func (c *controller) followRoom(ctx context.Context) {
@@ -75,8 +114,10 @@ func (c *controller) followRoom(ctx context.Context) {
 
 // shareRoom tells the other shards what this one reserves, and learns what they do.
 func (c *controller) shareRoom(ctx context.Context) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
+	if err := c.room.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer c.room.turn.Release(1)
 	ctx, cancel := context.WithTimeout(ctx, roomTimeout)
 	defer cancel()
 	if err := c.readRoom(ctx); err != nil {
@@ -94,7 +135,7 @@ func (c *controller) readRoom(ctx context.Context) error {
 		return fmt.Errorf("reading the shards' reservations: %w", err)
 	}
 	others := c.othersIn(stored)
-	if !maps.EqualFunc(others, c.othersIn(c.room), bytes.Equal) {
+	if !maps.EqualFunc(others, c.othersIn(c.room.stored), bytes.Equal) {
 		var all []scheduler.Reservation
 		for name, packed := range others {
 			reservations, err := unpack(packed)
@@ -104,9 +145,9 @@ func (c *controller) readRoom(ctx context.Context) error {
 			}
 			all = append(all, reservations...)
 		}
-		c.enqueue(priorityFleet, c.ledger.Respect(all)...)
+		c.locked(func() { c.enqueue(priorityFleet, c.ledger.Respect(all)...) })
 	}
-	c.room = stored
+	c.room.stored = stored
 	return nil
 }
 
@@ -123,11 +164,13 @@ func (c *controller) othersIn(room corev1.ConfigMap) map[string][]byte {
 }
 
 func (c *controller) writeRoom(ctx context.Context, pending *scheduler.Decision) error {
-	own, err := pack(c.ledger.Reservations(c.fleet, pending))
-	if err != nil || pending == nil && bytes.Equal(own, c.room.BinaryData[c.Shard.String()]) {
+	var reservations []scheduler.Reservation
+	c.locked(func() { reservations = c.ledger.Reservations(c.fleet, pending) })
+	own, err := pack(reservations)
+	if err != nil || pending == nil && bytes.Equal(own, c.room.stored.BinaryData[c.Shard.String()]) {
 		return err
 	}
-	next := corev1.ConfigMap{ObjectMeta: *c.room.ObjectMeta.DeepCopy(), BinaryData: c.othersIn(c.room)}
+	next := corev1.ConfigMap{ObjectMeta: *c.room.stored.ObjectMeta.DeepCopy(), BinaryData: c.othersIn(c.room.stored)}
 	next.BinaryData[c.Shard.String()] = own
 	if next.ResourceVersion == "" {
 		err = c.hub.Create(ctx, &next, fieldOwner)
@@ -137,7 +180,7 @@ func (c *controller) writeRoom(ctx context.Context, pending *scheduler.Decision)
 	if err != nil {
 		return fmt.Errorf("writing the shards' reservations: %w", err)
 	}
-	c.room = next
+	c.room.stored = next
 	return nil
 }
 
