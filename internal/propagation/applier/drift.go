@@ -48,18 +48,18 @@ func (o owners) compare(found *[]difference, at fieldPath, want, have any) {
 		fields, _ := have.(map[string]any)
 		if !o.whole() || len(fields) == 0 || len(want) == 0 {
 			for _, name := range slices.Sorted(maps.Keys(want)) {
-				o.child("f:"+name).compare(found, at.field(name), want[name], fields[name])
+				o.field(name).compare(found, at.field(name), want[name], fields[name])
 			}
 			return
 		}
 		differs = len(fields) > len(want) || !covers(have, want)
 	case []any:
 		items, _ := have.([]any)
-		if keys := o.children("k:"); len(keys) > 0 {
-			o.compareKeyed(found, at, keys, want, items)
+		if o.has(isKeyed) {
+			o.compareKeyed(found, at, want, items)
 			return
 		}
-		if len(o.children("v:")) > 0 {
+		if o.has(isValue) {
 			differs, owned = slices.ContainsFunc(want, func(value any) bool { return !slices.ContainsFunc(items, covering(value)) }), false
 			break
 		}
@@ -73,10 +73,10 @@ func (o owners) compare(found *[]difference, at fieldPath, want, have any) {
 }
 
 // compareKeyed pairs a list's items by their keys, so that others may add items and reorder them.
-func (o owners) compareKeyed(found *[]difference, at fieldPath, encodedKeys []string, want, have []any) {
+func (o owners) compareKeyed(found *[]difference, at fieldPath, want, have []any) {
 	names := map[string]any{}
-	for _, encoded := range encodedKeys {
-		maps.Copy(names, decodeKey(encoded))
+	for _, part := range o.parts() {
+		maps.Copy(names, keyOf(part))
 	}
 	have = slices.Clone(have)
 	for _, item := range want {
@@ -87,12 +87,12 @@ func (o owners) compareKeyed(found *[]difference, at fieldPath, encodedKeys []st
 				key[name] = value
 			}
 		}
-		below := o.element(item)
+		element, _ := o.element(item)
 		if i := slices.IndexFunc(have, covering(key)); i >= 0 {
-			below.compare(found, at.element(key), item, have[i])
+			element.compare(found, at.element(key), item, have[i])
 			have = slices.Delete(have, i, i+1) // a repeated key pairs with the next one
 		} else {
-			*found = append(*found, difference{at: at.element(key), want: item, drifted: below.celfed == nil})
+			*found = append(*found, difference{at: at.element(key), want: item, drifted: element.celfed == nil})
 		}
 	}
 }

@@ -3,9 +3,10 @@ package applier
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
 
 // disownOrphans makes an apply remove what others have set under a parent that it removes. The server would
@@ -13,16 +14,17 @@ import (
 // since without the rest of the apply the object may not be valid either.
 func (t *task) disownOrphans(ctx context.Context, obj, live *unstructured.Unstructured) error {
 	parents := removedParents(obj, live)
-	if len(parents) == 0 {
+	if parents.Empty() {
 		return nil
 	}
-	entries, _, _ := unstructured.NestedSlice(live.Object, "metadata", "managedFields")
-	for _, item := range entries {
-		entry, _ := item.(map[string]any)
-		if fields, ok := entry["fieldsV1"].(fieldSet); ok && entry["manager"] != FieldManager {
-			for _, parent := range parents {
-				disown(fields, parent)
+	entries := live.GetManagedFields()
+	for i, entry := range entries {
+		if entry.Manager != FieldManager && entry.FieldsV1 != nil {
+			rest, err := fieldsOf(entry).RecursiveDifference(parents).ToJSON()
+			if err != nil {
+				return err
 			}
+			entries[i].FieldsV1.SetRawBytes(rest)
 		}
 	}
 	patched, err := t.merge(ctx, live, map[string]any{"metadata": map[string]any{"managedFields": entries}}, nil)
@@ -32,46 +34,31 @@ func (t *task) disownOrphans(ctx context.Context, obj, live *unstructured.Unstru
 	return err
 }
 
-// removedParents returns, as paths in a field set, the maps and list elements that celfed has written and obj
+// removedParents returns the maps and list elements that celfed has written and obj
 // lacks, where others own a part. A top-level field such as a ConfigMap's data is no parent, nor are labels
 // and annotations: those vanish with the hub's last key, and the member's keys stand by themselves.
-func removedParents(obj, live *unstructured.Unstructured) (parents [][]string) {
-	var search func(o owners, path []string, want any)
-	search = func(o owners, path []string, want any) {
+func removedParents(obj, live *unstructured.Unstructured) *fieldpath.Set {
+	parents := fieldpath.NewSet()
+	var search func(o owners, path fieldpath.Path, want any)
+	search = func(o owners, path fieldpath.Path, want any) {
 		fields, _ := want.(map[string]any)
 		items, _ := want.([]any)
-		for name := range o.celfed {
-			below, at := o.child(name), append(slices.Clip(path), name)
-			if len(below.others) == 0 || name == "f:metadata" || name == "f:labels" || name == "f:annotations" {
+		for _, part := range (owners{celfed: o.celfed}).parts() {
+			child, at, name := o.child(part), append(slices.Clip(path), part), ptr.Deref(part.FieldName, "")
+			if len(child.others) == 0 || name == "metadata" || name == "labels" || name == "annotations" {
 				continue
 			}
-			var wanted any
-			if field, ok := strings.CutPrefix(name, "f:"); ok {
-				wanted = fields[field]
-			} else if encoded, ok := strings.CutPrefix(name, "k:"); ok {
-				wanted = withKey(items, decodeKey(encoded))
+			wanted := withKey(items, keyOf(part))
+			if isField(part) {
+				wanted = fields[name]
 			}
-			if wanted == nil && len(path) > 0 && len(owners{others: below.others}.children("f:")) > 0 {
-				parents = append(parents, at)
+			if wanted == nil && len(path) > 0 && (owners{others: child.others}).has(isField) {
+				parents.Insert(at)
 			} else {
-				search(below, at, wanted)
+				search(child, at, wanted)
 			}
 		}
 	}
 	search(ownersOf(live), nil, obj.Object)
 	return parents
-}
-
-// disown also removes the nodes that it empties, since an empty one means that the field is owned whole.
-func disown(fields fieldSet, path []string) {
-	below, ok := fields[path[0]].(fieldSet)
-	if len(path) > 1 {
-		if !ok || len(below) == 0 {
-			return
-		}
-		if disown(below, path[1:]); len(below) > 0 {
-			return
-		}
-	}
-	delete(fields, path[0])
 }

@@ -1,89 +1,113 @@
 package applier
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
-	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 )
-
-// fieldSet is a node of a managedFields entry.
-type fieldSet = map[string]any
 
 // owners holds the managers' field sets at one place in an object.
 type owners struct {
-	celfed fieldSet // nil where it owns nothing
-	others []fieldSet
+	celfed *fieldpath.Set // nil where it owns nothing
+	others []*fieldpath.Set
 }
 
-func ownersOf(obj *unstructured.Unstructured) owners {
-	var o owners
-	field, _, _ := unstructured.NestedFieldNoCopy(obj.Object, "metadata", "managedFields")
-	entries, _ := field.([]any)
-	for _, item := range entries {
-		entry, _ := item.(map[string]any)
-		fields, _ := entry["fieldsV1"].(fieldSet)
-		switch {
-		case len(fields) == 0:
-		case entry["manager"] == FieldManager:
-			o.celfed = union(o.celfed, fields) // it has one entry for applies, and one for other writes
-		default:
+func ownersOf(obj *unstructured.Unstructured) (o owners) {
+	for _, entry := range obj.GetManagedFields() {
+		switch fields := fieldsOf(entry); {
+		case fields.Empty():
+		case entry.Manager != FieldManager:
 			o.others = append(o.others, fields)
+		case o.celfed == nil:
+			o.celfed = fields
+		default:
+			o.celfed = o.celfed.Union(fields) // it has one entry for applies, and one for other writes
 		}
 	}
 	return o
 }
 
-func union(a, b fieldSet) fieldSet {
-	if a == nil {
-		return b
+func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
+	fields := &fieldpath.Set{}
+	if entry.FieldsV1 != nil {
+		_ = fields.FromJSON(entry.FieldsV1.GetRawReader()) // an API server stores only what it can read
 	}
-	both := maps.Clone(a)
-	for name, below := range b {
-		inA, _ := a[name].(fieldSet)
-		inB, _ := below.(fieldSet)
-		both[name] = union(inA, inB)
-	}
-	return both
+	return fields
 }
 
-func (o owners) child(name string) owners {
-	var below owners
-	below.celfed, _ = o.celfed[name].(fieldSet)
+// below returns nil for an element that a set does not have, and an empty set for one that it has whole.
+func below(fields *fieldpath.Set, element fieldpath.PathElement) *fieldpath.Set {
+	if fields == nil {
+		return nil
+	}
+	parts, found := fields.Children.Get(element)
+	if !found && fields.Members.Has(element) {
+		return &fieldpath.Set{}
+	}
+	return parts
+}
+
+func (o owners) child(element fieldpath.PathElement) owners {
+	child := owners{celfed: below(o.celfed, element)}
 	for _, other := range o.others {
-		if fields, ok := other[name].(fieldSet); ok {
-			below.others = append(below.others, fields)
+		if fields := below(other, element); fields != nil {
+			child.others = append(child.others, fields)
 		}
 	}
-	return below
+	return child
 }
 
-// children returns the names below this place that have a prefix, without it.
-func (o owners) children(prefix string) []string {
-	var names []string
-	for _, fields := range append([]fieldSet{o.celfed}, o.others...) {
-		for name := range fields {
-			if rest, ok := strings.CutPrefix(name, prefix); ok {
-				names = append(names, rest)
-			}
+func (o owners) field(name string) owners { return o.child(fieldpath.FieldNameElement(name)) }
+
+// parts returns, in order, what anybody owns directly below this place.
+func (o owners) parts() []fieldpath.PathElement {
+	var all fieldpath.PathElementSet
+	for _, fields := range append([]*fieldpath.Set{o.celfed}, o.others...) {
+		if fields != nil {
+			fields.Members.Iterate(all.Insert)
+			fields.Children.Iterate(all.Insert)
 		}
 	}
-	return names
+	return slices.Collect(all.All())
+}
+
+// has reports whether anybody owns such a part.
+func (o owners) has(such func(fieldpath.PathElement) bool) bool {
+	return slices.ContainsFunc(o.parts(), such)
+}
+
+func isField(part fieldpath.PathElement) bool { return part.FieldName != nil }
+func isKeyed(part fieldpath.PathElement) bool { return part.Key != nil }
+func isValue(part fieldpath.PathElement) bool { return part.Value != nil }
+
+// keyOf returns a list element's key, which is empty for any other part.
+func keyOf(part fieldpath.PathElement) map[string]any {
+	key := map[string]any{}
+	for _, field := range ptr.Deref(part.Key, nil) {
+		key[field.Name] = field.Value.Unstructured()
+	}
+	return key
+}
+
+// element returns the owners of an element of a keyed list, and its key as they have it. Where several
+// fit, celfed's comes first.
+func (o owners) element(element any) (found owners, key map[string]any) {
+	for _, part := range o.parts() {
+		if candidate := keyOf(part); found.celfed == nil && hasKey(element, candidate) {
+			found, key = o.child(part), candidate
+		}
+	}
+	return found, key
 }
 
 // whole reports whether this place is owned, and only as a whole.
 func (o owners) whole() bool {
-	hasParts := func(fields fieldSet) bool { return len(fields) > 0 }
+	hasParts := func(fields *fieldpath.Set) bool { return fields != nil && !fields.Empty() }
 	return (o.celfed != nil || len(o.others) > 0) && !hasParts(o.celfed) && !slices.ContainsFunc(o.others, hasParts)
-}
-
-// decodeKey reads what follows "k:" in a field set.
-func decodeKey(encoded string) (key map[string]any) {
-	_ = json.Unmarshal([]byte(encoded), &key) // one that is no map matches no element
-	return key
 }
 
 // hasKey reports whether a list element has a key from a field set, where the server may have
@@ -106,19 +130,6 @@ func withKey(items []any, key map[string]any) any {
 	return nil
 }
 
-// keyOf returns an element's key as the field sets have it. Where several fit, celfed's comes first.
-func (o owners) keyOf(element any) (found string) {
-	for _, encoded := range slices.Sorted(slices.Values(o.children("k:"))) {
-		if o.celfed["k:"+found] == nil && hasKey(element, decodeKey(encoded)) {
-			found = encoded
-		}
-	}
-	return found
-}
-
-// element returns the owners of an element of a keyed list.
-func (o owners) element(element any) owners { return o.child("k:" + o.keyOf(element)) }
-
 // celfedsPart returns a copy of as much of a value as celfed owns, which an apply leaves as it is.
 // sent is what celfed wrote there.
 func (o owners) celfedsPart(value, sent any) any {
@@ -133,19 +144,20 @@ func (o owners) celfedsPart(value, sent any) any {
 		}
 		part := map[string]any{}
 		for name, field := range value {
-			if owned := o.child("f:"+name).celfedsPart(field, fields[name]); owned != nil {
+			if owned := o.field(name).celfedsPart(field, fields[name]); owned != nil {
 				part[name] = owned
 			}
 		}
 		return part
 	case []any:
-		if len(o.children("k:")) == 0 {
+		if !o.has(isKeyed) {
 			break
 		}
 		items, _ := sent.([]any)
 		part := []any{}
 		for _, item := range value {
-			if owned := o.element(item).celfedsPart(item, withKey(items, decodeKey(o.keyOf(item)))); owned != nil {
+			element, key := o.element(item)
+			if owned := element.celfedsPart(item, withKey(items, key)); owned != nil {
 				part = append(part, owned)
 			}
 		}

@@ -97,7 +97,7 @@ func (t *task) leaveUnchanged(obj *unstructured.Unstructured, u refusedUpdate, o
 		}
 		have := spec.field(name).get(u.live.Object)
 		if !u.record.Replaced {
-			have = o.child("f:spec").child("f:"+name).celfedsPart(have, value)
+			have = o.field("spec").field(name).celfedsPart(have, value)
 		}
 		spec.field(name).set(obj.Object, have)
 		names = append(names, name)

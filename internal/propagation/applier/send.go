@@ -99,10 +99,10 @@ func (t *task) replace(ctx context.Context, obj, live *unstructured.Unstructured
 
 // overlay returns the wanted labels or annotations, and those of live's that others wrote.
 func overlay(live *unstructured.Unstructured, field string, have, want map[string]string) map[string]string {
-	theirs := owners{others: ownersOf(live).others}.child("f:metadata").child("f:" + field).children("f:")
+	owned := ownersOf(live).field("metadata").field(field)
 	merged := maps.Clone(want)
 	for key, value := range have {
-		if _, wanted := want[key]; !wanted && slices.Contains(theirs, key) {
+		if _, wanted := want[key]; !wanted && len(owned.field(key).others) > 0 {
 			merged[key] = value
 		}
 	}

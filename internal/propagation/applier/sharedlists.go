@@ -68,9 +68,9 @@ func (l sharedList) owners(live *unstructured.Unstructured) owners {
 	o := ownersOf(live)
 	for _, s := range l.at {
 		if s.key == nil {
-			o = o.child("f:" + s.field)
+			o = o.field(s.field)
 		} else {
-			o = o.element(s.key)
+			o, _ = o.element(s.key)
 		}
 	}
 	return o
@@ -117,7 +117,7 @@ func (l sharedList) merge(ctx context.Context, want []any, live *unstructured.Un
 		return want, len(want) > 0
 	}
 	o := l.owners(live)
-	if o.celfed != nil && !slices.Contains(recorded, l.id()) || len(o.children("k:"))+len(o.children("v:")) > 0 {
+	if o.celfed != nil && !slices.Contains(recorded, l.id()) || o.has(isKeyed) || o.has(isValue) {
 		return want, len(want) > 0 // all of it may be the hub's, or the server tells its elements apart
 	}
 	merged, rest, outdated := []any{}, want, false
