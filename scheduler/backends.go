@@ -1,73 +1,45 @@
 package scheduler
 
 import (
-	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
 // Services and PodDisruptionBudgets find their workloads by the labels of the Pods.
 
-var (
-	serviceKind          = schema.GroupKind{Kind: "Service"}
-	serviceExportKind    = schema.GroupKind{Group: "multicluster.x-k8s.io", Kind: "ServiceExport"}
-	disruptionBudgetKind = schema.GroupKind{Group: "policy", Kind: "PodDisruptionBudget"}
-)
-
 // serves reports whether a type's objects keep Pods running.
 func serves(t *federated.Type) bool { return t != nil && t.IsWorkload() && !t.IsBatch() }
 
-func runsPods(share v1alpha1.ClusterShare) bool { return share.Replicas == nil || *share.Replicas > 0 }
-
 // workload is another source of the namespace that keeps Pods running.
 type workload struct {
-	*entry
-	key    Key
+	*ledger.Entry
+	key    policies.Key
 	typ    *federated.Type
 	object *unstructured.Unstructured
 }
 
 func (w workload) runsOn(member string) bool {
-	share := shareOf(w.shares, member)
-	return share != nil && runsPods(*share)
-}
-
-// presence is all of a workload's decision that bears on what selects it.
-type presence struct {
-	labels           labels.Set
-	shares           []v1alpha1.ClusterShare
-	source, override string
-	alone            bool // it brings along nothing that no policy selects
-}
-
-func (e *entry) presence() presence {
-	if e == nil || e.podLabels == nil && e.size == nil {
-		return presence{}
-	}
-	return presence{e.podLabels, e.shares, e.placement.Spec.SourceHash, e.placement.Spec.OverrideHash, e.handWritten() || e.placement.Spec.FixedDependencies}
-}
-
-func (p presence) equal(other presence) bool {
-	return p.source == other.source && p.override == other.override && p.alone == other.alone && maps.Equal(p.labels, other.labels) && slices.EqualFunc(p.shares, other.shares, sameShare)
+	share := w.Shares.On(member)
+	return share != nil && ledger.RunsPods(*share)
 }
 
 // selectorOf returns nil for an object that selects no Pods.
 func selectorOf(object *unstructured.Unstructured) labels.Selector {
-	switch KeyOf(object).GroupKind() {
-	case serviceKind:
+	switch policies.KeyOf(object).GroupKind() {
+	case ledger.Service:
 		if set, _, _ := unstructured.NestedStringMap(object.Object, "spec", "selector"); len(set) > 0 {
 			return labels.SelectorFromValidatedSet(set)
 		}
-	case disruptionBudgetKind:
+	case ledger.DisruptionBudget:
 		var spec metav1.LabelSelector
 		fields, found, _ := unstructured.NestedMap(object.Object, "spec", "selector")
 		if found && runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &spec) == nil {
@@ -78,65 +50,62 @@ func selectorOf(object *unstructured.Unstructured) labels.Selector {
 	return nil
 }
 
-// workloads returns those of the namespace that have copies. The Ledger tells of changes to them.
-func (d *decider) workloads() (all []workload) {
-	for key := range d.Ledger.dependants[policies.NamespaceKey(d.Key.Namespace)] {
-		if t := d.Policies.Type(key.GroupKind()); serves(t) && t.Enabled && len(d.Ledger.entries[key].shares) > 0 {
-			all = append(all, workload{entry: d.Ledger.entries[key], key: key, typ: t})
+// workloads returns those of the namespace that have copies. The ledger tells of changes to them.
+func workloads(cy *cycle) (all []workload) {
+	for key := range cy.ledger.Dependants(policies.NamespaceKey(cy.Key.Namespace)) {
+		if t, e := cy.Policies.Type(key.GroupKind()), cy.ledger.Entry(key); serves(t) && t.Enabled && len(e.Shares) > 0 {
+			all = append(all, workload{Entry: e, key: key, typ: t})
 		}
 	}
 	return all
 }
 
 // findBackends finds the workloads that a Service or a PodDisruptionBudget selects.
-func (d *decider) findBackends() {
-	if kind := d.Key.GroupKind(); kind != serviceKind && kind != disruptionBudgetKind {
-		return
+func findBackends(cy *cycle, hasPolicy bool) (backends []workload) {
+	if !ledger.SelectsPods(cy.Key) {
+		return nil
 	}
-	if d.selector = selectorOf(d.source.Object); d.selector == nil {
-		return
+	if cy.reads.Pods = selectorOf(cy.source.Object); cy.reads.Pods == nil {
+		return nil
 	}
-	for _, w := range d.workloads() {
-		if d.rule == nil && d.Key.GroupKind() == disruptionBudgetKind && w.presence().alone {
+	for _, w := range workloads(cy) {
+		if !hasPolicy && cy.Key.GroupKind() == ledger.DisruptionBudget && w.IsAlone() {
 			continue
 		}
-		object, known := d.Objects.Get(w.key)
-		if d.unknown = d.unknown || !known; object != nil && d.selector.Matches(w.typ.PodLabels(object)) {
+		object, known := cy.Objects.Get(w.key)
+		if cy.unknown = cy.unknown || !known; object != nil && cy.reads.Pods.Matches(w.typ.PodLabels(object)) {
 			w.object = object
-			d.backends = append(d.backends, w)
+			backends = append(backends, w)
 		}
 	}
-	slices.SortFunc(d.backends, func(a, b workload) int { return a.key.Compare(b.key) })
+	slices.SortFunc(backends, func(a, b workload) int { return a.key.Compare(b.key) })
+	return backends
 }
 
-func (d *decider) hasBackendOn(member string) bool {
-	return slices.ContainsFunc(d.backends, func(w workload) bool { return shareOf(w.shares, member) != nil })
-}
-
-func exportOf(service Key) Key {
-	return Key{Group: serviceExportKind.Group, Kind: serviceExportKind.Kind, Namespace: service.Namespace, Name: service.Name}
+func exportOf(service policies.Key) policies.Key {
+	return policies.Key{Group: "multicluster.x-k8s.io", Kind: "ServiceExport", Namespace: service.Namespace, Name: service.Name}
 }
 
 // breaksTiesAlike reports whether the source is behind a Service that only its own cluster can reach.
 // Such workloads need each other, so their odd replicas go to the same clusters.
-func (d *decider) breaksTiesAlike() bool {
-	if d.preference == nil || !serves(d.source.Type) {
+func breaksTiesAlike(cy *cycle, want *intent) bool {
+	if !want.divided() || !serves(cy.source.Type) {
 		return false
 	}
-	if d.rebalances() && d.hasCopies && d.previous.Spec.Rebalanced && !d.edited && !d.Draft {
-		return d.previous.Spec.TiesAlike // or a new Service would move replicas
+	if was := cy.previous; want.rebalances() && was.hasCopies && was.Spec.Rebalanced && !want.edited && !cy.Draft {
+		return was.Spec.TiesAlike // or a new Service would move replicas
 	}
 	var podLabels labels.Set
-	for key := range d.Ledger.selecting[d.Key.Namespace] {
-		service, _ := d.Objects.Get(key)
-		if service == nil || key.GroupKind() != serviceKind {
+	for key := range cy.ledger.Selecting(cy.Key.Namespace) {
+		service, _ := cy.Objects.Get(key)
+		if service == nil || key.GroupKind() != ledger.Service {
 			continue
 		}
 		if podLabels == nil {
-			podLabels = d.source.Type.PodLabels(d.source.Object)
+			podLabels = cy.source.Type.PodLabels(cy.source.Object)
 		}
 		if selector := selectorOf(service); selector != nil && selector.Matches(podLabels) {
-			if export, _ := d.Objects.Get(exportOf(key)); export == nil {
+			if export, _ := cy.Objects.Get(exportOf(key)); export == nil {
 				return true
 			}
 		}
@@ -145,20 +114,20 @@ func (d *decider) breaksTiesAlike() bool {
 }
 
 // warnOfMissingBackends names the members on which workloads run that cannot reach a Service.
-func (d *decider) warnOfMissingBackends(shares []v1alpha1.ClusterShare) {
-	runs := func(w workload) bool { return slices.ContainsFunc(w.shares, runsPods) }
-	if d.Key.GroupKind() != serviceKind || !slices.ContainsFunc(d.backends, runs) {
+func warnOfMissingBackends(cy *cycle, backends []workload, shares []v1alpha1.ClusterShare) {
+	runs := func(w workload) bool { return slices.ContainsFunc(w.Shares, ledger.RunsPods) }
+	if cy.Key.GroupKind() != ledger.Service || !slices.ContainsFunc(backends, runs) {
 		return
 	}
 	var lacking []string
-	others := d.workloads()
+	others := workloads(cy)
 	for _, share := range shares {
 		runsThere := func(w workload) bool { return w.runsOn(share.Name) }
-		if !slices.ContainsFunc(d.backends, runsThere) && slices.ContainsFunc(others, runsThere) {
+		if !slices.ContainsFunc(backends, runsThere) && slices.ContainsFunc(others, runsThere) {
 			lacking = append(lacking, share.Name)
 		}
 	}
-	if export := exportOf(d.Key); len(lacking) > 0 && (!d.federated(export) || d.lookUp(export) == nil) {
-		d.warnf("has no backends on %s, where other workloads of the namespace run; set `together: true` on their policy, or export it", listed(lacking))
+	if export := exportOf(cy.Key); len(lacking) > 0 && (!cy.federated(export) || cy.lookUp(export) == nil) {
+		cy.warnf("has no backends on %s, where other workloads of the namespace run; set `together: true` on their policy, or export it", listed(lacking))
 	}
 }

@@ -5,69 +5,62 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
 )
 
-// choice is the outcome of steps 4 and 5.
+// choice is which members get a copy, and what is left over.
 type choice struct {
-	takers   []*candidate // those that get a copy
-	tier     int64        // the last one that was considered
-	left     int64        // replicas that fit nowhere
-	unspread bool         // a minGroups is not met
-	// ambiguous says why a Job's work is done nowhere, if nothing says how often it is to be done.
-	ambiguous string
-	full      bool // a further tier would find no place within the limit
+	takers []*candidate
+	shares []v1alpha1.ClusterShare // theirs, once assigned
+	left   int64                   // replicas that fit nowhere
+	tier   int64                   // the last one that was considered
+	most   int                     // the clusters that it could use; 0 is any number
+	full   bool                    // a further tier would find no place within the limit
+
+	emptied   bool   // no member was left to choose from
+	unspread  bool   // a minGroups is not met
+	ambiguous string // why a Job's work is done nowhere
+
+	ceilings  []v1alpha1.Ceiling
+	reclaimed int32 // of an autoscaler's maximum, which no member gets for now
 }
 
-// choose ranks and divides, bringing in one tier after another until the object is wholly placed.
-func (d *decider) choose(list []*candidate) choice {
-	total := d.remainder()
-	if d.attempts++; d.attempts > 1 {
+// chooser picks members in the order of a ranking, and divides the replicas among them.
+type chooser struct {
+	cy    *cycle
+	want  *intent
+	pool  *pool
+	order *ranking
+
+	most      int
+	reclaimed int32
+	hasCounts bool // the candidates have those of an earlier choice
+}
+
+// choose brings in one tier after another until the object is wholly placed.
+func (ch *chooser) choose(list []*candidate) choice {
+	if ch.hasCounts {
 		resetCounts(list)
 	}
-	switch {
-	case d.preference == nil:
-		return d.chooseForFullCopies(list)
-	case d.total == 0 && !d.source.Type.RunsToEnd():
+	ch.hasCounts = true
+	switch want, total := ch.want, ch.remainder(); {
+	case !want.divided():
+		return ch.chooseForFullCopies(list)
+	case want.job.runsToEnd:
+		return ch.chooseForJob(list, total)
+	case want.total == 0:
 		// Scaling to 0 keeps the copies that exist.
-		existing := those(list, func(c *candidate) bool { return c.incumbent && c.standing < draining })
-		return choice{takers: d.best(existing, d.slots()), tier: lastResort}
-	case d.indivisible:
-		return d.chooseOne(list, total)
+		existing := those(list, func(c *candidate) bool { return c.incumbent && c.eligibility < draining })
+		return choice{takers: ch.order.best(existing, ch.slots()), tier: lastResort}
+	case want.whole:
+		return ch.chooseForWhole(list, total)
+	default:
+		return ch.chooseAndDivide(list, total)
 	}
-	roomy := those(list, func(c *candidate) bool { return c.max > 0 })
-	if completions, ok := d.completions(); ok {
-		return d.chooseForJob(roomy, completions)
-	}
-	outcome := d.chooseByTier(roomy, func(pool []*candidate) choice { return d.pickAndDivide(pool, total) })
-	if outcome.left > 0 && d.source.Type.RunsToEnd() {
-		return choice{tier: outcome.tier, left: total}
-	}
-	return outcome
-}
-
-func (d *decider) chooseByTier(list []*candidate, attempt func(pool []*candidate) choice) choice {
-	tiers := d.tiersOf(list, d.held)
-	if len(tiers) == 0 {
-		return attempt(nil)
-	}
-	var outcome choice
-	for i, tier := range tiers {
-		if tier == lastResort && i > 0 && outcome.left == 0 {
-			break
-		}
-		if i > 0 {
-			resetCounts(list)
-		}
-		outcome = attempt(d.inTiers(list, tiers[0], tier))
-		outcome.tier = tier
-		if !outcome.unspread && (outcome.full || outcome.left == 0 && d.preference != nil) {
-			break
-		}
-	}
-	return outcome
 }
 
 func resetCounts(list []*candidate) {
@@ -76,61 +69,52 @@ func resetCounts(list []*candidate) {
 	}
 }
 
-// remainder is the part of the total that held copies do not account for.
-func (d *decider) remainder() int64 {
-	total := d.total
-	if d.autoscaler != nil {
-		total -= int64(d.autoscaler.Reclaimed)
+func (ch *chooser) byTier(list []*candidate, attempt func([]*candidate) choice) (outcome choice) {
+	tiers := ch.order.tiersOf(list, ch.pool.held)
+	if len(tiers) == 0 {
+		return attempt(nil)
 	}
-	for _, c := range d.held {
-		total -= d.countOf(c.share)
+	for i, tier := range tiers {
+		if tier == lastResort && i > 0 && outcome.left == 0 {
+			break
+		}
+		if i > 0 {
+			resetCounts(list)
+		}
+		outcome = attempt(ch.order.inTiers(list, tiers[0], tier))
+		outcome.tier = tier
+		if !outcome.unspread && (outcome.full || outcome.left == 0 && ch.want.divided()) {
+			break
+		}
 	}
-	return max(total-d.sumOf(d.departed), 0)
+	return outcome
 }
 
-// unplaceable is the number of replicas left over when no member takes any.
-func (d *decider) unplaceable() int64 {
-	if d.preference == nil {
-		return 0
-	}
-	return d.remainder()
+// remainder is the number of replicas to divide.
+func (ch *chooser) remainder() int64 {
+	return ch.pool.remainder(ch.want, ch.want.total-int64(ch.reclaimed))
 }
 
 // slots is the number of members that the limit allows besides the held ones.
-func (d *decider) slots() int {
-	most := cmp.Or(d.most, unlimited)
-	if limit := d.policy().Limit; limit != nil {
-		most = min(most, int(*limit))
-	}
+func (ch *chooser) slots() int {
+	most := min(cmp.Or(ch.most, unlimited), int(ptr.Deref(ch.want.spec.Limit, unlimited)))
 	if most == unlimited {
 		return unlimited
 	}
-	return max(most-len(d.held)-len(d.departed), 0)
-}
-
-// mostClusters is the most members that the object's replicas can be spread over.
-func (d *decider) mostClusters() int {
-	if d.preference == nil {
-		return cmp.Or(d.most, unlimited)
-	}
-	most := d.remainder()
-	if completions, ok := d.completions(); ok {
-		most = max(1, min(most, completions))
-	}
-	return min(int(most)+len(d.held), cmp.Or(d.most, unlimited))
+	return max(most-ch.pool.fixed(), 0)
 }
 
 // pick applies limit and spread.
-func (d *decider) pick(pool []*candidate, slots int) (picks []*candidate, required int, met bool) {
-	switch {
-	case len(d.policy().Spread) > 0:
-		picks, required, met = d.spreadOver(pool, slots)
+func (ch *chooser) pick(list []*candidate) (picks []*candidate, required int, met bool) {
+	switch slots := ch.slots(); {
+	case len(ch.want.spec.Spread) > 0:
+		picks, required, met = ch.spreadOver(list, slots)
 	case slots == unlimited:
-		return pool, 0, true
-	case slots < len(pool):
-		picks, met = d.best(pool, slots), true
+		return list, 0, true
+	case slots < len(list):
+		picks, met = ch.order.best(list, slots), true
 	default:
-		picks, met = pool, true
+		picks, met = list, true
 	}
 	for _, c := range picks {
 		c.picked = true
@@ -139,159 +123,128 @@ func (d *decider) pick(pool []*candidate, slots int) (picks []*candidate, requir
 }
 
 // chooseForFullCopies uses the first tier alone, or as many as it takes to reach a limit or minGroups.
-func (d *decider) chooseForFullCopies(list []*candidate) choice {
-	limited := d.policy().Limit != nil
-	regular := those(list, func(c *candidate) bool { return c.standing < lapsed })
+func (ch *chooser) chooseForFullCopies(list []*candidate) choice {
+	limited := ch.want.spec.Limit != nil
 	var earlier []*candidate
-	outcome := d.chooseByTier(regular, func(pool []*candidate) choice {
-		picks, required, met := d.pick(pool, d.slots())
+	outcome := ch.byTier(those(list, func(c *candidate) bool { return c.eligibility < failed }), func(list []*candidate) choice {
+		picks, required, met := ch.pick(list)
 		if !limited && len(earlier) > 0 {
 			// Of a later tier, only what the spread needs.
 			for len(picks) > required && !slices.Contains(earlier, picks[len(picks)-1]) {
 				picks = picks[:len(picks)-1]
 			}
 		}
-		earlier = pool
-		return choice{takers: picks, unspread: !met, full: !limited || len(picks) >= d.slots()}
+		earlier = list
+		return choice{takers: picks, unspread: !met, full: !limited || len(picks) >= ch.slots()}
 	})
 
 	// A member that is to be left keeps its copy while nothing has taken its place.
-	nowhereElse := len(outcome.takers)+len(d.held) == 0
+	nowhereElse := len(outcome.takers)+len(ch.pool.held) == 0
 	outcome.takers = slices.Clip(outcome.takers)
-	for c := range d.ranked(those(list, func(c *candidate) bool { return c.standing >= lapsed })) {
-		replaced := c.standing == draining || !limited && c.homeTier != outcome.tier
-		if len(outcome.takers) < d.slots() && (nowhereElse || !replaced) {
+	for c := range ch.order.inOrder(those(list, func(c *candidate) bool { return c.eligibility >= failed })) {
+		replaced := c.eligibility == draining || !limited && c.homeTier != outcome.tier
+		if len(outcome.takers) < ch.slots() && (nowhereElse || !replaced) {
 			outcome.takers = append(outcome.takers, c)
 		}
 	}
 	return outcome
 }
 
-// chooseOne finds the best member with room for the whole of an object that cannot be divided.
-func (d *decider) chooseOne(list []*candidate, total int64) choice {
-	if len(d.held)+len(d.departed) > 0 {
+// chooseOne finds the best member with room for the whole of an object.
+func (ch *chooser) chooseOne(list []*candidate, total int64) choice {
+	if ch.pool.fixed() > 0 {
 		return choice{tier: lastResort}
 	}
-	for c := range d.ranked(those(list, func(c *candidate) bool { return c.max >= total })) {
+	for c := range ch.order.inOrder(those(list, func(c *candidate) bool { return c.max >= total })) {
 		c.n, c.picked = total, true
 		return choice{takers: []*candidate{c}, tier: c.tier}
-	}
-	// One that has outgrown every member keeps what it may have where it is.
-	for c := range d.ranked(those(list, func(c *candidate) bool { return c.incumbent && c.max > 0 && !d.source.Type.RunsToEnd() })) {
-		c.n, c.picked = c.max, true
-		return choice{takers: []*candidate{c}, tier: lastResort, left: total - c.n}
 	}
 	return choice{tier: lastResort, left: total}
 }
 
-func (d *decider) pickAndDivide(pool []*candidate, total int64) choice {
-	picks, required, met := d.pick(pool, d.slots())
-	outcome := choice{unspread: !met, full: len(picks) >= d.slots(), left: d.divide(picks, total, 0)}
-	hasShare := func(c *candidate) bool { return c.n > 0 }
-	outcome.takers = those(picks, hasShare)
-
-	all := d.newBalances(pool)
-	for _, c := range outcome.takers {
-		all.add(c)
-	}
-	if all.met() {
+// chooseForWhole lets an object that has outgrown every member keep what it may have where it is.
+func (ch *chooser) chooseForWhole(list []*candidate, total int64) choice {
+	outcome := ch.chooseOne(list, total)
+	if outcome.left == 0 {
 		return outcome
 	}
-	// A share of 0 is no copy, so the division has undone the spread. Any prefix of the picks keeps
-	// it if each of them gets a replica.
-	count := max(len(outcome.takers), required)
-	for i, c := range picks {
-		if c.sticks {
-			count = max(count, i+1)
-		}
+	for c := range ch.order.inOrder(those(list, func(c *candidate) bool { return c.incumbent && c.max > 0 })) {
+		c.n, c.picked = c.max, true
+		return choice{takers: []*candidate{c}, tier: lastResort, left: total - c.n}
 	}
-	for count = int(min(int64(count), total)); ; count++ {
-		for i, c := range picks {
-			c.n, c.floor = 0, 0
-			if i < count {
-				c.floor = 1
-			}
-		}
-		outcome.takers, outcome.left = picks[:count], d.divide(picks[:count], total, int64(count))
-		if outcome.left == 0 || count == len(picks) {
-			return outcome
-		}
-	}
+	return outcome
 }
 
-// assignShares turns the counts of the choice into shares.
-func (d *decider) assignShares() {
-	takers := d.outcome.takers
-	d.assigned = make([]v1alpha1.ClusterShare, len(takers))
-	counts := make([]int32, len(takers))
-	_, counted := d.source.Type.Replicas(d.source.Object)
-	for i, c := range takers {
-		c.share = &d.assigned[i]
-		c.share.Name, c.share.TaintedAt = c.name, d.taintedAt[c.name]
-		if d.preference != nil && counted {
-			counts[i] = int32(c.n)
-			c.share.Replicas = &counts[i]
-		} else if d.autoscaler != nil {
-			c.share.MinReplicas, c.share.MaxReplicas = &d.autoscaler.MinReplicas, &d.autoscaler.MaxReplicas
-		}
+// settle closes the pool on a choice, unless that must not start.
+func settle(cy *cycle, want *intent, chosen choice, pool *pool) choice {
+	none := choice{ceilings: chosen.ceilings, reclaimed: chosen.reclaimed}
+	switch {
+	case chosen.unspread && !cy.previous.hasCopies:
+		// What runs carries on with the groups that are left, but nothing starts that way.
+		none.unspread = len(chosen.takers) > 0
+		pool.settle(nil, always(because(v1alpha1.StageRank, "spread", tooFewGroups)))
+		return none
+	case want.job.undecided && chosen.most == 0 && len(chosen.takers) > 1:
+		// Work that was done twice cannot be undone.
+		none.ambiguous = fmt.Sprintf("is not placed, since %d clusters are chosen; %s", len(chosen.takers), jobChoices)
+		cy.warnf("%s", none.ambiguous)
+		pool.settle(nil, always(because(v1alpha1.StageRank, "jobs", jobChoices)))
+		return none
 	}
-	if d.preference == nil || !counted {
-		return
-	}
-	if completions, ok := d.completions(); ok {
-		d.assignJobShares(takers, completions)
-	} else if d.autoscaler != nil {
-		d.assignRanges(takers)
-	}
+	pool.settle(chosen.takers, whyPassedOver(want, chosen, pool))
+	return chosen
 }
 
 // whyPassedOver returns the function that gives a member which the choice left out its reason.
-func (d *decider) whyPassedOver() func(*candidate) *reason {
-	laterTier := d.reason(cause{stage: v1alpha1.StageRank, rule: "tier", message: "an earlier tier takes it all", byLabels: true})
-	var outranked, noRoom, noShare *reason
-	switch policy := d.policy(); {
-	case d.source.Type.RunsToEnd() && len(d.outcome.takers) > 0:
-		fixed := d.sharesFixed()
-		return func(*candidate) *reason { return fixed }
-	case d.most > 0 && (policy.Limit == nil || d.most < int(*policy.Limit)):
-		outranked = d.whyFewer()
-	case len(policy.Spread) > 0:
-		outranked = d.because(v1alpha1.StageRank, "spread", "others rank higher within the spread")
-	case policy.Limit != nil:
-		outranked = d.because(v1alpha1.StageRank, "limit", fmt.Sprintf("others rank higher within the limit of %d", *policy.Limit))
-	case d.indivisible:
-		outranked = d.because(v1alpha1.StageRank, "indivisible", "the object goes whole to one cluster")
+func whyPassedOver(want *intent, chosen choice, pool *pool) func(*candidate) *reason {
+	if want.job.runsToEnd && len(chosen.takers) > 0 {
+		return always(sharesFixed())
 	}
-	if d.preference != nil {
-		byLabels := slices.ContainsFunc(d.shareExpressions(), func(e *policies.Expression) bool { return e.Reads().Any(engine.ReadsCluster) })
-		noRoom = d.reason(cause{stage: v1alpha1.StageDivide, rule: d.preference.Name, message: "its weight or max leaves no room", byLabels: byLabels})
-		noShare = d.because(v1alpha1.StageDivide, d.preference.Name, "its share is 0")
+	laterTier, outranked := byLabels(v1alpha1.StageRank, "tier", "an earlier tier takes it all"), whyOutranked(want, chosen.most, pool)
+	if !want.divided() {
+		return func(c *candidate) *reason {
+			if c.tier > chosen.tier || outranked == nil {
+				return laterTier
+			}
+			return outranked
+		}
 	}
+	noShare := because(v1alpha1.StageDivide, want.preference.Name, "its share is 0")
+	noRoom := because(v1alpha1.StageDivide, want.preference.Name, "its weight or max leaves no room")
+	noRoom.byLabels = slices.ContainsFunc(want.expressions(), func(e *policies.Expression) bool { return e.Reads().Any(engine.ReadsCluster) })
 	return func(c *candidate) *reason {
 		switch {
-		case d.preference != nil && d.total == 0:
+		case want.total == 0:
 			return noShare
-		case d.preference != nil && (c.max == 0 || d.indivisible && c.max < d.total):
+		case c.max == 0 || want.whole && c.max < want.total:
 			return noRoom
-		case c.tier > d.outcome.tier:
+		case c.tier > chosen.tier:
 			return laterTier
-		case d.preference != nil && (c.picked || outranked == nil):
+		case c.picked || outranked == nil:
 			return noShare
 		}
-		return cmp.Or(outranked, laterTier)
+		return outranked
 	}
 }
 
-// whyFewer is the reason of the members beyond [decider.most].
-func (d *decider) whyFewer() *reason {
-	switch {
-	case d.undecided:
-		return d.because(v1alpha1.StageRank, "jobs", "it gets no further cluster; "+jobChoices)
-	case d.source.Type.IsBatch():
-		return d.because(v1alpha1.StageRank, "jobs", "it runs once, and another ranks higher")
-	case d.hasData && (d.group == nil || len(d.held)+len(d.departed) > 0):
-		return d.because(v1alpha1.StageRank, "data", "it would replace a copy that stays with its data")
-	default:
-		return d.because(v1alpha1.StageRank, "together", fmt.Sprintf("others rank higher, and a workload that it keeps together with can use only %d", d.most))
+// whyOutranked is nil if nothing limits the number of clusters.
+func whyOutranked(want *intent, most int, pool *pool) *reason {
+	limit := want.spec.Limit
+	switch fewer := most > 0 && (limit == nil || most < int(*limit)); {
+	case fewer && want.job.undecided:
+		return because(v1alpha1.StageRank, "jobs", "it gets no further cluster; "+jobChoices)
+	case fewer && want.job.batch:
+		return because(v1alpha1.StageRank, "jobs", "it runs once, and another ranks higher")
+	case fewer && want.hasData && (want.group == nil || pool.fixed() > 0):
+		return because(v1alpha1.StageRank, "data", "it would replace a copy that stays with its data")
+	case fewer:
+		return because(v1alpha1.StageRank, "together", fmt.Sprintf("others rank higher, and a workload that it keeps together with can use only %d", most))
+	case len(want.spec.Spread) > 0:
+		return because(v1alpha1.StageRank, "spread", "others rank higher within the spread")
+	case limit != nil:
+		return because(v1alpha1.StageRank, "limit", fmt.Sprintf("others rank higher within the limit of %d", *limit))
+	case want.whole:
+		return because(v1alpha1.StageRank, "indivisible", "the object goes whole to one cluster")
 	}
+	return nil
 }

@@ -2,130 +2,87 @@ package scheduler
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
-	"sync"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/scheduler/internal/snapshot"
 )
 
-// readsSource is what makes an expression's value on one member differ between objects.
-const readsSource = engine.ReadsObject | engine.ReadsNamespace | engine.ReadsFit
-
-// columns remembers what does not depend on the source, such as a selector's value on every member.
-// All objects of a policy then share one evaluation.
-type columns struct {
-	mu     sync.Mutex
-	set    *policies.Set // whose expressions these are
-	values map[any]any
-}
-
-// remember computes a value once for each fleet snapshot, policy set and key.
-func remember[T any](ctx context.Context, d *decider, key any, compute func() T) T {
-	memo := &d.Fleet.columns
-	memo.mu.Lock()
-	defer memo.mu.Unlock()
-	if memo.set != d.Policies {
-		memo.set, memo.values = d.Policies, map[any]any{}
-	}
-	meter := engine.MeterOf(ctx)
-	if known, ok := memo.values[key].(priced[T]); ok {
-		meter.Charge(known.cost)
-		return known.value
-	}
-	before := meter.Spent()
-	value := compute()
-	if ctx.Err() == nil && !meter.Exhausted() { // an interruption is no part of the value
-		memo.values[key] = priced[T]{value, meter.Spent() - before}
-	}
-	return value
-}
-
-// priced is a value that every decision pays for, so that none depends on which came first.
-type priced[T any] struct {
-	value T
-	cost  int64
-}
-
-// reader gives an expression's value for one candidate, from the first of its fields that is set.
-type reader[T comparable] struct {
-	failures map[int]error // of the column, by member
-	column   []T
+// column gives an expression's value for each candidate, from the first of its fields that is set.
+type column[T comparable] struct {
+	failures map[int]error // among the values, by member
+	values   []T
 	evaluate func(*candidate) (T, error)
 	constant T
 }
 
-func (r *reader[T]) at(c *candidate) (T, error) {
+func (col *column[T]) at(c *candidate) (T, error) {
 	switch {
-	case r.failures != nil:
-		return r.column[c.index], r.failures[c.index]
-	case r.column != nil:
-		return r.column[c.index], nil
-	case r.evaluate != nil:
-		return r.evaluate(c)
+	case col.failures != nil:
+		return col.values[c.index], col.failures[c.index]
+	case col.values != nil:
+		return col.values[c.index], nil
+	case col.evaluate != nil:
+		return col.evaluate(c)
 	}
-	return r.constant, nil
+	return col.constant, nil
 }
 
-func constant[T comparable](value T) *reader[T] { return &reader[T]{constant: value} }
-
-// newReader reads from a column where the expression allows it.
-func newReader[T comparable](ctx context.Context, d *decider, key any, reads engine.Reads, evaluate func(*candidate) (T, error)) *reader[T] {
-	if reads.Any(readsSource) {
-		return &reader[T]{evaluate: evaluate}
+// newColumn evaluates once for all sources, where the expression allows it.
+func newColumn[T comparable](ctx context.Context, cy *cycle, key any, reads engine.Reads, evaluate func(*candidate) (T, error)) *column[T] {
+	if reads.Any(snapshot.ReadsSource) {
+		return &column[T]{evaluate: evaluate}
 	}
-	return remember(ctx, d, key, func() *reader[T] { return tabulate(d.candidates, evaluate) })
+	return snapshot.Remember(ctx, cy.Fleet, cy.Policies, key, func() *column[T] { return tabulate(cy.Fleet.Members, evaluate) })
 }
 
-// tabulate keeps a column of equal values as one, since a thousand tenants can each have a `weight: 1`.
-func tabulate[T comparable](all []candidate, evaluate func(*candidate) (T, error)) *reader[T] {
-	r := &reader[T]{column: make([]T, len(all))}
-	for i := range all {
+// tabulate keeps equal values as one, since a thousand tenants can each have a `weight: 1`.
+func tabulate[T comparable](members []*snapshot.Member, evaluate func(*candidate) (T, error)) *column[T] {
+	col, c := &column[T]{values: make([]T, len(members))}, &candidate{}
+	for c.index, c.Member = range members {
 		var err error
-		if r.column[i], err = evaluate(&all[i]); err == nil {
+		if col.values[c.index], err = evaluate(c); err == nil {
 			continue
 		}
-		if r.failures == nil {
-			r.failures = map[int]error{}
+		if col.failures == nil {
+			col.failures = map[int]error{}
 		}
-		r.failures[i] = err
+		col.failures[c.index] = err
 	}
-	if len(all) > 0 && r.failures == nil && !slices.ContainsFunc(r.column, func(value T) bool { return value != r.column[0] }) {
-		return constant(r.column[0])
+	if len(members) > 0 && col.failures == nil && !slices.ContainsFunc(col.values, func(value T) bool { return value != col.values[0] }) {
+		return &column[T]{constant: col.values[0]}
 	}
-	return r
+	return col
 }
 
-func (d *decider) matcher(ctx context.Context, selector *policies.ClusterSelector) *reader[policies.Match] {
+func matches(ctx context.Context, cy *cycle, selector *policies.ClusterSelector) *column[policies.Match] {
 	if selector == nil {
-		return constant(policies.Matched)
+		return &column[policies.Match]{constant: policies.Matched}
 	}
-	return newReader(ctx, d, selector, selector.Reads(), func(c *candidate) (policies.Match, error) {
-		return selector.Match(ctx, d.source, c.cluster)
+	return newColumn(ctx, cy, selector, selector.Reads(), func(c *candidate) (policies.Match, error) {
+		return selector.Match(ctx, cy.source, c.Cluster)
 	})
 }
 
-func (d *decider) integer(ctx context.Context, e *policies.Expression) *reader[int64] {
+// numbers is all 0 for a nil expression.
+func numbers[T int64 | float64](ctx context.Context, cy *cycle, e *policies.Expression, evaluate func(context.Context, *policies.Source, *engine.Cluster, int64) (T, error)) *column[T] {
 	if e == nil {
-		return constant[int64](0)
+		return &column[T]{}
 	}
-	return newReader(ctx, d, e, e.Reads(), func(c *candidate) (int64, error) {
-		return e.Int(ctx, d.source, c.cluster, d.fitFor(e, c))
-	})
+	return newColumn(ctx, cy, e, e.Reads(), func(c *candidate) (T, error) { return evaluate(ctx, cy.source, c.Cluster, fitFor(cy, e, c)) })
 }
 
-func (d *decider) number(ctx context.Context, e *policies.Expression) *reader[float64] {
-	if e == nil {
-		return constant(0.0)
+// expressionFailed holds or rejects the member that an expression failed for. If the expression
+// gave a value that can never be right, it returns an error instead, which ends the decision.
+func expressionFailed(cy *cycle, pool *pool, c *candidate, stage v1alpha1.RejectionStage, rule string, err error) error {
+	if errors.Is(err, errNegative) || errors.Is(err, engine.ErrResult) {
+		return fmt.Errorf("%w (on cluster %s)", err, c.Name)
 	}
-	return newReader(ctx, d, e, e.Reads(), func(c *candidate) (float64, error) {
-		return e.Number(ctx, d.source, c.cluster, d.fitFor(e, c))
-	})
-}
-
-func (d *decider) fitFor(e *policies.Expression, c *candidate) int64 {
-	if !e.Reads().Any(engine.ReadsFit) {
-		return 0
-	}
-	return d.fit(c)
+	pool.fail(c, because(stage, rule, err.Error()))
+	cy.warnf("%v", err)
+	return nil
 }

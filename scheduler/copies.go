@@ -15,9 +15,12 @@ import (
 // Copies returns, by member name, what is written for one of the plan's decisions. The value is nil
 // for a copy that stays as it is: a held one, or any of a decision that was not made in full.
 func (r *PlanResult) Copies(ctx context.Context, decision Decision) (map[string]*unstructured.Unstructured, error) {
-	source := r.decidedSource(ctx, decision)
+	var source *policies.Source
+	if cy := r.read(ctx, decision.Key); decision.entry.Members != nil && cy.federated(cy.Key) { // it went through the gate
+		source = cy.source
+	}
 	copies := map[string]*unstructured.Unstructured{}
-	for _, share := range decision.entry.shares {
+	for _, share := range decision.entry.Shares {
 		if copies[share.Name] = nil; source == nil || share.Hold != "" {
 			continue
 		}
@@ -34,25 +37,16 @@ func (r *PlanResult) Copies(ctx context.Context, decision Decision) (map[string]
 	return copies, nil
 }
 
-// decidedSource returns nil unless the decision went through the gate with the source as it is now.
-func (r *PlanResult) decidedSource(ctx context.Context, decision Decision) *policies.Source {
-	d, object := r.reader(decision.Key), r.objects.byKey[decision.Key]
-	if decision.Skip || decision.entry.interest == nil || object == nil || !d.federated(d.Key) || d.readSource(ctx, object) != nil {
-		return nil
-	}
-	return d.source
-}
-
 // Gate returns the gate for one of the plan's sources, on the hub as the plan leaves it, or nil if that cannot be read.
-func (r *PlanResult) Gate(ctx context.Context, key Key) *gate.Gate {
-	d, object := r.reader(key), r.objects.byKey[key]
-	if object == nil || d.readSource(ctx, object) != nil {
-		return nil
-	}
-	return d.gate
+func (r *PlanResult) Gate(ctx context.Context, key policies.Key) *gate.Gate {
+	return newGuard(r.read(ctx, key), nil).gate
 }
 
-// reader returns a decider that can read a source, but has no fleet to decide for.
-func (r *PlanResult) reader(key Key) *decider {
-	return &decider{Input: Input{Key: key, Policies: r.input.Policies, Objects: r.objects, Ledger: r.ledger, Now: r.input.Now}, slate: &slate{read: keySet{}}}
+// read returns a cycle that has only read its source, if it could.
+func (r *PlanResult) read(ctx context.Context, key policies.Key) *cycle {
+	cy := newCycle(Input{Key: key, Policies: r.input.Policies, Objects: r.objects, Ledger: r.ledger, Now: r.input.Now})
+	if cy.object = r.objects.byKey[key]; cy.object != nil {
+		_ = cy.prepareSource(ctx) // the decision has reported it
+	}
+	return cy
 }

@@ -1,243 +1,154 @@
 package scheduler
 
 import (
-	"cmp"
 	"context"
-	"strings"
+	"errors"
 	"time"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
-	"github.com/celfed/celfed/policies"
 )
 
-// Objects gives a decision the hub's objects: the source, and all that the gate reads beside it.
-// They are only read.
-type Objects interface {
-	// Get returns nil for an object that does not exist. known is false while that cannot be told,
-	// as before a cache has synced.
-	Get(Key) (obj *unstructured.Unstructured, known bool)
-	// Referrers is [gate.Index.Referrers] for all of the hub's objects.
-	Referrers(Key) (keys []Key, known bool)
-}
+// What the CEL expressions of one decision may cost together.
+const (
+	baseBudget   = 5_000_000
+	memberBudget = 20_000
+	// A decision that spends more than one part in this many is costly.
+	costlyParts = 20
+)
 
-// Stored is a Placement that the hub has, and the patches of the Override of the same name.
-type Stored struct {
-	Placement *v1alpha1.Placement
-	Overrides []v1alpha1.ClusterPatch
-}
-
-// Input is all that a decision depends on. [Decide] modifies none of it.
-type Input struct {
-	// Key names the source, which need not exist.
-	Key      Key
-	Policies *policies.Set
-	Fleet    *Fleet
-	// Ledger is what earlier decisions recorded. Nil means that there were none.
-	Ledger  *Ledger
-	Objects Objects
-	// Stored holds every Placement whose [TargetKey] is Key, generated or hand-written, with its status.
-	Stored []Stored
-	// HubID is the value of a generated Placement's celfed.io/managed-by label.
-	HubID string
-	Now   time.Time
-
-	// Draft says that the generated Placement in Stored was never written, so nothing runs by it.
-	Draft bool
-	// UnschedulableAfter is how long replicas stay unschedulable before they move. The default is 60 s.
-	UnschedulableAfter time.Duration
-	// Trace asks for [Decision.Trace].
-	Trace bool
-
-	// settled takes every decision to be delivered at once, as a plan does.
-	settled bool
-	// partial is [PlanInput.Partial].
-	partial bool
-}
-
-// Decision is what should be stored for one source. Its values are shared with the [Ledger] and the
-// [Input], so copy one before changing it.
-//
-// Unless Skip is set, a controller writes the Override (or deletes it, if Overrides is empty), then
-// the Placement's spec, then its status. Of the status the scheduler owns summary, unplaced,
-// rejected, warnings and the Scheduled condition, whose observedGeneration the controller sets.
-// The generated Placement and Override are deleted when Placement is nil or HandWritten is set.
-type Decision struct {
-	Key Key
-	// Skip says to write nothing: the type is not federated, or something cannot be read yet.
-	Skip bool
-	// Placement governs the source. It is nil if the source is gone, or was never selected.
-	Placement *v1alpha1.Placement
-	// HandWritten says that a person wrote Placement, so only its status may be written.
-	HandWritten bool
-	// Overrides belong to Placement. For a Secret they hold its data: see [Decision.Override].
-	Overrides []v1alpha1.ClusterPatch
-	// Superseded holds the hand-written Placements that do not govern, with the status to write.
-	Superseded []*v1alpha1.Placement
-	// Warnings is what is legal and rarely meant.
-	Warnings []string
-	// RetryAt is when to decide again even if nothing changes, or zero.
-	RetryAt time.Time
-	// Costly says that the expressions used more than a twentieth of the [Budget].
-	Costly bool
-	// Trace has an entry for each member, in name order, if it was asked for and members were judged.
-	Trace []ClusterTrace
-
-	entry    *entry
-	rendered []v1alpha1.ClusterPatch // see Patches
-}
+// Budget returns what the CEL expressions of one decision may cost in a fleet of so many members.
+func Budget(members int) int64 { return baseBudget + memberBudget*int64(members) }
 
 // Decide makes the decision for one source. It has no effect, so admission can call it with
 // [Objects] that hold an incoming object, and read the warnings.
 func Decide(ctx context.Context, in Input) Decision {
-	in.UnschedulableAfter = cmp.Or(in.UnschedulableAfter, time.Minute)
-	if in.Ledger == nil {
-		in.Ledger = NewLedger()
-	}
-	d := newDecider(in)
-	defer slates.Put(d.slate)
-
-	meter := engine.NewMeter(ctx, in.Fleet.budget())
-	decision := d.decide(meter)
+	cy, budget := newCycle(in), Budget(len(in.Fleet.Members))
+	meter := engine.NewMeter(ctx, budget)
+	decision := decide(meter, cy)
 	spent := meter.Spent()
-	if fault := d.faultOfTenants(ctx, meter); fault != "" {
-		d, meter = d.again(), engine.NewMeter(ctx, in.Fleet.budget())
-		defer slates.Put(d.slate)
-		d.tenantsFault = fault
-		decision = d.decide(meter)
+
+	if meter.Exhausted() {
+		decision.failure = overBudget(cy)
+	}
+	if failure := decision.failure; failure.message != "" && failure.reason != v1alpha1.ReasonWaiting && cy.source != nil && cy.source.IsPlatforms(ctx) {
+		// Breaking one of the namespace's policies must not withhold the platform's object.
+		cy, meter = cy.again(), engine.NewMeter(ctx, budget)
+		cy.tenantsFault = "the namespace's policies are left out: " + failure.message
+		decision = decide(meter, cy)
 	}
 	if meter.Exhausted() {
-		d = d.afterBudget()
-		defer slates.Put(d.slate)
-		decision = d.decide(ctx)
+		// Nothing that was found can be believed. The next cycle keeps the previous decision and looks for
+		// a Guardrail's evictions. It runs no tenant's expression, and so needs no budget.
+		cy = cy.again()
+		cy.overBudget = true
+		decision = decide(ctx, cy)
 	}
-	if d.unknown || ctx.Err() != nil {
-		decision = d.skip()
+	if cy.unknown || ctx.Err() != nil {
+		decision = skip(in.Stored, in.Now)
 		decision.RetryAt = in.Now.Add(time.Second)
 	}
-	decision.Key, decision.Costly = in.Key, spent > in.Fleet.budget()/costlyParts
+	decision.Key, decision.Costly = in.Key, spent > budget/costlyParts
 	return decision
 }
 
-// faultOfTenants says why a decision on one of the platform's objects failed, which is then made without
-// the namespace's policies: breaking one of those must not withhold the object. It is empty otherwise.
-func (d *decider) faultOfTenants(ctx context.Context, meter *engine.Meter) string {
-	fault := d.failure.message
-	if meter.Exhausted() {
-		fault = d.overBudgetMessage()
+// decide runs one cycle: it finds what is asked for, places it, and writes that down.
+func decide(ctx context.Context, cy *cycle) Decision {
+	unreadable := cy.readSource(ctx)
+	cy.readPrevious(ctx, unreadable)
+	pool := newPool(cy.Fleet, cy.previous)
+	defer pool.release()
+	guard := newGuard(cy, pool)
+
+	switch {
+	case cy.previous.exists() && cy.previous.IsHandWritten():
+		return judgeHandWritten(ctx, cy, unreadable, pool, guard)
+	case errors.Is(unreadable, errNotFederated):
+		return skip(cy.Stored, cy.Now)
+	case errors.Is(unreadable, errGone):
+		return sourceGone(cy)
+	case errors.Is(unreadable, errNeverPlaced):
+		return excluded(ctx, cy)
+	case unreadable != nil:
+		return keepPrevious(ctx, cy, nil, pool, guard, invalid(unreadable))
+	case cy.overBudget:
+		return keepPrevious(ctx, cy, nil, pool, guard, overBudget(cy))
 	}
-	if fault == "" || d.failure.reason == v1alpha1.ReasonWaiting || d.source == nil || !d.source.IsPlatforms(ctx) {
-		return ""
+
+	want, err := resolve(ctx, cy, guard)
+	if err != nil {
+		return keepPrevious(ctx, cy, want, pool, guard, invalid(err))
 	}
-	return "the namespace's policies are left out: " + fault
+	if why, waits := whyNotYet(cy, want); waits {
+		return keepPrevious(ctx, cy, want, pool, guard, why)
+	}
+	if !want.isAskedFor() && !isNeeded(cy, want) {
+		return unselected(cy)
+	}
+
+	chosen, err := place(ctx, cy, want, pool, guard)
+	if err != nil {
+		return keepPrevious(ctx, cy, want, pool, guard, invalid(err))
+	}
+	chosen.left -= delayWithdrawals(ctx, cy, want, chosen, pool, guard)
+	widen(ctx, cy, want, pool, guard)
+	divideDisruptionBudget(ctx, cy, want, pool, guard)
+	return conclude(ctx, cy, want, chosen, pool, guard)
 }
 
-func (d *decider) decide(ctx context.Context) Decision {
-	if d.startFrom(d.choosePlacement(ctx)); d.previous != nil && d.previous.IsHandWritten() {
-		return d.judgeHandWritten(ctx)
+// place takes the manual's six steps. Each rules candidates out of the pool, with a reason.
+func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guard) (choice, error) {
+	if !want.choosesClusters() {
+		pool.rejectAll()
+		return choice{}, nil
 	}
-	if !d.federated(d.Key) {
-		return d.skip()
-	}
-	object := d.lookUp(d.Key)
-	if object == nil {
-		return d.sourceGone()
-	}
-	d.target = targetOf(object)
-	if !d.Policies.Placeable(ctx, object) {
-		return d.excluded(ctx, object)
-	}
-	if err := d.readSource(ctx, object); err != nil {
-		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
-	}
-	if d.overBudget {
-		return d.keepPrevious(ctx, v1alpha1.ReasonOverBudget, d.overBudgetMessage())
-	}
-	if err := d.readIntent(ctx); err != nil {
-		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
-	}
-	if why := d.whyMissed(); why != "" {
-		return d.keepPrevious(ctx, v1alpha1.ReasonMissed, why)
-	}
-	if len(d.intent.Missing) > 0 {
-		return d.keepPrevious(ctx, v1alpha1.ReasonWaiting, "waits until it is selected by "+strings.Join(d.intent.Missing, ", "))
-	}
-	if d.rule == nil && !d.choosesClusters() && d.overruled == "" && d.tenantsFault == "" && !d.isNeeded() {
-		return d.unselected()
-	}
-	if err := d.place(ctx); err != nil {
-		return d.keepPrevious(ctx, v1alpha1.ReasonInvalid, err.Error())
-	}
-	d.delayWithdrawals(ctx)
-	d.widen(ctx)
-	d.divideDisruptionBudget(ctx)
-	return d.conclude(ctx)
-}
 
-// place makes the object's own decision, in the six steps.
-func (d *decider) place(ctx context.Context) error {
-	if !d.choosesClusters() {
-		d.rejectAll(nil)
-		return nil
+	// 1. Filter: selectors, readiness and taints.
+	switch anyLeft := filter(ctx, cy, want, pool); {
+	case jobHasStarted(cy, want):
+		return keepJobShares(ctx, cy, want, pool, guard)
+	case want.followsWorkloads:
+		keepOwnBudgets(ctx, cy, pool, guard)
+		return choice{}, nil
+	case !anyLeft && want.leader.isNowhere():
+		pool.settle(nil, func(c *candidate) *reason { return c.barred })
+		return choice{}, nil
+	case !anyLeft:
+		return holdEverything(ctx, cy, want, pool, guard), nil
 	}
-	anyLeft := d.filter(ctx)
-	if d.jobHasStarted() {
-		return d.keepJobShares(ctx)
+	if err := requireSpreadLabels(want, pool); err != nil {
+		return choice{}, err
 	}
-	if d.followsWorkloads() {
-		d.keepOwnBudgets(ctx)
-		return nil
-	}
-	if !anyLeft && !d.leader.isNowhere() {
-		d.holdEverything(ctx)
-		return nil
-	}
-	if !anyLeft {
-		d.settle(nil, func(c *candidate) *reason { return c.barred })
-		return nil
-	}
-	if err := d.requireSpreadLabels(); err != nil {
-		return err
-	}
-	d.guard(ctx)
-	d.evictHeld(ctx)
-	if err := d.measureRanks(ctx); err != nil {
-		return err
-	}
-	if err := d.measureClaims(ctx); err != nil {
-		return err
-	}
-	d.upholdRefusals(ctx)
-	if !d.keepTogether() {
-		d.holdEverything(ctx)
-		return nil
-	}
-	d.returnToData()
-	d.moveHeadroom()
 
+	// 2. Render, with the overrides, and 3. Guard.
+	guard.screenOpen(ctx)
+	guard.evictHeld(ctx)
+
+	// 4. Rank: tier and score; and weight, min and max for the division.
+	order, err := rank(ctx, cy, want, pool)
+	if err != nil {
+		return choice{}, err
+	}
+	if err := weigh(ctx, cy, want, pool); err != nil {
+		return choice{}, err
+	}
+	guard.upholdRefusals(ctx, want)
+	if !keepTogether(cy, want, pool, order) {
+		return holdEverything(ctx, cy, want, pool, guard), nil
+	}
+	returnToData(cy, want, pool)
+	chooser := &chooser{cy: cy, want: want, pool: pool, order: order, most: want.most, reclaimed: moveHeadroom(cy, want, pool)}
+
+	// 5. Divide and 6. Guard again, until no member has to stay or drop out.
 	for {
-		if d.outcome = d.chooseAroundCeilings(d.stillOpen()); d.stayWithData(ctx) {
+		chosen := chooser.chooseAroundCeilings(pool.open())
+		if stays, most := stayWithData(ctx, cy, want, chosen, pool, guard); stays {
+			chooser.most = most
 			continue
 		}
-		d.takers = append(d.takers[:0], d.outcome.takers...) // they may be the list that stillOpen reuses
-		d.outcome.takers = d.takers
-		d.assignShares()
-		if d.guardAgain(ctx, d.outcome.takers) {
-			break
+		chosen.shares = assignShares(cy, want, chosen.takers, pool.held)
+		if narrowRanges(ctx, cy, want, chosen.takers, pool, guard) && guard.judgeShares(ctx, chosen.takers) {
+			return settle(cy, want, chosen, pool), nil
 		}
 	}
-	if d.outcome.unspread && !d.hasCopies {
-		// What runs carries on with the groups that are left, but nothing starts that way.
-		d.outcome = choice{unspread: len(d.outcome.takers) > 0}
-		d.settle(nil, func(*candidate) *reason { return d.tooFewGroups() })
-		return nil
-	}
-	if d.isAmbiguous() {
-		d.refuseAmbiguous()
-		return nil
-	}
-	d.settle(d.outcome.takers, d.whyPassedOver())
-	return nil
 }

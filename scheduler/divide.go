@@ -3,149 +3,108 @@ package scheduler
 import (
 	"cmp"
 	"slices"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/scheduler/internal/apportion"
 )
 
-// divide is step 5. It sets n for each pick, filling one tier before the next, and returns the
-// number of replicas that fit nowhere. floors is the sum of the picks' floors.
-func (d *decider) divide(picks []*candidate, total, floors int64) (left int64) {
-	left = total - floors
-	for _, tier := range d.tiersOf(picks) {
-		members := d.inTiers(picks, tier, tier)
-		var room int64
-		for _, c := range members {
-			left += c.floor
-			room += c.max
+// chooseAndDivide shares out a total among the best members that have room.
+func (ch *chooser) chooseAndDivide(list []*candidate, total int64) choice {
+	return ch.byTier(those(list, func(c *candidate) bool { return c.max > 0 }), func(list []*candidate) choice { return ch.pickAndDivide(list, total) })
+}
+
+func (ch *chooser) pickAndDivide(list []*candidate, total int64) choice {
+	picks, required, met := ch.pick(list)
+	outcome := choice{unspread: !met, full: len(picks) >= ch.slots(), left: ch.divide(picks, total, 0)}
+	outcome.takers = those(picks, func(c *candidate) bool { return c.n > 0 })
+
+	all := ch.newBalances(list)
+	for _, c := range outcome.takers {
+		all.add(c)
+	}
+	if all.met() {
+		return outcome
+	}
+	// A share of 0 is no copy, so the division has undone the spread. Any prefix of the picks keeps
+	// it if each of them gets a replica.
+	count := max(len(outcome.takers), required)
+	for i, c := range picks {
+		if c.sticks {
+			count = max(count, i+1)
 		}
-		amount := min(left, room)
-		restore := spareAvoided(members, room-amount)
-		d.apportion(members, amount)
-		restore()
-		left -= amount
+	}
+	for count = int(min(int64(count), total)); ; count++ {
+		for i, c := range picks {
+			c.n, c.floor = 0, 0
+			if i < count {
+				c.floor = 1
+			}
+		}
+		outcome.takers, outcome.left = picks[:count], ch.divide(picks[:count], total, int64(count))
+		if outcome.left == 0 || count == len(picks) {
+			return outcome
+		}
+	}
+}
+
+// divide sets n for each pick, filling one tier before the next, and returns the number of
+// replicas that fit nowhere. floors is the sum of the picks' floors.
+func (ch *chooser) divide(picks []*candidate, total, floors int64) (left int64) {
+	left = total - floors
+	for _, tier := range ch.order.tiersOf(picks) {
+		members := ch.order.inTiers(picks, tier, tier)
+		ch.pool.claims = slices.Grow(ch.pool.claims[:0], len(members))
+		claims := ch.pool.claims[:len(members)]
+		for i, c := range members {
+			claim := &claims[i]
+			claim.Weight, claim.Tie, claim.Min, claim.Max, claim.Floor, claim.Had, claim.Avoided = c.weight, c.tie, c.min, c.max, c.floor, c.had, c.avoided
+			left += c.floor
+		}
+		left = apportion.Divide(claims, left, apportion.Rules{
+			Afresh: ch.want.afresh, Packed: ch.want.packs(),
+			// A spread can leave a member below its min, and making up for that from the others would
+			// move replicas against the direction of scaling.
+			MinimumsFromGrowth: len(ch.want.spec.Spread) > 0,
+			Before: func(i, j int) bool {
+				ch.order.drawLots()
+				return outranks(members[i], members[j])
+			},
+		})
+		for i, c := range members {
+			c.n = claims[i].N
+		}
 	}
 	return left
 }
 
-// spareAvoided takes the room that is to spare from the members with a PreferNoSchedule taint, so that they
-// keep what they have, and get only what no other can take.
-func spareAvoided(members []*candidate, spare int64) (restore func()) {
-	var taken map[*candidate]int64
-	for _, c := range members {
-		if !c.avoided {
-			continue
-		}
-		if taken == nil {
-			taken = map[*candidate]int64{}
-		}
-		taken[c] = min(spare, max(c.max-max(c.had, c.min, c.floor), 0))
-		c.max, spare = c.max-taken[c], spare-taken[c]
-	}
-	return func() {
-		for c, room := range taken {
-			c.max += room
-		}
-	}
-}
-
-// apportion divides an amount that the members have room for. Unless the decision starts afresh, it
-// starts from the previous counts and only adds or only removes.
-func (d *decider) apportion(members []*candidate, amount int64) {
-	deferred := !d.afresh && len(d.policy().Spread) > 0
-	if deferred {
-		d.meetMinimumsFromGrowth(members, amount)
-	}
-	keeps := func(c *candidate, from int64) int64 {
-		if d.afresh {
-			return from
-		}
-		return min(max(c.had, from), c.max)
-	}
-	var minimums, kept int64
-	d.parties = slices.Grow(d.parties[:0], len(members))
-	parties := d.parties[:len(members)]
-	for i, c := range members {
-		p := &parties[i]
-		if p.from = max(c.min, c.floor); deferred {
-			p.from = max(min(c.min, c.n), c.floor)
-		}
-		p.weight, p.to, p.tie = c.weight, c.max, c.tie
-		minimums, kept = minimums+p.from, kept+keeps(c, p.from)
-	}
-	switch {
-	case minimums > amount:
-		d.rationMinimums(members, amount)
-		return
-	case kept > amount:
-		// The part of the previous counts that comes first in the order stays, which is the same as
-		// removing in the reverse order.
-		for i, c := range members {
-			parties[i].to = keeps(c, parties[i].from)
-		}
-	case kept != minimums:
-		for i, c := range members {
-			parties[i].from = keeps(c, parties[i].from)
-		}
-	}
-	if d.packs() {
-		for i, c := range members {
-			c.n, c.fillTo = parties[i].from, parties[i].to
-			amount -= c.n
-		}
-		d.fillInRankOrder(members, amount, func(c *candidate) int64 { return c.fillTo })
-		return
-	}
-	sainteLague(parties, amount)
-	for i, c := range members {
-		c.n = parties[i].n
-	}
-}
-
-// meetMinimumsFromGrowth sets n to the previous count, and raises it towards min only with replicas
-// that are being added. A spread can leave a member below its min, and making up for that from the
-// others would move replicas against the direction of scaling.
-func (d *decider) meetMinimumsFromGrowth(members []*candidate, amount int64) {
-	for _, c := range members {
-		c.n = max(min(c.had, c.max), c.floor)
-		amount -= c.n
-	}
-	d.fillInRankOrder(members, max(amount, 0), func(c *candidate) int64 { return c.min })
-}
-
-// rationMinimums gives each member its min while replicas last, those that it has coming first.
-func (d *decider) rationMinimums(members []*candidate, amount int64) {
-	for _, c := range members {
-		c.n = c.floor
-		amount -= c.n
-	}
-	if !d.afresh {
-		amount = d.fillInRankOrder(members, amount, func(c *candidate) int64 { return min(c.had, c.min) })
-	}
-	d.fillInRankOrder(members, amount, func(c *candidate) int64 { return c.min })
-}
-
-func (d *decider) fillInRankOrder(members []*candidate, amount int64, upTo func(*candidate) int64) (left int64) {
-	if amount == 0 {
-		return 0
-	}
-	for c := range d.ranked(those(members, func(c *candidate) bool { return c.n < upTo(c) })) {
-		more := min(amount, upTo(c)-c.n)
-		c.n += more
-		if amount -= more; amount == 0 {
-			break
-		}
-	}
-	return amount
-}
-
 // subdivide divides another quantity among members that already have a count, in proportion to
 // that count and within the bounds that bounds gives for it. The total is first brought within them.
-func subdivide(members []*candidate, total int64, bounds func(*candidate) (from, to int64)) []party {
-	parts := make([]party, len(members))
-	var least, most int64
+func subdivide(members []*candidate, total int64, bounds func(*candidate) (least, most int64)) []apportion.Claim {
+	parts := make([]apportion.Claim, len(members))
 	for i, c := range members {
-		parts[i] = party{weight: max(c.n, 1), tie: cmp.Or(c.tie, c.hash)} // a member has no tie where nothing is divided
-		parts[i].from, parts[i].to = bounds(c)
-		least, most = least+parts[i].from, most+parts[i].to
+		parts[i] = apportion.Claim{Weight: max(c.n, 1), Tie: cmp.Or(c.tie, c.Hash)} // a member has no tie where nothing is divided
+		parts[i].Min, parts[i].Max = bounds(c)
 	}
-	sainteLague(parts, min(max(total, least), most))
+	apportion.Proportionally(parts, total)
 	return parts
+}
+
+// assignShares turns the takers' counts into shares.
+func assignShares(cy *cycle, want *intent, takers, held []*candidate) []v1alpha1.ClusterShare {
+	shares, counts := make([]v1alpha1.ClusterShare, len(takers)), make([]int32, len(takers))
+	for i, c := range takers {
+		c.share = &shares[i]
+		c.share.Name, c.share.TaintedAt = c.Name, c.taintedAt
+		if want.divided() {
+			counts[i] = int32(c.n)
+			c.share.Replicas = &counts[i]
+		}
+	}
+	switch {
+	case want.autoscaler != nil:
+		assignRanges(cy, want, takers, held)
+	case want.divided() && want.job.hasCompletions:
+		assignJobShares(want, takers)
+	}
+	return shares
 }

@@ -10,98 +10,120 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// findDivision settles whether the source is divided, by what, and what its total is.
-func (d *decider) findDivision(ctx context.Context) {
-	d.total = int64(d.replicas)
-	_, divisible := d.source.Type.Replicas(d.source.Object)
-	switch p := d.intent.Preference; {
-	case !divisible:
-	case p == nil && d.wasDivided():
-		d.keepDivision(ctx)
-	case p != nil && p.Divides():
-		d.divideBy(ctx, p)
-	}
-	if d.resized != nil {
-		d.total = int64(*d.resized)
-	}
+// division says whether a source's replicas are divided, and by what.
+type division struct {
+	preference *policies.Preference // nil for full copies
+	hashSuffix string               // the preference's part of the intent's hash
+	total      int64                // the number to divide
+	resized    *int32               // a total that replaces the source's own
+	whole      bool                 // all of it goes to one member
+	kept       *v1alpha1.Division   // set if it stays divided without a preference
 }
 
-func (d *decider) divideBy(ctx context.Context, p *policies.Preference) {
-	d.indivisible = d.source.Indivisible(ctx)
-	distinct, several := d.source.Type.HasDistinctReplicas(), !d.Draft && len(d.ownShares()) > 1
-	switch {
-	case d.intent.Named || !distinct && !d.hasData:
-	case several && !d.wasDivided():
-		// Each copy has an identity or data of its own.
-		d.warnf("keeps its full copies, since %s does not name it; name its kind there to divide it", p)
-		return
-	case !distinct:
-	case d.wasDivided() && !d.previous.Spec.Whole && (several || d.previous.Status.Unplaced > 0):
-		d.warnf("stays divided although %s does not name it, and each cluster has its own replica 0; name its kind there if that is meant", p)
-	default:
-		d.indivisible = true
+func (d *division) divided() bool    { return d.preference != nil }
+func (d *division) rebalances() bool { return d.divided() && d.preference.Spec.Rebalance }
+func (d *division) packs() bool {
+	return d.divided() && d.preference.Spec.Strategy == v1alpha1.StrategyPacked
+}
+
+// expressions returns every weight, min and max of the preference; some are nil.
+func (d *division) expressions() []*policies.Expression {
+	if !d.divided() {
+		return nil
 	}
-	d.preference, d.resized = p, d.intent.TotalReplicas
-	d.intentHash += "." + p.Hash
+	share := d.preference.Share("")
+	all := []*policies.Expression{share.Weight, share.Min, share.Max}
+	for name := range d.preference.Spec.PerCluster {
+		share = d.preference.Share(name)
+		all = append(all, share.Weight, share.Min, share.Max)
+	}
+	return all
+}
+
+func findDivision(ctx context.Context, cy *cycle, want *intent) (d division) {
+	switch p := want.selected.Preference; {
+	case !cy.hasCount():
+	case p == nil && wasDivided(cy, want):
+		d = keepDivision(ctx, cy, want)
+	case p != nil && p.Divides():
+		d = divideBy(ctx, cy, want, p)
+	}
+	d.total = int64(*cmp.Or(d.resized, &cy.replicas))
+	return d
+}
+
+func divideBy(ctx context.Context, cy *cycle, want *intent, p *policies.Preference) division {
+	d := division{preference: p, hashSuffix: "." + p.Hash, resized: want.selected.TotalReplicas, whole: cy.source.Indivisible(ctx)}
+	distinct, several := cy.source.Type.HasDistinctReplicas(), cy.previous.running() > 1
+	switch {
+	case want.selected.Named || !distinct && !want.hasData:
+	case several && !wasDivided(cy, want):
+		// Each copy has an identity or data of its own.
+		cy.warnf("keeps its full copies, since %s does not name it; name its kind there to divide it", p)
+		return division{whole: d.whole}
+	case !distinct:
+	case wasDivided(cy, want) && !cy.previous.Spec.Whole && (several || cy.previous.Status.Unplaced > 0):
+		cy.warnf("stays divided although %s does not name it, and each cluster has its own replica 0; name its kind there if that is meant", p)
+	default:
+		d.whole = true
+	}
+	return d
 }
 
 // wasDivided reports whether the previous counts are shares of a total, which nobody has asked to multiply.
-func (d *decider) wasDivided() bool {
-	if d.previous == nil || d.intent.Protected {
+func wasDivided(cy *cycle, want *intent) bool {
+	was := cy.previous
+	if !was.exists() || want.selected.Protected {
 		return false
 	}
-	shares := d.ownShares()
-	if !slices.ContainsFunc(shares, func(s v1alpha1.ClusterShare) bool { return s.Replicas != nil }) {
-		return d.previous.Spec.Division != nil
+	shares := was.ownShares()
+	if !slices.ContainsFunc(shares, hasReplicas) {
+		return was.Spec.Division != nil
 	}
 	// Counts that a person wrote give way to a policy, unless they were a division.
-	return !d.wasHandWritten() || d.retained || d.previous.Spec.Autoscaled || d.sumOf(shares) == int64(*cmp.Or(d.previous.Spec.TotalReplicas, &d.replicas))
+	return !was.wasHandWritten() || want.retained || was.Spec.Autoscaled || want.sumOf(shares) == int64(*cmp.Or(was.Spec.TotalReplicas, &cy.replicas))
 }
 
-func (d *decider) sumOf(shares []v1alpha1.ClusterShare) (sum int64) {
-	for i := range shares {
-		sum += d.countOf(&shares[i])
-	}
-	return sum
-}
+func hasReplicas(share v1alpha1.ClusterShare) bool { return share.Replicas != nil }
 
 // keepDivision divides an object whose preference has gone in the proportions that it had.
-func (d *decider) keepDivision(ctx context.Context) {
-	was := &d.previous.Spec
-	d.preference, d.indivisible, d.division = policies.Even, was.Whole || d.source.Indivisible(ctx), was.Division
-	if _, hash, found := strings.Cut(was.IntentHash, "."); found {
-		d.intentHash += "." + hash // so that the same preference moves nothing when it returns
+func keepDivision(ctx context.Context, cy *cycle, want *intent) division {
+	was := cy.previous
+	d := division{preference: policies.Even, whole: was.Spec.Whole || cy.source.Indivisible(ctx), kept: was.Spec.Division}
+	if _, hash, found := strings.Cut(was.Spec.IntentHash, "."); found {
+		d.hashSuffix = "." + hash // so that the same preference moves nothing when it returns
 	}
-	if d.division == nil {
-		d.division = &v1alpha1.Division{Weights: map[string]int32{}, Replicas: d.replicas}
-		for _, share := range d.ownShares() {
-			d.division.Weights[share.Name] = max(*cmp.Or(share.MaxReplicas, share.Replicas, &d.replicas), 1)
+	if d.kept == nil {
+		d.kept = &v1alpha1.Division{Weights: map[string]int32{}, Replicas: cy.replicas}
+		for _, share := range was.ownShares() {
+			d.kept.Weights[share.Name] = max(*cmp.Or(share.MaxReplicas, share.Replicas, &cy.replicas), 1)
 		}
 	}
-	switch sum := d.sumOf(d.ownShares()); {
-	case d.wasHandWritten() && !was.Autoscaled && sum != int64(d.replicas):
+	switch sum := want.sumOf(was.ownShares()); {
+	case was.wasHandWritten() && !was.Spec.Autoscaled && sum != int64(cy.replicas):
 		d.resized = new(int32(min(sum, unlimited)))
-	case d.division.Replicas == d.replicas:
-		d.resized = was.TotalReplicas
+	case d.kept.Replicas == cy.replicas:
+		d.resized = was.Spec.TotalReplicas
 	}
-	if !d.source.Type.RunsToEnd() {
-		d.warnf("stays divided although no preference selects it; one with `strategy: Full` asks for full copies")
+	if !cy.source.Type.RunsToEnd() {
+		cy.warnf("stays divided although no preference selects it; one with `strategy: Full` asks for full copies")
 	}
+	return d
 }
 
-// formerWeights returns the weights of a division that is kept, or nil. The preference may have ruled
+// keptWeights returns the weights of a division that is kept, or nil. The preference may have ruled
 // out the other members, so those take part only when they must.
-func (d *decider) formerWeights() func(*candidate) int64 {
-	if d.division == nil {
+func keptWeights(want *intent, list []*candidate) func(*candidate) int64 {
+	if want.kept == nil {
 		return nil
 	}
-	tookPart := func(c *candidate) bool { return c.incumbent || d.division.Weights[c.name] > 0 }
-	suffice := !d.edited && len(d.policy().Spread) == 0 && !d.group.leadsElsewhere() &&
-		slices.ContainsFunc(d.stillOpen(), func(c *candidate) bool { return tookPart(c) && c.standing == welcome })
+	tookPart := func(c *candidate) bool { return c.incumbent || want.kept.Weights[c.Name] > 0 }
+	suffice := !want.edited && len(want.spec.Spread) == 0 && !want.group.leadsElsewhere() &&
+		slices.ContainsFunc(list, func(c *candidate) bool { return tookPart(c) && c.eligibility == schedulable })
 	return func(c *candidate) int64 {
 		if suffice && !tookPart(c) {
 			return 0
 		}
-		return int64(max(d.division.Weights[c.name], 1))
+		return int64(max(want.kept.Weights[c.Name], 1))
 	}
 }

@@ -5,7 +5,7 @@
 //
 // # Writing a controller
 //
-// Keep one Ledger and one queue of [Key] values. Before the first decision, wait for the policies,
+// Keep one Ledger and one queue of [policies.Key] values. Before the first decision, wait for the policies,
 // members and Placements to be known, call [Ledger.Restore] for each stored Placement, and queue
 // every source and every Placement's [TargetKey]. After that:
 //
@@ -14,7 +14,7 @@
 //	an object's [gate.References] change    those that it has gained or lost
 //	a Placement (status too) or an
 //	  Override changes or goes              its TargetKey
-//	a MemberCluster changes or goes         [Ledger.Affected], from the old Fleet and [Fleet.With]
+//	a MemberCluster changes or goes         [Ledger.Affected], from the old Fleet and its With
 //	the policy set changes                  every key
 //	a decision is recorded                  what [Ledger.Record] returns, and its own key at RetryAt
 //

@@ -8,30 +8,32 @@ import (
 	"github.com/celfed/celfed/policies/gate"
 )
 
-// eviction returns the reason why a Guardrail evicts the copy that a member has, or nil.
-func (d *decider) eviction(ctx context.Context, c *candidate) *reason {
-	request := gate.Request{Share: c.previous, Member: c.cluster}
-	if d.knowsIntent {
-		if v := d.screen(ctx, c); v.copy != nil {
-			request.Copy = v.copy.Copy
+// eviction returns the reason why a Guardrail evicts the copy that a member has, or nil. It judges the
+// copy that the policies would make if render is set, and else the one that was written.
+func (g *guard) eviction(ctx context.Context, c *candidate, render bool) *reason {
+	source, was := g.cy.source, g.cy.previous
+	request := gate.Request{Share: c.previous, Member: c.Cluster}
+	if render {
+		if s := g.screen(ctx, c.index); s.copy != nil {
+			request.Copy = s.copy.Copy
 		}
 	}
 	if request.Copy == nil { // a broken policy must not shield the copy
-		request.Placement = d.previous
-		if request.Copy, _ = d.source.Patched(policies.PatchFor(d.previousOverrides, c.name)); request.Copy == nil {
-			request.Copy = d.source.Plain()
+		request.Placement = was.Placement
+		if request.Copy, _ = source.Patched(policies.PatchFor(was.overrides, c.Name)); request.Copy == nil {
+			request.Copy = source.Plain()
 		}
 	}
-	if why := d.refusal(d.judge(ctx, request)); why != nil && why.evicts {
+	if why := refusal(g.judge(ctx, request)); why != nil && why.evicts {
 		return why
 	}
 	return nil
 }
 
 // evictHeld withdraws the held copies that a Guardrail evicts, so that others get their replicas.
-func (d *decider) evictHeld(ctx context.Context) {
-	d.held = slices.DeleteFunc(d.held, func(c *candidate) bool {
-		if why := d.eviction(ctx, c); why != nil {
+func (g *guard) evictHeld(ctx context.Context) {
+	g.pool.held = slices.DeleteFunc(g.pool.held, func(c *candidate) bool {
+		if why := g.eviction(ctx, c, true); why != nil {
 			c.reject(why)
 		}
 		return c.state == rejected
@@ -39,24 +41,24 @@ func (d *decider) evictHeld(ctx context.Context) {
 }
 
 // evictions lists the members whose copy must go at once: held ones, and those on their way out.
-func (d *decider) evictions(ctx context.Context) []string {
-	if d.previous == nil {
+func (g *guard) evictions(ctx context.Context, render bool) []string {
+	was := g.cy.previous
+	if !was.exists() {
 		return nil
 	}
 	var evicted []string
-	if d.source.Type.RunsToEnd() {
-		evicted = slices.Clone(d.previous.Spec.Evicted) // the only record that the work was started
+	if g.cy.source.Type.RunsToEnd() {
+		evicted = slices.Clone(was.Spec.Evicted) // the only record that the work was started
 	}
-	states := d.copyStates()
-	for i := range d.candidates {
-		c := &d.candidates[i]
-		hadCopy := c.previous != nil || states[c.name] != nil || slices.Contains(d.previous.Spec.Evicted, c.name)
+	states := was.copyStates()
+	for c := range g.pool.each {
+		hadCopy := c.previous != nil || states[c.Name] != nil || slices.Contains(was.Spec.Evicted, c.Name)
 		if c.state == chosen || !hadCopy {
 			continue
 		}
 		why := c.reason
-		if why == nil || !why.evicts {
-			why = d.eviction(ctx, c)
+		if !c.isEvicted() {
+			why = g.eviction(ctx, c, render)
 		}
 		if why == nil {
 			continue
@@ -64,7 +66,7 @@ func (d *decider) evictions(ctx context.Context) []string {
 		if c.state == held || c.reason == nil {
 			c.reject(why)
 		}
-		evicted = append(evicted, c.name)
+		evicted = append(evicted, c.Name)
 	}
 	slices.Sort(evicted)
 	return slices.Compact(evicted)

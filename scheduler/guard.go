@@ -3,27 +3,59 @@ package scheduler
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
+	"github.com/celfed/celfed/scheduler/internal/snapshot"
 )
 
-// verdict is the outcome of rendering and screening the source for a class of members.
-type verdict struct {
-	known bool
-	copy  *variant // nil if it could not be rendered
-	why   *reason  // nil if it passed
+// guard runs the gate for one cycle, and holds or rejects the candidates that fail it. It renders a
+// copy only when it is asked about a member, and once for each class of members.
+type guard struct {
+	cy   *cycle
+	pool *pool
+	gate *gate.Gate // nil without a source
+
+	classes    *snapshot.Classes
+	refinedBy  int         // so many of the policies that the gate has read
+	screenings []screening // by class
+	renderings map[*policies.Copy]*rendering
+	unused     bool // see [gate.Result]
+
+	// What it found, beside the candidates' reasons.
+	needed    ledger.Keys             // the dependencies of any rendering
+	refused   []v1alpha1.ClusterShare // for their counts
+	guardedBy string                  // see [v1alpha1.Basis]
 }
 
-// guard is steps 2 and 3.
-func (d *decider) guard(ctx context.Context) {
-	list := d.stillOpen()
+// screening is the outcome of rendering the source for a class of members, and judging all but its counts.
+type screening struct {
+	known bool
+	copy  *rendering // nil if it could not be rendered
+	why   *reason    // nil if it passed
+}
+
+func newGuard(cy *cycle, pool *pool) *guard {
+	g := &guard{
+		cy: cy, pool: pool, classes: snapshot.Alike, screenings: make([]screening, 1),
+		renderings: map[*policies.Copy]*rendering{}, needed: ledger.Keys{},
+	}
+	if cy.source != nil {
+		g.gate = gate.New(cy.source, surroundings{cy})
+	}
+	return g
+}
+
+// screenOpen gives each open candidate its copy, and fails those that may not have it.
+func (g *guard) screenOpen(ctx context.Context) {
+	list := g.pool.open()
 	for i, c := range list {
-		d.guardOne(ctx, c)
-		if i == 0 && c.state == open && d.classes.count == 1 && !d.outlivesUsers() {
+		g.screenOne(ctx, c)
+		if i == 0 && c.state == open && g.classes.Count == 1 && !g.outlivesUsers() {
 			for _, other := range list {
 				other.copy = c.copy
 			}
@@ -32,85 +64,85 @@ func (d *decider) guard(ctx context.Context) {
 	}
 }
 
-func (d *decider) guardOne(ctx context.Context, c *candidate) {
-	v := d.screen(ctx, c)
-	c.copy = v.copy
-	if v.why == nil && d.outlivesUsers() && (c.previous == nil || c.previous.Hold != "") {
-		v.why = d.reason(cause{
-			stage: v1alpha1.StageGuardrail, kind: "Guardrail", rule: d.previous.Spec.GuardedBy, ofUsers: true,
-			message: "kept its workloads from some clusters, so it gets no new one until a workload names it again",
-		})
+func (g *guard) screenOne(ctx context.Context, c *candidate) {
+	s := g.screen(ctx, c.index)
+	c.copy = s.copy
+	if s.why == nil && g.outlivesUsers() && (c.previous == nil || c.previous.Hold != "") {
+		s.why = because(v1alpha1.StageGuardrail, g.cy.previous.Spec.GuardedBy, "kept its workloads from some clusters, so it gets no new one until a workload names it again")
+		s.why.kind, s.why.ofUsers = "Guardrail", true
 	}
-	if v.why == nil {
+	if s.why == nil {
 		return
 	}
-	if v.why.ofUsers {
-		d.guardedBy = cmp.Or(d.guardedBy, v.why.rule)
+	if s.why.ofUsers {
+		g.guardedBy = cmp.Or(g.guardedBy, s.why.rule)
 		// Data that is applied just before its workload has a share for a moment, and never a copy.
-		c.incumbent = c.incumbent && !d.wasNeverDelivered(c)
+		c.incumbent = c.incumbent && !g.cy.previous.neverDeliveredTo(c.Name)
 	}
-	d.fail(c, v.why)
+	g.pool.fail(c, s.why)
 }
 
 // outlivesUsers reports whether the source is data whose guarded workloads have gone. Their absence
 // is no reason to send it where they could not go.
-func (d *decider) outlivesUsers() bool {
-	return d.unused && d.previous != nil && d.previous.Spec.GuardedBy != "" && d.Policies.HasGuardrail(d.previous.Spec.GuardedBy)
+func (g *guard) outlivesUsers() bool {
+	was := &g.cy.previous
+	return g.unused && was.exists() && was.Spec.GuardedBy != "" && g.cy.Policies.HasGuardrail(was.Spec.GuardedBy)
 }
 
-func (d *decider) wasNeverDelivered(c *candidate) bool {
-	return d.Draft || d.previous != nil && slices.ContainsFunc(d.previous.Status.Clusters, func(state v1alpha1.CopyStatus) bool {
-		return state.Name == c.name && (state.State == v1alpha1.CopyRefused || state.State == v1alpha1.CopyConflict) && state.Revision == ""
-	})
-}
-
-// screen renders the source for a member, and runs the gate on all but its counts.
-func (d *decider) screen(ctx context.Context, c *candidate) verdict {
-	if v := d.verdicts[d.classes.at(c)]; v.known {
-		return v
+// screen takes a member's index.
+func (g *guard) screen(ctx context.Context, member int) screening {
+	if s := g.screenings[g.classes.Of(member)]; s.known {
+		return s
 	}
-	ruling := d.judge(ctx, gate.Request{Member: c.cluster})
-	v := verdict{known: true, copy: d.variantOf(ruling.Copy, ruling.Needs), why: d.refusal(ruling)}
-	d.verdicts[d.classes.at(c)] = v
-	return v
+	result := g.judge(ctx, gate.Request{Member: g.cy.Fleet.Members[member].Cluster})
+	s := screening{known: true, copy: g.renderingOf(result.Copy, result.Needs), why: refusal(result)}
+	g.screenings[g.classes.Of(member)] = s
+	return s
+}
+
+// judge runs the gate, and takes note of what it read.
+func (g *guard) judge(ctx context.Context, request gate.Request) gate.Result {
+	cy, result := g.cy, g.gate.Judge(ctx, request)
+	g.unused = result.Unused
+
+	footprint, refined := g.gate.Footprint(), g.classes
+	if footprint.Names {
+		refined = cy.Fleet.Apart(ctx, cy.Policies)
+	} else {
+		for _, policy := range footprint.Policies[g.refinedBy:] {
+			refined = cy.Fleet.Refine(ctx, cy.Policies, refined, policy)
+		}
+	}
+	if g.refinedBy = len(footprint.Policies); refined.Count > g.classes.Count {
+		g.classes, g.screenings = refined, make([]screening, refined.Count)
+	}
+
+	for _, o := range result.Needs {
+		g.needed[o.Key] = struct{}{}
+	}
+	warnOfMissing(ctx, cy, result.Missing)
+	return result
 }
 
 // judgeShare runs the gate on a member's copy with its final counts.
-func (d *decider) judgeShare(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) gate.Result {
-	return d.judge(ctx, gate.Request{Copy: c.copy.Copy, Share: &share, Member: c.cluster})
+func (g *guard) judgeShare(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) gate.Result {
+	return g.judge(ctx, gate.Request{Copy: c.copy.Copy, Share: &share, Member: c.Cluster})
 }
 
-func (d *decider) judge(ctx context.Context, request gate.Request) gate.Result {
-	ruling := d.gate.Judge(ctx, request)
-	d.unused = ruling.Unused
-	d.refineClasses(ctx)
-	d.noteDependencies(ctx, ruling)
-	return ruling
-}
-
-// guardAgain is step 6. It reports whether all the takers passed.
-func (d *decider) guardAgain(ctx context.Context, takers []*candidate) (passed bool) {
-	if d.Policies.IsAutoscaler(d.Key) && d.leader != nil && !d.narrowRanges(ctx, takers) {
-		return false
-	}
+// judgeShares does that for each taker, and reports whether all passed.
+func (g *guard) judgeShares(ctx context.Context, takers []*candidate) (passed bool) {
 	type trial struct {
-		classes                            *classes
+		classes                            *snapshot.Classes
 		class                              int32
-		copy                               *variant
+		copy                               *rendering
 		replicas, completions, least, most int32
-	}
-	count := func(n *int32) int32 {
-		if n == nil {
-			return -1
-		}
-		return *n
 	}
 	trialOf := func(c *candidate) trial {
 		s := c.share
-		return trial{d.classes, d.classes.at(c), c.copy, count(s.Replicas), count(s.Completions), count(s.MinReplicas), count(s.MaxReplicas)}
+		return trial{g.classes, g.classes.Of(c.index), c.copy, ptr.Deref(s.Replicas, -1), ptr.Deref(s.Completions, -1), ptr.Deref(s.MinReplicas, -1), ptr.Deref(s.MaxReplicas, -1)}
 	}
 	denials := map[trial]*reason{}
-	var rulings []gate.Result
+	var results []gate.Result
 	var last trial
 	var why *reason
 	passed = true
@@ -121,42 +153,71 @@ func (d *decider) guardAgain(ctx context.Context, takers []*candidate) (passed b
 			why, tried = denials[t]
 		}
 		if !tried {
-			ruling := d.judgeShare(ctx, c, *c.share)
-			why, rulings = d.refusal(ruling), append(rulings, ruling)
-			last = trialOf(c) // the ruling may have split its class
+			result := g.judgeShare(ctx, c, *c.share)
+			why, results = refusal(result), append(results, result)
+			last = trialOf(c) // the result may have split its class
 			denials[last] = why
 		}
 		if why != nil {
-			d.refuse(c, *c.share, why)
+			g.refuse(c, *c.share, why)
 			passed = false
 		}
 	}
 	if passed {
-		d.warnOfRulings(rulings...)
+		warnOfFindings(g.cy, results...)
 	}
 	return passed
 }
 
-func (d *decider) refuse(c *candidate, share v1alpha1.ClusterShare, why *reason) {
-	d.refused = append(d.refused, share)
-	d.fail(c, why)
+func (g *guard) refuse(c *candidate, share v1alpha1.ClusterShare, why *reason) {
+	g.refused = append(g.refused, share)
+	g.pool.fail(c, why)
 }
 
-// upholdRefusals judges again the shares that failed step 6 last time. The others have taken over
+// upholdRefusals judges again the shares that were refused last time. The others have taken over
 // their replicas, so a sticky division would not try them again, and would lose the hold and the reason.
-func (d *decider) upholdRefusals(ctx context.Context) {
-	if d.previous == nil || len(d.previous.Spec.Refused) == 0 || d.afresh && !d.source.Type.RunsToEnd() || d.Policies.IsAutoscaler(d.Key) {
+func (g *guard) upholdRefusals(ctx context.Context, want *intent) {
+	cy, was := g.cy, g.cy.previous
+	if !was.exists() || len(was.Spec.Refused) == 0 || want.afresh && !want.job.runsToEnd || cy.Policies.IsAutoscaler(cy.Key) ||
+		was.Spec.SourceHash != cy.source.Hash() || !ptr.Equal(was.Spec.TotalReplicas, want.resized) || !want.autoscaler.hasRangeOf(was.Spec.Autoscaler) {
 		return
 	}
-	was := &d.previous.Spec
-	if was.SourceHash != d.source.Hash() || !equality.Semantic.DeepEqual(was.TotalReplicas, d.resized) ||
-		!sameRange(was.Autoscaler, d.autoscaler) {
+	for _, share := range was.Spec.Refused {
+		if c := g.pool.named(share.Name); c != nil && c.state == open {
+			if why := refusal(g.judgeShare(ctx, c, share)); why != nil {
+				g.refuse(c, share, why)
+			}
+		}
+	}
+}
+
+// grant gives a member a share that the division did not, if that passes the gate.
+func (g *guard) grant(ctx context.Context, c *candidate, share v1alpha1.ClusterShare) {
+	g.pool.reopen(c)
+	if g.screenOne(ctx, c); c.state != open {
 		return
 	}
-	for _, share := range was.Refused {
-		if c := d.named(share.Name); c != nil && c.state == open {
-			if why := d.refusal(d.judgeShare(ctx, c, share)); why != nil {
-				d.refuse(c, share, why)
+	if why := refusal(g.judgeShare(ctx, c, share)); why != nil {
+		g.pool.fail(c, why)
+	} else {
+		c.state, c.share = chosen, &share
+	}
+}
+
+// warnOfFindings reports the failed validations that let copies through, and the edits that they go without.
+func warnOfFindings(cy *cycle, results ...gate.Result) {
+	for _, result := range results {
+		if len(cy.warnings) >= maxWarnings {
+			return
+		}
+		for _, ignored := range result.Copy.Ignored {
+			cy.warnf("%s", ignored)
+		}
+		for _, f := range result.Findings {
+			if f.Exception != "" {
+				cy.warnf("%s (excused by PolicyException %s)", f, f.Exception)
+			} else {
+				cy.warnf("%s", f)
 			}
 		}
 	}

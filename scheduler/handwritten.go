@@ -2,99 +2,88 @@ package scheduler
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
-// judgeHandWritten runs the gate on a hand-written Placement, and changes only its status.
-func (d *decider) judgeHandWritten(ctx context.Context) Decision {
-	p := *d.previous
-	p.Status.Rejected, p.Status.Unplaced = nil, 0
-	shares, state := d.gateHandWritten(ctx, &p)
-	p.Status.Summary = summary(shares)
+// judgeHandWritten takes the place of the six steps for a hand-written Placement. It runs the gate, and changes only the status.
+func judgeHandWritten(ctx context.Context, cy *cycle, unreadable error, pool *pool, guard *guard) Decision {
+	p := *cy.previous.Placement
+	shares, state := ledger.Sorted(p.Spec.Clusters), scheduled{}
+	switch {
+	case errors.Is(unreadable, errNotFederated):
+		state = invalid(fmt.Errorf("the kind %s %w", cy.Key.Kind, unreadable))
+	case errors.Is(unreadable, errGone):
+		shares, state = nil, scheduled{v1alpha1.ReasonWaiting, describe(p.Spec.Target) + " " + unreadable.Error()}
+	case errors.Is(unreadable, errNeverPlaced):
+		shares, state = nil, invalid(fmt.Errorf("%s %w", describe(p.Spec.Target), unreadable))
+	case unreadable != nil:
+		state = invalid(unreadable)
+	case cy.overBudget:
+		state = overBudget(cy)
+	default:
+		shares, state = judgeWritten(ctx, cy, shares, pool, guard)
+		warnOfMissingBackends(cy, findBackends(cy, false), shares)
+	}
+	placed, others := pool.sortOut()
+	warnOfUnlistedNeeds(cy, placed)
+	p.Status.Summary, p.Status.Unplaced, p.Status.Rejected = summary(shares), 0, others.list()
 
-	decision := d.finish(&p, shares, d.demand(), state)
-	decision.HandWritten, decision.Overrides, decision.rendered = true, d.previousOverrides, d.overrides()
-	decision.entry.overrides = d.previousOverrides
+	decision := finish(cy, &p, shares, demandOf(cy, placed), state)
+	decision.HandWritten, decision.Overrides, decision.rendered = true, cy.previous.overrides, overridesOf(placed, nil)
+	decision.entry.Overrides, decision.entry.Members = cy.previous.overrides, guard.interest()
+	decision.Trace = trace(cy, nil, pool)
 	return decision
 }
 
-// gateHandWritten returns the shares that are due a copy, or that are held with one.
-func (d *decider) gateHandWritten(ctx context.Context, p *v1alpha1.Placement) ([]v1alpha1.ClusterShare, scheduled) {
-	written := slices.SortedFunc(slices.Values(p.Spec.Clusters), byName)
-	if !d.federated(d.Key) {
-		return written, scheduled{v1alpha1.ReasonInvalid, fmt.Sprintf("the kind %s is not federated", d.Key.Kind)}
-	}
-	object := d.lookUp(d.Key)
-	if object == nil {
-		return nil, scheduled{v1alpha1.ReasonWaiting, describe(p.Spec.Target) + " does not exist"}
-	}
-	if !d.Policies.Placeable(ctx, object) {
-		return nil, scheduled{v1alpha1.ReasonInvalid, describe(p.Spec.Target) + " is an object that is never placed"}
-	}
-	if err := d.readSource(ctx, object); err != nil {
-		return written, scheduled{v1alpha1.ReasonInvalid, err.Error()}
-	}
-	if d.overBudget {
-		return written, scheduled{v1alpha1.ReasonOverBudget, d.overBudgetMessage()}
-	}
-
-	d.rejectAll(nil)
-	states := d.copyStates()
-	var shares []v1alpha1.ClusterShare
+// judgeWritten returns the shares that are due a copy, or that are held with one.
+func judgeWritten(ctx context.Context, cy *cycle, written ledger.Shares, pool *pool, guard *guard) (shares ledger.Shares, state scheduled) {
+	pool.rejectAll()
+	was, states := cy.previous, cy.previous.copyStates()
 	var failures []string
 	for _, share := range written {
-		c := d.named(share.Name)
+		c := pool.named(share.Name)
 		if c == nil {
 			failures = append(failures, share.Name+": there is no such member")
 			continue
 		}
-		ruling := d.judge(ctx, gate.Request{Placement: p, Overrides: d.previousOverrides, Share: &share, Member: c.cluster})
-		why := d.refusal(ruling)
-		if c.copy = d.variantOf(ruling.Copy, ruling.Needs); why == nil {
-			d.warnOfRulings(ruling)
+		result := guard.judge(ctx, gate.Request{Placement: was.Placement, Overrides: was.overrides, Share: &share, Member: c.Cluster})
+		why := refusal(result)
+		if c.copy = guard.renderingOf(result.Copy, result.Needs); why == nil {
+			warnOfFindings(cy, result)
 			c.state, c.share, shares = chosen, c.previous, append(shares, share)
 			continue
 		}
 		c.reject(why)
 		failures = append(failures, share.Name+": "+why.hold())
-		if state := states[c.name]; state != nil && state.State != v1alpha1.CopyRefused && state.State != v1alpha1.CopyPending && !why.evicts {
+		if state := states[c.Name]; state != nil && state.State != v1alpha1.CopyRefused && state.State != v1alpha1.CopyPending && !why.evicts {
 			share.Hold = why.hold()
 			shares = append(shares, share)
 		}
 	}
-	d.sortOut()
-	p.Status.Rejected = d.rejections()
-	d.findBackends()
-	d.warnOfMissingBackends(shares)
-	d.warnOfUnlistedNeeds(p.Spec.Dependencies)
 	if len(failures) > 0 {
-		return shares, scheduled{v1alpha1.ReasonRefused, failures[0] + andMore(len(failures)-1)}
+		return shares, scheduled{v1alpha1.ReasonRefused, firstOf(failures)}
 	}
 	return shares, scheduled{v1alpha1.ReasonHandWritten, ""}
 }
 
 // warnOfUnlistedNeeds reports the dependencies that nothing sends to the chosen members. A hand-written
 // Placement brings only those that it lists, since its author was checked for no others.
-func (d *decider) warnOfUnlistedNeeds(brought []v1alpha1.Dependency) {
-	lacking := map[Key][]string{}
-	for i := range d.candidates {
-		c := &d.candidates[i]
-		if c.state != chosen {
-			continue
-		}
-		for _, s := range c.copy.needs {
-			isListed := slices.ContainsFunc(brought, func(b v1alpha1.Dependency) bool { return policies.KeyIn(d.Key.Namespace, b.Target) == s.Key })
-			if e := d.placementOf(s.Key); !isListed && (e == nil || shareOf(e.shares, c.name) == nil) {
-				lacking[s.Key] = append(lacking[s.Key], c.name)
+func warnOfUnlistedNeeds(cy *cycle, placed []*candidate) {
+	lacking := map[policies.Key][]string{}
+	for _, c := range placed {
+		for _, need := range c.copy.needs {
+			if e := cy.placementOf(need.Key); !hadDependency(cy, need.Key) && (e == nil || !e.Shares.Has(c.Name)) {
+				lacking[need.Key] = append(lacking[need.Key], c.Name)
 			}
 		}
 	}
 	for key, clusters := range lacking {
-		d.warnf("lacks %s %s on %s; list it in spec.dependencies to bring it along", key.Kind, key.Name, listed(clusters))
+		cy.warnf("lacks %s %s on %s; list it in spec.dependencies to bring it along", key.Kind, key.Name, listed(clusters))
 	}
 }

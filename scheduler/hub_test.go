@@ -320,10 +320,11 @@ func (h *hub) wait(period time.Duration) {
 func (h *hub) report(text string) {
 	h.t.Helper()
 	h.delivering = true
-	for name, patch := range h.patches(text) {
+	patches := h.patches(text)
+	for _, name := range slices.Sorted(maps.Keys(patches)) {
 		p := h.decisions[keyOf(name)].Placement.DeepCopy()
 		var status v1alpha1.PlacementStatus
-		h.check(json.Unmarshal(patch, &status))
+		h.check(json.Unmarshal(patches[name], &status))
 		p.Status.Clusters = status.Clusters
 		p.Status.Conditions = p.Status.Conditions[:1]
 		for _, condition := range status.Conditions {

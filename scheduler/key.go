@@ -9,14 +9,8 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// Key identifies a source.
-type Key = policies.Key
-
-// KeyOf returns an object's key.
-func KeyOf(obj *unstructured.Unstructured) Key { return policies.KeyOf(obj) }
-
 // TargetKey returns the key of a Placement's source.
-func TargetKey(p *v1alpha1.Placement) Key {
+func TargetKey(p *v1alpha1.Placement) policies.Key {
 	if p.Namespace == v1alpha1.SystemNamespace {
 		return policies.KeyIn("", p.Spec.Target)
 	}
@@ -25,9 +19,12 @@ func TargetKey(p *v1alpha1.Placement) Key {
 
 var generatedSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
 
-// IsGeneratedName reports whether a name has the form of [Key.PlacementName]'s, which a
+// IsGeneratedName reports whether a name has the form of [policies.Key.PlacementName]'s, which a
 // hand-written Placement may not use.
 func IsGeneratedName(name string) bool { return generatedSuffix.MatchString(name) }
 
-// IsHandWritten reports whether a person wrote a Placement, rather than a hub.
+// TEMP
+type Key = policies.Key
+
+func KeyOf(obj *unstructured.Unstructured) Key { return policies.KeyOf(obj) }
 func IsHandWritten(p *v1alpha1.Placement) bool { return p.IsHandWritten() }

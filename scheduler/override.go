@@ -1,45 +1,99 @@
 package scheduler
 
 import (
-	"encoding/json"
-	"fmt"
+	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/gate"
+	"github.com/celfed/celfed/scheduler/internal/capacity"
 )
 
-// overrides groups the members by patch. A held member keeps the one that it had.
-func (d *decider) overrides() []v1alpha1.ClusterPatch {
+// rendering is one distinct copy of the source, shared by the members that get it. The gate makes
+// it, by applying the override policies to the source.
+type rendering struct {
+	*policies.Copy
+	needs []*gate.Object
+	own   []v1alpha1.PatchOperation // see [policies.Copy.OwnPatch]
+
+	size     *capacity.PodSize // nil until it is asked for
+	hasPods  bool
+	requests corev1.ResourceList
+}
+
+func (g *guard) renderingOf(rendered *policies.Copy, needs []*gate.Object) *rendering {
+	r, ok := g.renderings[rendered]
+	if !ok && rendered != nil {
+		r = &rendering{Copy: rendered, needs: needs, own: rendered.OwnPatch}
+		g.renderings[rendered] = r
+	}
+	return r
+}
+
+// measured returns r with its size, hasPods and requests set.
+func (r *rendering) measured() *rendering {
+	if r.size == nil {
+		if spec := r.PodResources(); spec != nil {
+			r.hasPods, r.requests = true, capacity.PodRequests(spec)
+		}
+		r.size = new(capacity.SizeOf(r.requests))
+	}
+	return r
+}
+
+// amend writes a member's part of some counts into its copy, over what the overrides did. It fails the member if it cannot.
+func (g *guard) amend(ctx context.Context, want *intent, c *candidate, counts ...v1alpha1.PatchOperation) (done bool) {
+	rendered := g.screen(ctx, c.index).copy
+	amended, err := g.cy.source.Patched(slices.Concat(rendered.Patch, counts))
+	if err != nil {
+		g.pool.fail(c, because(v1alpha1.StageRender, "", err.Error()))
+		return false
+	}
+	c.copy = g.renderingOf(amended, rendered.needs)
+	if overrides := want.selected.Overrides; len(overrides) > 0 && overrides[len(overrides)-1].Namespace == "" {
+		c.copy.own = slices.Concat(rendered.own, counts)
+	}
+	warnOfFindings(g.cy, gate.Result{Copy: rendered.Copy})
+	return true
+}
+
+func setCount(path string, n int32) v1alpha1.PatchOperation {
+	return v1alpha1.PatchOperation{Op: v1alpha1.PatchAdd, Path: path, Value: &apiextensionsv1.JSON{Raw: strconv.AppendInt(nil, int64(n), 10)}}
+}
+
+// overridesOf groups the members by patch. A held member keeps the one that it had.
+func overridesOf(placed []*candidate, previous []v1alpha1.ClusterPatch) []v1alpha1.ClusterPatch {
 	var all []v1alpha1.ClusterPatch
-	position := map[string]int{}
-	byVariant := map[*variant]string{}
-	for _, c := range d.placed {
+	indexes := map[string]int{}
+	texts := map[*rendering]string{}
+	for _, c := range placed {
 		var patch, own []v1alpha1.PatchOperation
 		var text string
 		switch {
 		case c.state == held:
-			patch = policies.PatchFor(d.previousOverrides, c.name)
+			patch = policies.PatchFor(previous, c.Name)
 			text = textOf(patch)
 		case c.state == chosen && len(c.copy.Patch) > 0:
-			if patch, own, text = c.copy.Patch, c.copy.own, byVariant[c.copy]; text == "" {
+			if patch, own, text = c.copy.Patch, c.copy.own, texts[c.copy]; text == "" {
 				text = textOf(slices.Concat(patch, own))
-				byVariant[c.copy] = text
+				texts[c.copy] = text
 			}
 		}
 		if len(patch) == 0 {
 			continue
 		}
-		at, ok := position[text]
+		at, ok := indexes[text]
 		if !ok {
-			at, position[text] = len(all), len(all)
+			at, indexes[text] = len(all), len(all)
 			all = append(all, v1alpha1.ClusterPatch{Patch: patch, Own: own})
 		}
-		all[at].Clusters = append(all[at].Clusters, c.name)
+		all[at].Clusters = append(all[at].Clusters, c.Name)
 	}
 	return all
 }
@@ -55,35 +109,4 @@ func textOf(patch []v1alpha1.PatchOperation) string {
 		text.WriteByte(0)
 	}
 	return text.String()
-}
-
-// Override returns the Override of a generated Placement, or nil if nothing differs. The patches of
-// a Secret are data too, so they come in a Secret of the same name, which the Override refers to.
-func (d Decision) Override() (*v1alpha1.Override, *corev1.Secret, error) {
-	if d.Placement == nil || d.HandWritten || len(d.Overrides) == 0 {
-		return nil, nil, nil
-	}
-	metadata := metav1.ObjectMeta{
-		Namespace: d.Placement.Namespace, Name: d.Placement.Name,
-		Labels: map[string]string{v1alpha1.ManagedByLabel: d.Placement.Labels[v1alpha1.ManagedByLabel]},
-	}
-	override := &v1alpha1.Override{
-		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "Override"},
-		ObjectMeta: metadata,
-		Spec:       v1alpha1.OverrideSpec{Target: d.Placement.Spec.Target},
-	}
-	if !d.Key.IsSecret() {
-		override.Spec.Overrides = d.Overrides
-		return override, nil, nil
-	}
-	data, err := json.Marshal(d.Overrides)
-	if err != nil {
-		return nil, nil, fmt.Errorf("the overrides of %s are not valid JSON", d.Key) // err could quote them
-	}
-	override.Spec.SecretRef = &v1alpha1.SecretReference{Name: metadata.Name}
-	return override, &corev1.Secret{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: *metadata.DeepCopy(),
-		Data:       map[string][]byte{v1alpha1.OverridesSecretKey: data, v1alpha1.OverrideHashKey: []byte(d.Placement.Spec.OverrideHash)},
-	}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
 // MaxRounds ends a plan whose objects keep displacing each other, as they can under `rebalance`.
@@ -35,7 +36,7 @@ type PlanInput struct {
 	HubID string
 	Now   time.Time
 	// Trace says which decisions get a [Decision.Trace]. Nil is none.
-	Trace func(Key) bool
+	Trace func(policies.Key) bool
 }
 
 // PlanResult is the state in which a hub comes to rest.
@@ -44,9 +45,9 @@ type PlanResult struct {
 	// one that was left as it was, because its source is denied or its type is not federated.
 	Decisions []Decision
 	// Denied lists the objects that Admit refused, sorted.
-	Denied []Key
+	Denied []policies.Key
 	// Unsettled lists the sources that were still moving when the plan gave up, sorted.
-	Unsettled []Key
+	Unsettled []policies.Key
 
 	input   PlanInput
 	objects *planObjects
@@ -54,20 +55,24 @@ type PlanResult struct {
 }
 
 type planObjects struct {
-	byKey map[Key]*unstructured.Unstructured
+	byKey map[policies.Key]*unstructured.Unstructured
 	index gate.Index
 }
 
-func (o *planObjects) Get(key Key) (*unstructured.Unstructured, bool) { return o.byKey[key], true }
-func (o *planObjects) Referrers(key Key) ([]Key, bool)                { return o.index.Referrers(key), true }
+func (o *planObjects) Get(key policies.Key) (*unstructured.Unstructured, bool) {
+	return o.byKey[key], true
+}
+func (o *planObjects) Referrers(key policies.Key) ([]policies.Key, bool) {
+	return o.index.Referrers(key), true
+}
 
 // planner plays the controller's part, with every write taking effect at once.
 type planner struct {
 	*PlanResult
-	stored    map[Key][]Stored
-	existing  map[Key]bool // it had a Placement before the plan
-	frozen    keySet       // denied, and keeping an earlier Placement
-	decisions map[Key]Decision
+	stored    map[policies.Key][]Stored
+	existing  map[policies.Key]bool // it had a Placement before the plan
+	frozen    ledger.Keys           // denied, and keeping an earlier Placement
+	decisions map[policies.Key]Decision
 	latest    map[int][]v1alpha1.ClusterShare // by length
 }
 
@@ -75,14 +80,14 @@ type planner struct {
 // The result does not depend on the order of the input. The only error is the context's.
 func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 	p := &planner{
-		PlanResult: &PlanResult{input: in, objects: &planObjects{byKey: map[Key]*unstructured.Unstructured{}}, ledger: NewLedger()},
-		stored:     map[Key][]Stored{}, existing: map[Key]bool{}, frozen: keySet{}, decisions: map[Key]Decision{},
+		PlanResult: &PlanResult{input: in, objects: &planObjects{byKey: map[policies.Key]*unstructured.Unstructured{}}, ledger: NewLedger()},
+		stored:     map[policies.Key][]Stored{}, existing: map[policies.Key]bool{}, frozen: ledger.Keys{}, decisions: map[policies.Key]Decision{},
 		latest: map[int][]v1alpha1.ClusterShare{},
 	}
 	p.restore()
 	p.admit(ctx)
 
-	due := keySet{}
+	due := ledger.Keys{}
 	for key := range p.objects.byKey {
 		due[key] = struct{}{}
 		p.ledger.Expect(key)
@@ -96,8 +101,8 @@ func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 			return nil, err
 		}
 	}
-	p.Unsettled = due.sorted()
-	for _, key := range slices.SortedFunc(maps.Keys(p.decisions), Key.Compare) {
+	p.Unsettled = due.Sorted()
+	for _, key := range slices.SortedFunc(maps.Keys(p.decisions), policies.Key.Compare) {
 		if decision := p.decisions[key]; decision.Placement != nil {
 			p.Decisions = append(p.Decisions, decision)
 		}
@@ -123,9 +128,9 @@ func (p *planner) restore() {
 }
 
 func (p *planner) admit(ctx context.Context) {
-	denied := keySet{}
+	denied := ledger.Keys{}
 	for _, object := range p.input.Objects {
-		key := KeyOf(object)
+		key := policies.KeyOf(object)
 		if p.input.Admit != nil && !p.input.Admit(ctx, object) {
 			denied[key] = struct{}{}
 			// An earlier version is on the hub, and others go on needing it. A Namespace's labels
@@ -143,33 +148,33 @@ func (p *planner) admit(ctx context.Context) {
 			p.objects.byKey[namespace] = bareNamespace(key.Namespace)
 		}
 	}
-	p.Denied = denied.sorted()
+	p.Denied = denied.Sorted()
 }
 
 // round decides each key that is due, and returns those that are due after it.
-func (p *planner) round(ctx context.Context, due keySet) keySet {
-	next := keySet{}
+func (p *planner) round(ctx context.Context, due ledger.Keys) ledger.Keys {
+	next := ledger.Keys{}
 	anyChanged := false
-	for _, key := range p.ledger.InOrder(p.input.Policies, due.sorted()) {
+	for _, key := range p.ledger.InOrder(p.input.Policies, due.Sorted()) {
 		delete(due, key)
 		before := governing(p.stored[key])
 		decision := p.decide(ctx, key)
 		p.shareClusters(decision)
-		for other := range p.ledger.replace(key, decision.entry) {
+		for other := range p.ledger.entries.Record(key, decision.entry) {
 			_, stillDue := due[other]
-			next.set(other, !stillDue)
+			next.AddIf(other, !stillDue)
 		}
 		if changed(before.Placement, decision.Placement) {
 			anyChanged = true
 			// A controller sees its own write. After a first decision that finds nothing new, except
 			// that a Job's shares are then fixed.
-			next.set(key, decision.Placement != nil && (before.Placement != nil || p.input.Policies.Type(key.GroupKind()).RunsToEnd()))
+			next.AddIf(key, decision.Placement != nil && (before.Placement != nil || p.input.Policies.Type(key.GroupKind()).RunsToEnd()))
 		}
 		p.store(decision)
 	}
 	// Less room moves nothing, but it can change the reason that a status gives for a rejection.
-	for key, e := range p.ledger.entries {
-		next.set(key, anyChanged && e.readRoom)
+	for key, e := range p.ledger.entries.Entries() {
+		next.AddIf(key, anyChanged && e.Room)
 	}
 	return next
 }
@@ -180,31 +185,12 @@ func changed(a, b *v1alpha1.Placement) bool {
 	}
 	x, y := a.Spec, b.Spec
 	x.Clusters, y.Clusters = nil, nil // by far the largest part, and slow to compare by reflection
-	return !slices.EqualFunc(a.Spec.Clusters, b.Spec.Clusters, sameShare) || !equality.Semantic.DeepEqual(x, y)
+	return !ledger.Shares(a.Spec.Clusters).Equal(b.Spec.Clusters) || !equality.Semantic.DeepEqual(x, y)
 }
 
-// InOrder puts workloads first, so that the objects around them join them and not the reverse.
-// Imported ones lead, since the room that they take is not known until they are decided.
-func (l *Ledger) InOrder(set *policies.Set, sorted []Key) []Key {
-	var imported, workloads, others, namespaces []Key
-	for _, key := range sorted {
-		switch t := set.Type(key.GroupKind()); {
-		case key.IsNamespace():
-			namespaces = append(namespaces, key)
-		case t == nil || !t.IsWorkload():
-			others = append(others, key)
-		case l.entries[key].unmeasured():
-			imported = append(imported, key)
-		default:
-			workloads = append(workloads, key)
-		}
-	}
-	return slices.Concat(imported, workloads, others, namespaces)
-}
-
-func (p *planner) decide(ctx context.Context, key Key) Decision {
+func (p *planner) decide(ctx context.Context, key policies.Key) Decision {
 	if _, frozen := p.frozen[key]; frozen {
-		decision := skipped(governing(p.stored[key]), p.input.Now)
+		decision := skip(p.stored[key], p.input.Now)
 		decision.Key = key
 		return decision
 	}
@@ -222,8 +208,8 @@ func (p *planner) shareClusters(decision Decision) {
 		return
 	}
 	spec := &decision.Placement.Spec
-	if latest := p.latest[len(spec.Clusters)]; latest != nil && slices.EqualFunc(latest, spec.Clusters, sameShare) {
-		spec.Clusters, decision.entry.shares = latest, latest
+	if latest := p.latest[len(spec.Clusters)]; latest != nil && ledger.Shares(latest).Equal(spec.Clusters) {
+		spec.Clusters, decision.entry.Shares = latest, latest
 	}
 	p.latest[len(spec.Clusters)] = spec.Clusters
 }

@@ -8,20 +8,22 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/scheduler/internal/heap"
+	"github.com/celfed/celfed/scheduler/internal/snapshot"
 )
 
 // lastResort is the tier of the members that keep only what no other can take.
 const lastResort = math.MaxInt64
 
-// rank is a candidate's place in step 4, most significant first.
-type rank struct {
+// position is a candidate's place in the ranking, most significant first.
+type position struct {
 	tier      int64
 	sticks    bool // it has the object, and the decision does not start afresh
 	neighbour bool
 	score     float64
 	lot       uint64
 
-	homeTier int64 // what the policy gives it, whatever its standing
+	homeTier int64 // what the policy gives it, whatever its eligibility
 }
 
 func outranks(a, b *candidate) bool {
@@ -44,114 +46,71 @@ func outranks(a, b *candidate) bool {
 // isShunned leaves out a member that has the object, since PreferNoSchedule moves nothing.
 func (c *candidate) isShunned() bool { return c.avoided && !c.incumbent }
 
-// ranked yields candidates best first, and sorts only as many as are asked for.
-func (d *decider) ranked(list []*candidate) iter.Seq[*candidate] {
-	return func(yield func(*candidate) bool) {
-		if len(list) > 1 {
-			d.completeRanks()
-		}
-		for q := newQueue(slices.Clone(list), outranks); !q.empty(); {
-			if !yield(q.pop()) {
-				return
-			}
-		}
-	}
+// ranking orders the candidates.
+type ranking struct {
+	cy       *cycle
+	want     *intent
+	pool     *pool
+	tiered   bool // not all candidates are in tier 0
+	complete bool // see drawLots
 }
 
-// best returns the first n candidates in rank order.
-func (d *decider) best(list []*candidate, n int) []*candidate {
-	var top []*candidate
-	for c := range d.ranked(list) {
-		if len(top) >= n {
-			break
-		}
-		top = append(top, c)
-	}
-	return top
-}
-
-// completeRanks finds the neighbours and draws the lots. That is put off until an order is needed, which a plain weighted
-// division never asks for.
-func (d *decider) completeRanks() {
-	if d.orderMatters {
-		return
-	}
-	d.orderMatters = true
-	var seed uint64
-	if d.rule != nil {
-		namespace := d.Key.Namespace
-		if d.Key.IsNamespace() {
-			namespace = d.Key.Name // to draw the lots that its contents do
-		}
-		seed = hashOf(namespace, d.rule.Name)
-	}
-	for i := range d.candidates {
-		if c := &d.candidates[i]; d.indivisible && d.tiesAlike {
-			c.lot = c.tie // as the divided workloads beside it draw theirs
-		} else {
-			c.lot = pairHash(seed, c.hash)
+// rank evaluates tier and score.
+func rank(ctx context.Context, cy *cycle, want *intent, pool *pool) (*ranking, error) {
+	r, rule := &ranking{cy: cy, want: want, pool: pool}, want.rule
+	if want.retained {
+		for _, c := range pool.open() {
+			c.sticks = true
+			r.demoteFailed(c)
 		}
 	}
-	for name := range d.Ledger.neighboursOf(d.recorded, d.neighbourhood()) {
-		if c := d.named(name); c != nil {
-			c.neighbour = true
-		}
+	if rule == nil || rule.Tier == nil && rule.Score == nil && !cy.previous.hasCopies && !cy.Trace {
+		return r, nil // all are equal so far
 	}
-}
-
-// measureRanks evaluates tier and score.
-func (d *decider) measureRanks(ctx context.Context) error {
-	if d.retained {
-		d.rankRetained()
-	}
-	if d.rule == nil || d.rule.Tier == nil && d.rule.Score == nil && !d.hasCopies && !d.Trace {
-		return nil // all are equal so far
-	}
-	d.tiered = d.rule.Tier != nil
-	tier, score := d.integer(ctx, d.rule.Tier), d.number(ctx, d.rule.Score)
-	for _, c := range d.held {
+	r.tiered = rule.Tier != nil
+	tier, score := numbers(ctx, cy, rule.Tier, rule.Tier.Int), numbers(ctx, cy, rule.Score, rule.Score.Number)
+	for _, c := range pool.held {
 		var err error
 		if c.tier, err = tier.at(c); err != nil {
 			c.tier = lastResort
 		}
 	}
-	for _, c := range d.stillOpen() {
-		c.measured = true
+	for _, c := range pool.open() {
 		// Starting afresh must not cut short the toleration of a member that is not ready.
-		c.sticks = c.incumbent && (!d.afresh || !c.ready)
-
+		c.ranked, c.sticks = true, c.incumbent && (!want.afresh || !c.Ready)
 		var err error
-		if d.rule.Tier != nil {
-			c.tier, err = tier.at(c)
-		}
-		if d.rule.Score != nil && err == nil {
+		if c.tier, err = tier.at(c); err == nil {
 			c.score, err = score.at(c)
 		}
 		if err != nil {
-			if err := d.expressionFailed(c, v1alpha1.StageRank, d.rule.Name, err); err != nil {
-				return err
+			if err := expressionFailed(cy, pool, c, v1alpha1.StageRank, rule.Name, err); err != nil {
+				return nil, err
 			}
 			c.tier = lastResort
 		}
-		if c.homeTier = c.tier; c.standing >= lapsed {
-			c.tier, d.tiered = lastResort, true
-		}
+		c.homeTier = c.tier
+		r.demoteFailed(c)
 	}
-	if d.rule.Tier != nil && d.rule.Tier.Reads().Any(engine.ReadsAvailable) && !d.afresh {
-		d.putIncumbentsFirst()
+	if rule.Tier.Reads().Any(engine.ReadsAvailable) && !want.afresh {
+		putIncumbentsFirst(pool.open())
 	}
-	return nil
+	return r, nil
+}
+
+func (r *ranking) demoteFailed(c *candidate) {
+	if c.eligibility >= failed {
+		c.tier, r.tiered = lastResort, true
+	}
 }
 
 // putIncumbentsFirst stops a tier that tests free capacity from moving a copy away, which
 // would free the capacity and so bring it back.
-func (d *decider) putIncumbentsFirst() {
-	list := d.stillOpen()
+func putIncumbentsFirst(list []*candidate) {
 	first := int64(lastResort)
 	for _, c := range list {
 		first = min(first, c.tier)
 	}
-	stays := func(c *candidate) bool { return c.incumbent && c.standing < lapsed }
+	stays := func(c *candidate) bool { return c.incumbent && c.eligibility < failed }
 	if first == math.MinInt64 || !slices.ContainsFunc(list, func(c *candidate) bool { return stays(c) && c.tier > first }) {
 		return
 	}
@@ -160,9 +119,58 @@ func (d *decider) putIncumbentsFirst() {
 	}
 }
 
+// inOrder yields candidates best first, and sorts only as many as are asked for.
+func (r *ranking) inOrder(list []*candidate) iter.Seq[*candidate] {
+	if len(list) > 1 {
+		r.drawLots()
+	}
+	return heap.InOrder(slices.Clone(list), outranks)
+}
+
+// best returns the first n candidates.
+func (r *ranking) best(list []*candidate, n int) (top []*candidate) {
+	for c := range r.inOrder(list) {
+		if len(top) >= n {
+			break
+		}
+		top = append(top, c)
+	}
+	return top
+}
+
+// drawLots also finds the neighbours. That is put off until an order is needed, which a plain weighted
+// division never asks for.
+func (r *ranking) drawLots() {
+	if r.complete {
+		return
+	}
+	key, want := r.cy.Key, r.want
+	r.complete, r.cy.readOrder = true, true
+	var seed uint64
+	if want.rule != nil {
+		namespace := key.Namespace
+		if key.IsNamespace() {
+			namespace = key.Name // to draw the lots that its contents do
+		}
+		seed = snapshot.Hash(namespace, want.rule.Name)
+	}
+	for c := range r.pool.each {
+		if want.whole && want.tiesAlike {
+			c.lot = c.tie // as the divided workloads beside it draw theirs
+		} else {
+			c.lot = c.Draw(seed)
+		}
+	}
+	for name := range r.cy.ledger.NeighboursOf(key, want.neighbourhood(key)) {
+		if c := r.pool.named(name); c != nil {
+			c.neighbour = true
+		}
+	}
+}
+
 // tiersOf returns the distinct tiers of some candidates, lowest first.
-func (d *decider) tiersOf(lists ...[]*candidate) []int64 {
-	if !d.tiered {
+func (r *ranking) tiersOf(lists ...[]*candidate) []int64 {
+	if !r.tiered {
 		return []int64{0}
 	}
 	var tiers []int64
@@ -177,25 +185,9 @@ func (d *decider) tiersOf(lists ...[]*candidate) []int64 {
 }
 
 // inTiers returns the candidates of the tiers from first to last.
-func (d *decider) inTiers(list []*candidate, first, last int64) []*candidate {
-	if !d.tiered {
+func (r *ranking) inTiers(list []*candidate, first, last int64) []*candidate {
+	if !r.tiered {
 		return list
 	}
 	return those(list, func(c *candidate) bool { return first <= c.tier && c.tier <= last })
-}
-
-// those returns the candidates for which keep is true. The result may be list itself.
-func those(list []*candidate, keep func(*candidate) bool) []*candidate {
-	for i, c := range list {
-		if !keep(c) {
-			kept := append(make([]*candidate, 0, 128), list[:i]...)
-			for _, c := range list[i+1:] {
-				if keep(c) {
-					kept = append(kept, c)
-				}
-			}
-			return slices.Clone(kept) // so that kept can be on the stack
-		}
-	}
-	return list
 }

@@ -2,7 +2,9 @@ package scheduler
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/truncate"
@@ -28,41 +30,39 @@ type cause struct {
 	ofUsers  bool // the Guardrail forbids the workloads that use the object
 }
 
-// reason is a cause and the members that it rejected. A decision has one for each cause.
+// reason is a cause in one decision.
 type reason struct {
 	cause
-	count int32
-	names []string
+	rejection *v1alpha1.Rejection // that counts it; a thousand members may share one reason
 }
 
-func (d *decider) reason(c cause) *reason {
-	r, ok := d.reasons[c]
-	if !ok {
-		r = &reason{cause: c}
-		r.message = capped(c.message)
-		d.reasons[c] = r
-	}
+func because(stage v1alpha1.RejectionStage, rule, message string) *reason {
+	return &reason{cause: cause{stage: stage, rule: rule, message: capped(message)}}
+}
+
+// byLabels is [because] for what editing a label or a selector can have brought about.
+func byLabels(stage v1alpha1.RejectionStage, rule, message string) *reason {
+	r := because(stage, rule, message)
+	r.byLabels = true
 	return r
 }
 
-func (d *decider) because(stage v1alpha1.RejectionStage, rule, message string) *reason {
-	return d.reason(cause{stage: stage, rule: rule, message: message})
-}
+func always(why *reason) func(*candidate) *reason { return func(*candidate) *reason { return why } }
 
 // refusal returns the reason for which the gate refuses a copy, or nil.
-func (d *decider) refusal(ruling gate.Result) *reason {
-	finding := ruling.Refusal()
+func refusal(result gate.Result) *reason {
+	finding := result.Refusal()
 	switch {
 	case finding == nil:
 		return nil
 	case finding.Err != nil:
-		return d.because(v1alpha1.StageRender, "", finding.Reason())
+		return because(v1alpha1.StageRender, "", finding.Reason())
 	}
-	c := cause{stage: v1alpha1.StageValidation, kind: finding.Policy.Kind, rule: finding.Policy.Name, message: finding.Reason(), evicts: finding.Evicts()}
-	if finding.IsGuardrail() {
-		c.stage, c.ofUsers = v1alpha1.StageGuardrail, finding.Relation == gate.OnlyFor
+	r := because(v1alpha1.StageValidation, finding.Policy.Name, finding.Reason())
+	if r.kind, r.evicts = finding.Policy.Kind, finding.Evicts(); finding.IsGuardrail() {
+		r.stage, r.ofUsers = v1alpha1.StageGuardrail, finding.Relation == gate.OnlyFor
 	}
-	return d.reason(c)
+	return r
 }
 
 // hold is the reason as a held share states it.
@@ -73,49 +73,71 @@ func (r *reason) hold() string {
 	return r.message
 }
 
-func (d *decider) nameRejected(c *candidate) {
-	if c.reason.names == nil {
-		d.rejecting, c.reason.names = append(d.rejecting, c.reason), make([]string, 0, maxRejectedNames)
-	}
-	c.reason.names = append(c.reason.names, c.name)
+// rejections groups the rejected members by cause.
+type rejections struct {
+	reasons []*reason // the first of each cause
+	byCause map[cause]*v1alpha1.Rejection
 }
 
-// rejections groups the rejected members by reason, in the order of the steps. It follows [decider.sortOut].
-func (d *decider) rejections() []v1alpha1.Rejection {
-	reasons := d.rejecting
-	slices.SortStableFunc(reasons, func(a, b *reason) int { return cmp.Compare(stageOrder(a.stage), stageOrder(b.stage)) })
-	if len(reasons) > maxRejections {
-		reasons = foldByRule(reasons)
+func (all *rejections) add(c *candidate) {
+	if c.reason.rejection == nil {
+		all.enter(c.reason)
 	}
-	var all []v1alpha1.Rejection
-	for _, r := range reasons {
-		all = append(all, v1alpha1.Rejection{Stage: r.stage, Rule: r.rule, Message: r.message, Count: r.count, Clusters: r.names})
+	r := c.reason.rejection
+	if r.Count++; r.Count <= maxRejectedNames {
+		r.Clusters = append(r.Clusters, c.Name)
 	}
-	return all
 }
 
-func stageOrder(stage v1alpha1.RejectionStage) int {
-	return slices.Index([]v1alpha1.RejectionStage{
-		v1alpha1.StageFilter, v1alpha1.StageRender, v1alpha1.StageGuardrail,
-		v1alpha1.StageValidation, v1alpha1.StageRank, v1alpha1.StageDivide,
-	}, stage)
+func (all *rejections) enter(why *reason) {
+	if why.rejection = all.byCause[why.cause]; why.rejection != nil {
+		return
+	}
+	if all.byCause == nil {
+		all.byCause = map[cause]*v1alpha1.Rejection{}
+	}
+	why.rejection = &v1alpha1.Rejection{Stage: why.stage, Rule: why.rule, Message: why.message, Clusters: make([]string, 0, maxRejectedNames)}
+	all.reasons, all.byCause[why.cause] = append(all.reasons, why), why.rejection
 }
 
-// foldByRule keeps the first message of each rule, for when messages differ from member to member.
-func foldByRule(reasons []*reason) []*reason {
-	var folded []*reason
-	first := map[cause]*reason{}
-	for _, r := range reasons {
-		rule := cause{stage: r.stage, rule: r.rule}
-		if into, ok := first[rule]; ok {
-			into.count += r.count
-			into.names = append(into.names, r.names[:min(len(r.names), maxRejectedNames-len(into.names))]...)
-		} else if len(folded) < maxRejections {
-			first[rule] = r
-			folded = append(folded, r)
+func byStage(a, b *reason) int {
+	stages := []v1alpha1.RejectionStage{
+		v1alpha1.StageFilter, v1alpha1.StageRender, v1alpha1.StageGuardrail, v1alpha1.StageValidation, v1alpha1.StageRank, v1alpha1.StageDivide,
+	}
+	return cmp.Compare(slices.Index(stages, a.stage), slices.Index(stages, b.stage))
+}
+
+// list is in the order of the steps. Where there are too many, it keeps the first message of each rule.
+func (all *rejections) list() (list []v1alpha1.Rejection) {
+	slices.SortStableFunc(all.reasons, byStage)
+	for _, why := range all.reasons {
+		r := why.rejection
+		at := slices.IndexFunc(list, func(first v1alpha1.Rejection) bool { return first.Stage == r.Stage && first.Rule == r.Rule })
+		if at >= 0 && len(all.reasons) > maxRejections {
+			into := &list[at]
+			into.Count += r.Count
+			into.Clusters = append(into.Clusters, r.Clusters[:min(len(r.Clusters), maxRejectedNames-len(into.Clusters))]...)
+		} else if len(list) < maxRejections {
+			list = append(list, *r)
 		}
 	}
-	return folded
+	return list
+}
+
+// nearestMiss quotes the rejection that came at the latest step.
+func (all *rejections) nearestMiss() string {
+	if len(all.reasons) == 0 {
+		return "the fleet has no members"
+	}
+	nearest := slices.MaxFunc(all.reasons, byStage)
+	return "no cluster can take it; " + listed(nearest.rejection.Clusters) + ": " + nearest.hold()
+}
+
+func listed(names []string) string {
+	if more := len(names) - maxRejectedNames; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxRejectedNames], ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 func capped(message string) string { return truncate.Message(message, maxMessageBytes) }

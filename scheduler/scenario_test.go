@@ -15,7 +15,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
-// TestScenarios plays each file of testdata, whose sections are steps:
+// TestScenarios plays each file of testdata/scheduling, whose sections are steps:
 //
 //	-- apply --     a YAML map from "Kind name" to a merge patch; null deletes
 //	-- report --    a YAML map from "Kind name" to what propagation writes in its Placement's status
@@ -29,7 +29,7 @@ import (
 //
 // After each step a restart must change nothing, and a plan must agree.
 func TestScenarios(t *testing.T) {
-	files, err := filepath.Glob("testdata/*.txtar")
+	files, err := filepath.Glob("../testdata/scheduling/*.txtar")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no scenarios: %v", err)
 	}

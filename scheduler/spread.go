@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
@@ -19,20 +21,20 @@ type balance struct {
 	fewest, used       int
 }
 
-// newBalance forms the groups of the pool and the held members, and counts the held ones.
-func (d *decider) newBalance(spread v1alpha1.Spread, pool []*candidate) *balance {
-	b := &balance{maxSkew: unlimited, groupOf: make([]int, len(d.candidates))}
+// newBalance forms the groups of the listed and the held members, and counts the held ones.
+func (ch *chooser) newBalance(spread v1alpha1.Spread, list []*candidate) *balance {
+	b := &balance{maxSkew: unlimited, groupOf: make([]int, len(ch.pool.all))}
 	if spread.MaxSkew != nil {
 		b.maxSkew = int(*spread.MaxSkew)
 	} else if spread.MinGroups == nil {
 		b.maxSkew = 1
 	}
 	if spread.MinGroups != nil {
-		b.minGroups = min(int(*spread.MinGroups), d.mostClusters())
+		b.minGroups = min(int(*spread.MinGroups), ch.mostClusters())
 	}
 	groups := map[string]int{}
-	for _, c := range slices.Concat(pool, d.held) {
-		value, labelled := c.cluster.Labels()[spread.Label]
+	for _, c := range slices.Concat(list, ch.pool.held) {
+		value, labelled := c.Cluster.Labels()[spread.Label]
 		if !labelled {
 			b.groupOf[c.index] = -1
 			continue
@@ -43,7 +45,7 @@ func (d *decider) newBalance(spread v1alpha1.Spread, pool []*candidate) *balance
 		b.groupOf[c.index] = groups[value]
 	}
 	b.counts = make([]int, len(groups))
-	for _, c := range d.held {
+	for _, c := range ch.pool.held {
 		b.add(c)
 	}
 	return b
@@ -69,10 +71,10 @@ func (b *balance) met() bool {
 // balances holds a balance for each entry of `spread`.
 type balances []*balance
 
-func (d *decider) newBalances(pool []*candidate) balances {
+func (ch *chooser) newBalances(list []*candidate) balances {
 	var all balances
-	for _, spread := range d.policy().Spread {
-		all = append(all, d.newBalance(spread, pool))
+	for _, spread := range ch.want.spec.Spread {
+		all = append(all, ch.newBalance(spread, list))
 	}
 	return all
 }
@@ -121,25 +123,25 @@ candidates:
 
 // spreadOver picks up to slots members. Every prefix of the result keeps each maxSkew, so a division
 // may use fewer; the first `required` are needed for minGroups, which met says they reach.
-func (d *decider) spreadOver(pool []*candidate, slots int) (picks []*candidate, required int, met bool) {
-	order := d.best(pool, len(pool))
+func (ch *chooser) spreadOver(list []*candidate, slots int) (picks []*candidate, required int, met bool) {
+	order := ch.order.best(list, len(list))
 	incumbents := func(list []*candidate) int { return len(those(list, func(c *candidate) bool { return c.sticks })) }
 	// With two spreads a greedy choice can paint itself into a corner, so other beginnings are tried
 	// until one meets them all and moves nothing.
 	for attempt := range min(max(len(order), 1), maxSpreadAttempts) {
-		p, r, m := d.spreadGreedily(pool, slices.Concat(order[attempt:], order[:attempt]), slots)
+		p, r, m := ch.spreadGreedily(list, slices.Concat(order[attempt:], order[:attempt]), slots)
 		if attempt == 0 || m && (!met || incumbents(p) > incumbents(picks)) {
 			picks, required, met = p, r, m
 		}
-		if met && incumbents(picks) == incumbents(pool) || len(d.policy().Spread) == 1 {
+		if met && incumbents(picks) == incumbents(list) || len(ch.want.spec.Spread) == 1 {
 			break
 		}
 	}
 	return picks, required, met
 }
 
-func (d *decider) spreadGreedily(pool, order []*candidate, slots int) (picks []*candidate, required int, met bool) {
-	all := d.newBalances(pool)
+func (ch *chooser) spreadGreedily(list, order []*candidate, slots int) (picks []*candidate, required int, met bool) {
+	all := ch.newBalances(list)
 	for len(picks) < slots {
 		at := all.next(order)
 		if at < 0 {
@@ -153,46 +155,49 @@ func (d *decider) spreadGreedily(pool, order []*candidate, slots int) (picks []*
 		copy(order[1:], order[:at]) // at is small, so closing the gap from the front is cheap
 		order = order[1:]
 	}
-	met = required <= d.mostClusters() && !slices.ContainsFunc(all, func(b *balance) bool { return b.used < b.minGroups })
+	met = required <= ch.mostClusters() && !slices.ContainsFunc(all, func(b *balance) bool { return b.used < b.minGroups })
 	return picks, required, met
+}
+
+// mostClusters is the most members that the object's replicas can be spread over.
+func (ch *chooser) mostClusters() int {
+	if !ch.want.divided() {
+		return cmp.Or(ch.most, unlimited)
+	}
+	return min(int(ch.want.job.workers(ch.remainder()))+len(ch.pool.held), cmp.Or(ch.most, unlimited))
 }
 
 // requireSpreadLabels rejects the members that belong to no group, and returns an error if no
 // state of the fleet's members could meet the spread.
-func (d *decider) requireSpreadLabels() error {
-	policy := d.policy()
-	for i, spread := range policy.Spread {
+func requireSpreadLabels(want *intent, pool *pool) error {
+	for i, spread := range want.spec.Spread {
 		groups := map[string]bool{}
-		unlabelled := d.reason(cause{stage: v1alpha1.StageRank, rule: "spread", message: "has no label " + spread.Label, byLabels: true})
-		for j := range d.candidates {
-			c := &d.candidates[j]
-			value, labelled := c.cluster.Labels()[spread.Label]
+		unlabelled := byLabels(v1alpha1.StageRank, "spread", "has no label "+spread.Label)
+		for c := range pool.each {
+			value, labelled := c.Cluster.Labels()[spread.Label]
 			if labelled && (c.matched || c.state == held) {
 				groups[value] = true
 			} else if c.state == open {
 				c.passOver(unlabelled)
 			}
 		}
-		wanted := 1
-		if spread.MinGroups != nil {
-			wanted = int(*spread.MinGroups)
+		wanted := ptr.Deref(spread.MinGroups, 1)
+		if limit := want.spec.Limit; limit != nil && wanted > *limit {
+			return fmt.Errorf("%s: spec.spread[%d].minGroups: %d groups cannot be had with a limit of %d", want.rule, i, wanted, *limit)
 		}
-		if policy.Limit != nil && wanted > int(*policy.Limit) {
-			return fmt.Errorf("%s: spec.spread[%d].minGroups: %d groups cannot be had with a limit of %d", d.rule, i, wanted, *policy.Limit)
-		}
-		if wanted > len(groups) {
+		if int(wanted) > len(groups) {
 			return fmt.Errorf("%s: spec.spread[%d]: needs %d or more values of the label %s, but its clusters (%s) have %d",
-				d.rule, i, wanted, spread.Label, d.namesOf(func(c *candidate) bool { return c.matched }), len(groups))
+				want.rule, i, wanted, spread.Label, pool.namesOf(func(c *candidate) bool { return c.matched }), len(groups))
 		}
 	}
 	return nil
 }
 
-func (d *decider) tooFewGroups() *reason {
-	return d.because(v1alpha1.StageRank, "spread", "too few groups are left for minGroups")
-}
+const tooFewGroups = "too few groups are left for minGroups"
 
-func (d *decider) whyUnspread() string {
-	left := d.namesOf(func(c *candidate) bool { return c.state != rejected || c.reason == d.tooFewGroups() })
-	return fmt.Sprintf("%s: spec.spread: minGroups cannot be met by the clusters that are left (%s)", d.rule, cmp.Or(left, "none"))
+func whyUnspread(want *intent, pool *pool) string {
+	left := pool.namesOf(func(c *candidate) bool {
+		return c.state != rejected || c.reason != nil && c.reason.message == tooFewGroups
+	})
+	return fmt.Sprintf("%s: spec.spread: minGroups cannot be met by the clusters that are left (%s)", want.rule, cmp.Or(left, "none"))
 }

@@ -5,34 +5,34 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
 // group is one object's view of those that it keeps together with. One workload leads: it chooses
 // among the clusters that suit them all, and the others take what it chose.
 type group struct {
-	own *v1alpha1.Together // nil unless the object is a workload that runs
+	// own is what the object tells the others, which keepTogether completes. It is nil unless it is a workload that runs.
+	own *v1alpha1.Together
 	// lead is nil if the object itself leads.
 	lead     *v1alpha1.Target
-	clusters []v1alpha1.ClusterShare // the lead's
-	// spec is the policy's, without what the lead has applied already.
-	spec     v1alpha1.PlacementPolicySpec
-	unusable []string // for one of the others
-	forming  bool     // neither the object nor its lead runs yet
+	clusters ledger.Shares                 // the lead's
+	spec     *v1alpha1.PlacementPolicySpec // the policy's, without what the lead has applied already
+	most     int                           // clusters, if it leads; 0 is any number
+	unusable []string                      // for one of the others
+	forming  bool                          // neither the object nor its lead runs yet
 }
 
 func (g *group) leadsElsewhere() bool { return g != nil && g.lead != nil }
 
 // has reports whether another workload leads, and has chosen a member.
-func (g *group) has(c *candidate) bool {
-	return g.leadsElsewhere() && shareOf(g.clusters, c.name) != nil
-}
+func (g *group) has(c *candidate) bool { return g.leadsElsewhere() && g.clusters.Has(c.Name) }
 
 // contender is a workload that could lead.
 type contender struct {
-	key     Key
+	key     policies.Key
 	hasData bool
 	most    int32
 }
@@ -45,145 +45,131 @@ func (a contender) precedes(b contender) bool {
 	return cmp.Or(cmp.Compare(cmp.Or(a.most, unlimited), cmp.Or(b.most, unlimited)), a.key.Compare(b.key)) < 0
 }
 
-// findGroup applies `together`.
-func (d *decider) findGroup() {
-	if d.rule == nil || !d.rule.Spec.Together || d.Key.Namespace == "" || d.leader != nil {
-		return
+// findGroup applies `together`. It returns nil for an object that keeps together with none.
+func findGroup(cy *cycle, want *intent) *group {
+	if !want.spec.Together || cy.Key.Namespace == "" || want.leader != nil {
+		return nil
 	}
-	g, most := &group{}, int32(unlimited)
+	g, most := &group{spec: want.spec}, int32(unlimited)
 	var lead *contender
-	if serves(d.source.Type) && d.total > 0 {
-		if g.own = (&v1alpha1.Together{}); d.indivisible {
+	if serves(cy.source.Type) && want.total > 0 {
+		if g.own = (&v1alpha1.Together{}); want.whole {
 			g.own.MostClusters = 1
-		} else if d.preference != nil {
-			g.own.MostClusters = int32(d.total)
+		} else if want.divided() {
+			g.own.MostClusters = int32(want.total)
 		}
-		lead, most = &contender{d.Key, d.hasData, g.own.MostClusters}, cmp.Or(g.own.MostClusters, unlimited)
+		lead, most = &contender{cy.Key, want.hasData, g.own.MostClusters}, cmp.Or(g.own.MostClusters, unlimited)
 	}
-	for key := range d.Ledger.governed[d.application()] {
-		e := d.Ledger.entries[key]
-		spec := &e.placement.Spec
-		if key == d.Key || spec.Together == nil {
+	for key := range cy.ledger.Governed(want.application(cy.Key)) {
+		e := cy.ledger.Entry(key)
+		spec := &e.Placement.Spec
+		if key == cy.Key || spec.Together == nil {
 			continue
 		}
 		most, g.unusable = min(most, cmp.Or(spec.Together.MostClusters, unlimited)), slices.Concat(g.unusable, spec.Together.Unusable, spec.Together.Cramped)
-		if other := (contender{key, spec.HasData, spec.Together.MostClusters}); len(e.shares) > 0 && (lead == nil || other.precedes(*lead)) {
-			lead, g.lead, g.clusters = &other, &spec.Target, e.shares
+		if other := (contender{key, spec.HasData, spec.Together.MostClusters}); len(e.Shares) > 0 && (lead == nil || other.precedes(*lead)) {
+			lead, g.lead, g.clusters, g.forming = &other, &spec.Target, e.Shares, cy.Draft && e.Draft
 		}
 	}
 	switch {
 	case g.lead != nil:
-		g.spec, g.forming = *d.rule.Spec, d.Draft && d.Ledger.entries[lead.key].draft
+		g.spec = new(*want.spec)
 		g.spec.Limit, g.spec.Spread = nil, nil
 	case g.own == nil:
-		return
+		return nil
 	case most < unlimited:
-		d.most = int(most)
+		g.most = int(most)
 	}
-	d.group = g
+	return g
 }
 
 // filterInGroup leaves it to the lead whether a troubled member is used.
-func (d *decider) filterInGroup(c *candidate, tolerations []corev1.Toleration) {
+func filterInGroup(cy *cycle, want *intent, c *candidate, tolerations []corev1.Toleration) {
 	if c.incumbent {
-		d.filterTroubled(c, tolerations)
-		c.standing = min(c.standing, closed)
+		filterTroubled(cy, want, c, tolerations)
+		c.eligibility = min(c.eligibility, cordoned)
 	}
 }
 
 // keepTogether notes where the workload cannot run, and rejects the members that the group does not use.
 // It reports whether any is left.
-func (d *decider) keepTogether() bool {
-	g := d.group
+func keepTogether(cy *cycle, want *intent, pool *pool, order *ranking) bool {
+	g := want.group
 	if g == nil {
 		return true
 	}
 	if g.own != nil {
-		d.noteUnusable()
+		g.own = withUnusable(cy, want, pool, *g.own)
 	}
-	suits := func(c *candidate) bool { return !slices.Contains(g.unusable, c.name) }
+	suits := func(c *candidate) bool { return !slices.Contains(g.unusable, c.Name) }
 	message := "cannot take a workload that it keeps together with"
 	if g.lead != nil {
-		suits, message = g.has, "has no copy of "+describe(*g.lead)
+		suits, message, order.tiered = g.has, "has no copy of "+describe(*g.lead), false
 	}
-	why := d.reason(cause{stage: v1alpha1.StageRank, rule: "together", message: message, byLabels: true})
-	list := d.stillOpen()
-	anyLeft := slices.ContainsFunc(list, func(c *candidate) bool { return suits(c) && c.standing <= closed })
+	why, list := byLabels(v1alpha1.StageRank, "together", message), pool.open()
+	anyLeft := slices.ContainsFunc(list, func(c *candidate) bool { return suits(c) && c.eligibility <= cordoned })
 	if g.lead == nil && !anyLeft {
 		return true // the workloads that cannot come along say so
 	}
-	if anyLeft && d.source.Type.RunsToEnd() {
-		why = d.sharesFixed() // as the next decision will say
+	if anyLeft && want.job.runsToEnd {
+		why = sharesFixed() // as the next decision will say
 	}
 	for _, c := range list {
 		switch {
-		case g.lead != nil && !suits(c) && c.standing == closed:
+		case g.lead != nil && !suits(c) && c.eligibility == cordoned:
 			// The lead cannot enter a cordoned or unready member, which is no reason to leave it.
 		case !suits(c):
-			c.reject(why)
+			pool.rejectOpen(c, why)
 		case g.lead != nil:
 			c.tier, c.min = 0, max(c.min, min(c.max, 1))
 		}
 	}
-	d.listCurrent, d.tiered = false, d.tiered && g.lead == nil
-	return anyLeft || len(d.held) > 0 && slices.ContainsFunc(d.held, suits)
+	return anyLeft || slices.ContainsFunc(pool.held, suits)
 }
 
-// noteUnusable leaves out of the group a workload that can run nowhere, which would otherwise stop the rest.
+// withUnusable returns nil for a workload that can run nowhere, which would otherwise stop the rest.
 //
 // Room changes with the group's own moves, so a lack of it counts only while the group forms, and is remembered until
 // the workload is edited. Otherwise the lead would leave a member, and return for the room that it has freed.
-func (d *decider) noteUnusable() {
-	g, usable := d.group, len(d.held) > 0
-	cramped := d.formerlyCramped()
+func withUnusable(cy *cycle, want *intent, pool *pool, own v1alpha1.Together) *v1alpha1.Together {
+	g, usable := want.group, len(pool.held) > 0
+	cramped := formerlyCramped(cy, want)
 	var room int64
-	for _, c := range those(d.stillOpen(), g.has) {
+	for _, c := range those(pool.open(), g.has) {
 		room += c.max
 	}
-	for i := range d.candidates {
-		switch c := &d.candidates[i]; {
-		case c.state == open && (d.preference == nil || c.max > 0 || d.readFit || d.volatile(c)):
+	for c := range pool.each {
+		switch {
+		case c.state == open && (!want.divided() || c.max > 0 || cy.readFit || isVolatile(want, c)):
 			usable = true
-			if g.forming && d.preference != nil && room < d.total && c.max*int64(len(g.clusters)) < d.total {
-				cramped = append(cramped, c.name)
+			if g.forming && want.divided() && room < want.total && c.max*int64(len(g.clusters)) < want.total {
+				cramped = append(cramped, c.Name)
 			}
-		case c.state == open && c.standing == welcome,
+		case c.state == open && c.eligibility == schedulable,
 			c.state == rejected && c.matched && !c.reason.byLabels && (c.reason.stage != v1alpha1.StageFilter || c.reason.rule == "apis"):
-			g.own.Unusable = append(g.own.Unusable, c.name)
+			own.Unusable = append(own.Unusable, c.Name)
 		}
 	}
-	if g.forming {
-		for _, share := range d.previousRefusals() {
+	if !usable {
+		return nil
+	}
+	slices.Sort(cramped)
+	own.Cramped = slices.Compact(cramped)
+	return &own
+}
+
+func formerlyCramped(cy *cycle, want *intent) (cramped []string) {
+	was := cy.previous
+	if !was.exists() {
+		return nil
+	}
+	if was.Spec.Together != nil && !want.edited && was.Spec.SourceHash == cy.source.Hash() {
+		cramped = slices.Clone(was.Spec.Together.Cramped)
+	}
+	if want.group.forming {
+		for _, share := range was.Spec.Refused {
 			cramped = append(cramped, share.Name)
 		}
 	}
-	slices.Sort(cramped)
-	if g.own.Cramped = slices.Compact(cramped); !usable {
-		g.own = nil
-	}
-}
-
-func (d *decider) formerlyCramped() []string {
-	if d.previous == nil || d.previous.Spec.Together == nil || d.edited || d.previous.Spec.SourceHash != d.source.Hash() {
-		return nil
-	}
-	return slices.Clone(d.previous.Spec.Together.Cramped)
-}
-
-func (d *decider) previousRefusals() []v1alpha1.ClusterShare {
-	if d.previous == nil {
-		return nil
-	}
-	return d.previous.Spec.Refused
-}
-
-// sameForGroup reports whether the objects that keep together with a workload would see no difference.
-func sameForGroup(a, b *entry) bool {
-	inGroup := func(e *entry) bool { return e != nil && e.placement != nil && e.placement.Spec.Together != nil }
-	if !inGroup(a) || !inGroup(b) {
-		return inGroup(a) == inGroup(b)
-	}
-	x, y := &a.placement.Spec, &b.placement.Spec
-	return equality.Semantic.DeepEqual(x.Together, y.Together) && x.HasData == y.HasData && x.Policies[0] == y.Policies[0] &&
-		slices.EqualFunc(a.shares, b.shares, func(s, t v1alpha1.ClusterShare) bool { return s.Name == t.Name })
+	return cramped
 }

@@ -44,34 +44,39 @@ type ClaimTrace struct {
 	Previous int64 `json:"previous"`
 }
 
-func (d *decider) trace() []ClusterTrace {
-	traces := make([]ClusterTrace, len(d.candidates))
+// trace returns nil unless it was asked for. want is nil if no member was ranked.
+func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
+	if !cy.Trace {
+		return nil
+	}
+	traces := make([]ClusterTrace, len(pool.all))
 	var ranked []*candidate
-	for i := range d.candidates {
-		c, t := &d.candidates[i], &traces[i]
-		t.Name = c.name
+	for i := range pool.all {
+		c, t := &pool.all[i], &traces[i]
+		t.Name = c.Name
 		if c.state == chosen || c.state == held {
 			t.Share = c.share
 		}
 		if c.reason != nil {
 			t.Stage, t.Rule, t.Message = c.reason.stage, c.reason.rule, c.reason.message
 		}
-		if c.room != nil && c.copy != nil && c.copy.measured().hasPods {
-			t.Fit = new(d.fit(c))
+		if c.Room != nil && c.copy != nil && c.copy.measured().hasPods {
+			t.Fit = new(fit(cy, c))
 		}
-		if c.measured {
+		if c.ranked {
 			ranked = append(ranked, c)
 		}
-		if c.tie != 0 && d.preference != nil {
+		if c.weighed {
 			t.Claim = &ClaimTrace{Weight: c.weight, Min: c.min, Previous: c.had}
 			if c.max < unlimited {
 				t.Claim.Max = new(c.max)
 			}
 		}
 	}
-	for i, c := range d.best(ranked, len(ranked)) {
+	order := &ranking{cy: cy, want: want, pool: pool}
+	for i, c := range order.best(ranked, len(ranked)) {
 		traces[c.index].Rank = &RankTrace{
-			Position: i + 1, Tier: c.homeTier, LastResort: c.standing >= lapsed,
+			Position: i + 1, Tier: c.homeTier, LastResort: c.eligibility >= failed,
 			HasObject: c.sticks, Avoided: c.isShunned(), HasNeighbours: c.neighbour, Score: c.score,
 		}
 	}

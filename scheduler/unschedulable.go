@@ -6,76 +6,84 @@ import (
 	"strconv"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/scheduler/internal/capacity"
+	"github.com/celfed/celfed/scheduler/internal/snapshot"
 )
 
 // ceilingLife is the least time that a ceiling lasts, in units of Input.UnschedulableAfter.
 const ceilingLife = 10
 
-// chooseAroundCeilings chooses so that replicas which a member cannot schedule go to members with
-// room. Those for which there is none stay where they are, for its cluster autoscaler to see.
-func (d *decider) chooseAroundCeilings(list []*candidate) choice {
-	ceilings := d.findCeilings(list)
-	if len(ceilings) == 0 {
-		return d.choose(list)
+// chooseAroundCeilings chooses so that replicas which a member cannot schedule go to members with room.
+func (ch *chooser) chooseAroundCeilings(list []*candidate) (outcome choice) {
+	ceilings := findCeilings(ch.cy, ch.want, list)
+	if len(ceilings) > 0 {
+		outcome = ch.chooseBelow(ceilings, list)
 	}
+	if len(ceilings) == 0 || outcome.left > 0 {
+		outcome = ch.choose(list)
+	}
+	outcome.ceilings, outcome.most, outcome.reclaimed = ceilings, ch.most, ch.reclaimed
+	return outcome
+}
+
+// chooseBelow leaves the replicas for which there is no room where they are, for the member's cluster autoscaler to see.
+func (ch *chooser) chooseBelow(ceilings []v1alpha1.Ceiling, list []*candidate) choice {
 	bounds := make([]claim, len(list))
 	for i, c := range list {
 		bounds[i] = c.claim
-		if ceiling, ok := ceilings[c]; ok {
-			c.limitTo(ceiling)
+		if ceiling := ceilingOn(ceilings, c); ceiling != nil {
+			c.limitTo(int64(ceiling.Replicas))
 		} else {
-			c.limitTo(max(c.had, d.fit(c)))
+			c.limitTo(max(c.had, fit(ch.cy, c)))
 		}
 	}
-	outcome := d.choose(list)
+	outcome := ch.choose(list)
 	if left := outcome.left; left > 0 {
 		for i, c := range list {
-			if _, ok := ceilings[c]; ok {
+			if ceilingOn(ceilings, c) != nil {
 				stay := min(left, max(min(c.had, bounds[i].max)-c.max, 0))
 				c.max, left = c.max+stay, left-stay
 			}
 		}
-		outcome = d.choose(list)
+		outcome = ch.choose(list)
 	}
 	for i, c := range list {
 		c.min, c.max = bounds[i].min, bounds[i].max
 	}
-	if outcome.left > 0 {
-		return d.choose(list)
-	}
 	return outcome
 }
 
+func ceilingOn(ceilings []v1alpha1.Ceiling, c *candidate) *v1alpha1.Ceiling {
+	if at := slices.IndexFunc(ceilings, func(x v1alpha1.Ceiling) bool { return x.Cluster == c.Name }); at >= 0 {
+		return &ceilings[at]
+	}
+	return nil
+}
+
 // findCeilings sets, keeps and lifts the ceilings.
-func (d *decider) findCeilings(list []*candidate) map[*candidate]int64 {
-	d.ceilings = nil
-	if d.previous == nil || d.preference == nil || d.autoscaler != nil || d.source.Type.RunsToEnd() || !d.failsOver {
+func findCeilings(cy *cycle, want *intent, list []*candidate) (ceilings []v1alpha1.Ceiling) {
+	if !cy.previous.exists() || !want.divided() || want.autoscaler != nil || want.job.runsToEnd || !want.failsOver {
 		return nil
 	}
-	ceilings := map[*candidate]int64{}
 	for _, c := range list {
-		if len(c.stuck) == 0 && len(d.previous.Spec.Ceilings) == 0 {
+		if len(c.Stuck) == 0 && len(cy.previous.Spec.Ceilings) == 0 {
 			continue
 		}
-		if ceiling := d.ceilingOf(c); ceiling != nil {
-			ceilings[c], d.ceilings = int64(ceiling.Replicas), append(d.ceilings, *ceiling)
+		if ceiling := nextCeiling(cy, c, ceilingOn(cy.previous.Spec.Ceilings, c)); ceiling != nil {
+			ceilings = append(ceilings, *ceiling)
 		}
 	}
 	return ceilings
 }
 
-func (d *decider) ceilingOf(c *candidate) *v1alpha1.Ceiling {
-	var old *v1alpha1.Ceiling
-	if at := slices.IndexFunc(d.previous.Spec.Ceilings, func(x v1alpha1.Ceiling) bool { return x.Cluster == c.name }); at >= 0 {
-		old = &d.previous.Spec.Ceilings[at]
-	}
-	pods, stuck := c.stuck[d.Key]
-	stuck = stuck && c.incumbent && c.ready && pods.Count > 0
+func nextCeiling(cy *cycle, c *candidate, old *v1alpha1.Ceiling) *v1alpha1.Ceiling {
+	pods, stuck := c.Stuck[cy.Key]
+	stuck = stuck && c.incumbent && c.Ready && pods.Count > 0
 	// A report from before the ceiling is about the Pods that it has already moved.
-	if stuck && (old == nil || pods.Since.After(old.Since.Time)) && d.reached(pods.Since.Add(d.UnschedulableAfter)) {
+	if stuck && (old == nil || pods.Since.After(old.Since.Time)) && cy.reached(pods.Since.Add(cy.UnschedulableAfter)) {
 		return &v1alpha1.Ceiling{
-			Cluster: c.name, Replicas: int32(max(c.had-int64(pods.Count), 0)),
-			Since: *d.timestamp(), Room: d.spareRoom(c), PodHash: c.copy.podHash(),
+			Cluster: c.Name, Replicas: int32(max(c.had-int64(pods.Count), 0)),
+			Since: *cy.timestamp(), Room: spareRoom(c), PodHash: c.copy.podHash(),
 		}
 	}
 	switch {
@@ -83,21 +91,21 @@ func (d *decider) ceilingOf(c *candidate) *v1alpha1.Ceiling {
 		return nil
 	case !stuck && c.had > int64(old.Replicas):
 		return nil // the Pods that had nowhere to go were scheduled after all
-	case d.spareRoom(c) > old.Room && d.reached(old.Since.Add(ceilingLife*d.UnschedulableAfter)):
+	case spareRoom(c) > old.Room && cy.reached(old.Since.Add(ceilingLife*cy.UnschedulableAfter)):
 		return nil
 	}
 	return old
 }
 
 // spareRoom is the number of further replicas that a member reports room for.
-func (d *decider) spareRoom(c *candidate) int32 {
-	if c.room == nil {
+func spareRoom(c *candidate) int32 {
+	if c.Room == nil {
 		return 0
 	}
-	return int32(c.room.fit(*c.copy.measured().size, tenancy{}))
+	return int32(c.Room.Fit(*c.copy.measured().size, capacity.Usage{}))
 }
 
-func (v *variant) podHash() string {
-	spec, _ := json.Marshal(v.PodSpec()) // a PodSpec always encodes
-	return strconv.FormatUint(hashOf(string(spec)), 36)
+func (r *rendering) podHash() string {
+	spec, _ := json.Marshal(r.PodSpec()) // a PodSpec always encodes
+	return strconv.FormatUint(snapshot.Hash(string(spec)), 36)
 }

@@ -60,7 +60,7 @@ var mutants = []mutant{
 	{"a tenant's override is not their update", confined, "as the platform has it", "policies/render.go", `if rules.Namespace != "" {`, "if false {"},
 	{"a tenant's placement is not their deletion", confined, "as the platform has it", "policies/ownership.go", "case len(denials) > 0 && placed:", "case false:"},
 	{"a tenant's policy carries any binding", confined, "rights", "policies/ownership.go", "case src.bindsOutsiders():", "case false:"},
-	{"a quota does not follow its Namespace", converged, "resourcequotas", "scheduler/widen.go", "escorted := d.escorted()", "var escorted map[string]bool"},
+	{"a quota does not follow its Namespace", converged, "resourcequotas", "scheduler/widen.go", "escorted := escortedMembers(cy, want)", "var escorted map[string]bool"},
 }
 
 // apply returns the file with the fault in it.
