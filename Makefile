@@ -28,6 +28,9 @@ PACKAGES  ?= ./...
 TESTFLAGS ?=
 BENCH     ?= .
 
+# Their tests also run under the race detector, which has all that they import compiled once more.
+CONCURRENT := ./internal/fairqueue ./internal/worker ./internal/hub/informers ./internal/hub/policystore ./internal/hub/scheduling
+
 # For the fault suite: a seed or a range, the faults for each, and whether celfed is built with the race detector.
 SEEDS  ?= 1-20
 FAULTS ?= 11
@@ -84,6 +87,9 @@ fuzz: ## Run every fuzz target in turn (PACKAGES=, FUZZTIME=)
 
 test: $(SERVERS) bin/kwok ## Run every test, end-to-end ones included (PACKAGES=, TESTFLAGS=)
 	go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
+ifeq ($(PACKAGES),./...)
+	go test -race -vet=off $(TESTFLAGS) $(CONCURRENT)
+endif
 
 soak: $(SERVERS) ## Run the fault suite for long (SEEDS=, FAULTS=, RACE=)
 	$(SUITE) -run TestPromisesHoldUnderFaults
