@@ -44,8 +44,8 @@ func (h *heartbeat) hear(lease coordinationv1.LeaseSpec, wasReady bool, now time
 	h.lasts = min(time.Duration(ptr.Deref(lease.LeaseDurationSeconds, 0))*time.Second, longestLease)
 }
 
-// verdict is the agent's own probe of its API server, for as long as the agent is heard.
-func (h *heartbeat) verdict(joined bool, now time.Time) metav1.Condition {
+// ready is the agent's own probe of its API server, for as long as the agent is heard.
+func (h *heartbeat) ready(joined bool, now time.Time) metav1.Condition {
 	own := meta.FindStatusCondition(h.latest.Conditions, v1alpha1.ConditionReady)
 	alive := own != nil && !h.heardAt.IsZero() && now.Sub(h.heardAt) <= h.lasts
 	switch {
@@ -73,15 +73,15 @@ func (h *heartbeat) report(_ context.Context, previous v1alpha1.MemberClusterSta
 }
 
 // listen is a pull-mode member's probe. What cannot be read is simply not heard.
-func (f *follower) listen(ctx context.Context, member *v1alpha1.MemberCluster) metav1.Condition {
-	f.disconnect()
+func (p *memberProber) listen(ctx context.Context, member *v1alpha1.MemberCluster) metav1.Condition {
+	p.disconnect()
 	var lease coordinationv1.Lease
-	if f.live.Get(ctx, AgentKey(member.Name), &lease) == nil {
-		f.agent.hear(lease.Spec, meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady), f.opts.Clock.Now())
+	if p.live.Get(ctx, AgentKey(member.Name), &lease) == nil {
+		p.agent.hear(lease.Spec, meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady), p.opts.Clock.Now())
 	}
 	var agent v1alpha1.Agent
-	if f.members.Get(ctx, AgentKey(member.Name), &agent, client.UnsafeDisableDeepCopy) == nil {
-		f.agent.latest = agent.Status.Report
+	if p.members.Get(ctx, AgentKey(member.Name), &agent, client.UnsafeDisableDeepCopy) == nil {
+		p.agent.latest = agent.Status.Report
 	}
-	return f.agent.verdict(meta.IsStatusConditionTrue(member.Status.Conditions, ConditionJoined), f.opts.Clock.Now())
+	return p.agent.ready(meta.IsStatusConditionTrue(member.Status.Conditions, ConditionJoined), p.opts.Clock.Now())
 }

@@ -9,20 +9,20 @@ import (
 )
 
 func TestHeartbeat(t *testing.T) {
-	// A sighting is a Lease's renewTime, by the agent's clock, and when the hub reads it, in seconds.
-	type sighting struct{ renewed, at int64 }
+	// A reading is a Lease's renewTime, by the agent's clock, and when the hub reads it, in seconds.
+	type reading struct{ renewed, at int64 }
 	for name, c := range map[string]struct {
 		wasReady bool
 		lasts    int32
-		seen     []sighting
+		seen     []reading
 		want     string
 	}{
-		"a restart trusts a ready member for a while": {true, 20, []sighting{{5, 100}, {5, 119}}, ReasonHealthy},
-		"but not for ever":                            {true, 20, []sighting{{5, 100}, {5, 121}}, ReasonAgentSilent},
-		"a restart revives no silent member":          {false, 20, []sighting{{100, 100}}, ReasonAgentSilent},
-		"a clock that runs backwards is a beat":       {false, 20, []sighting{{50, 100}, {40, 110}}, ReasonHealthy},
-		"a clock in the future buys no time":          {false, 20, []sighting{{1, 100}, {9999, 110}, {9999, 131}}, ReasonAgentSilent},
-		"nor does a long Lease":                       {true, 86400, []sighting{{5, 100}, {5, 401}}, ReasonAgentSilent},
+		"a restart trusts a ready member for a while": {true, 20, []reading{{5, 100}, {5, 119}}, ReasonHealthy},
+		"but not for ever":                            {true, 20, []reading{{5, 100}, {5, 121}}, ReasonAgentSilent},
+		"a restart revives no silent member":          {false, 20, []reading{{100, 100}}, ReasonAgentSilent},
+		"a clock that runs backwards is a beat":       {false, 20, []reading{{50, 100}, {40, 110}}, ReasonHealthy},
+		"a clock in the future buys no time":          {false, 20, []reading{{1, 100}, {9999, 110}, {9999, 131}}, ReasonAgentSilent},
+		"nor does a long Lease":                       {true, 86400, []reading{{5, 100}, {5, 401}}, ReasonAgentSilent},
 	} {
 		var h heartbeat
 		h.latest.Conditions = []metav1.Condition{readyCondition(nil)}
@@ -31,7 +31,7 @@ func TestHeartbeat(t *testing.T) {
 			now = time.Unix(s.at, 0)
 			h.hear(coordinationv1.LeaseSpec{RenewTime: new(metav1.NewMicroTime(time.Unix(s.renewed, 0))), LeaseDurationSeconds: &c.lasts}, c.wasReady, now)
 		}
-		if got := h.verdict(true, now).Reason; got != c.want {
+		if got := h.ready(true, now).Reason; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}

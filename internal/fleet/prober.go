@@ -55,13 +55,13 @@ func SetupProber(mgr manager.Manager, opts ProberOptions) error {
 		return err
 	}
 	p := &prober{
-		opts:      opts,
-		members:   mgr.GetCache(),
-		secrets:   secrets,
-		hub:       mgr.GetClient(),
-		live:      mgr.GetAPIReader(),
-		writer:    client.WithFieldOwner(mgr.GetClient(), "celfed-prober").Status(),
-		followers: map[types.UID]*followerHandle{},
+		opts:     opts,
+		members:  mgr.GetCache(),
+		secrets:  secrets,
+		hub:      mgr.GetClient(),
+		live:     mgr.GetAPIReader(),
+		writer:   client.WithFieldOwner(mgr.GetClient(), "celfed-prober").Status(),
+		byMember: map[types.UID]*proberHandle{},
 	}
 	return errors.Join(
 		mgr.Add(manager.RunnableFunc(secrets.Start)),
@@ -83,11 +83,11 @@ type prober struct {
 	live    client.Reader
 	writer  client.SubResourceWriter
 
-	followers map[types.UID]*followerHandle
-	running   sync.WaitGroup
+	byMember map[types.UID]*proberHandle
+	running  sync.WaitGroup
 }
 
-type followerHandle struct {
+type proberHandle struct {
 	stop   context.CancelFunc
 	wake   worker.Signal
 	inputs string // changes with the member's spec and with its Secret
@@ -113,7 +113,7 @@ func (p *prober) run(ctx context.Context) error {
 		return err
 	}
 	worker.Repeat(ctx, changed, func(ctx context.Context) time.Duration {
-		if err := p.assignFollowers(ctx); err != nil && ctx.Err() == nil {
+		if err := p.assignMembers(ctx); err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot list the members")
 			return time.Second
 		}
@@ -122,13 +122,13 @@ func (p *prober) run(ctx context.Context) error {
 	return nil
 }
 
-// assignFollowers starts one for each new member, wakes those whose inputs changed, and stops the rest.
-func (p *prober) assignFollowers(ctx context.Context) error {
+// assignMembers starts a memberProber for each new member, wakes those whose inputs changed, and stops the rest.
+func (p *prober) assignMembers(ctx context.Context) error {
 	var members v1alpha1.MemberClusterList
 	if err := p.members.List(ctx, &members, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
-	unwanted := maps.Clone(p.followers)
+	unwanted := maps.Clone(p.byMember)
 	for i := range members.Items {
 		member := &members.Items[i]
 		if member.Spec.Mode == v1alpha1.ModeExternal {
@@ -142,25 +142,25 @@ func (p *prober) assignFollowers(ctx context.Context) error {
 		handle, known := unwanted[member.UID]
 		switch {
 		case !known:
-			handle = p.startFollower(ctx, member)
+			handle = p.startMember(ctx, member)
 		case handle.inputs != inputs:
 			handle.wake.Raise()
 		}
 		handle.inputs = inputs
-		p.followers[member.UID] = handle
+		p.byMember[member.UID] = handle
 		delete(unwanted, member.UID)
 	}
 	for uid, handle := range unwanted {
 		handle.stop()
-		delete(p.followers, uid)
+		delete(p.byMember, uid)
 	}
 	return nil
 }
 
-func (p *prober) startFollower(ctx context.Context, member *v1alpha1.MemberCluster) *followerHandle {
+func (p *prober) startMember(ctx context.Context, member *v1alpha1.MemberCluster) *proberHandle {
 	ctx, stop := context.WithCancel(log.IntoContext(ctx, log.FromContext(ctx).WithValues("member", member.Name)))
-	handle := &followerHandle{stop: stop, wake: worker.NewSignal()}
-	f := &follower{
+	handle := &proberHandle{stop: stop, wake: worker.NewSignal()}
+	f := &memberProber{
 		opts: p.opts, members: p.members, secrets: p.secrets, live: p.live, hub: p.hub, writer: p.writer,
 		name: member.Name, uid: member.UID,
 		readiness: hysteresis{failureThreshold: p.opts.FailureThreshold, successThreshold: p.opts.SuccessThreshold},

@@ -77,24 +77,24 @@ type hysteresis struct {
 	failureThreshold, successThreshold int
 
 	last   metav1.ConditionStatus
-	streak int // probes in a row with that verdict
+	streak int // probes in a row with that result
 }
 
-// accepts counts a probe's verdict, and reports whether it is to replace the stored one.
-func (h *hysteresis) accepts(stored []metav1.Condition, verdict metav1.Condition) bool {
-	if verdict.Status != h.last {
-		h.last, h.streak = verdict.Status, 0
+// accepts counts a probe's result, and reports whether it is to replace the stored one.
+func (h *hysteresis) accepts(stored []metav1.Condition, probed metav1.Condition) bool {
+	if probed.Status != h.last {
+		h.last, h.streak = probed.Status, 0
 	}
 	h.streak++
 	current := meta.FindStatusCondition(stored, v1alpha1.ConditionReady)
 	switch {
-	case current == nil, current.Status == verdict.Status:
+	case current == nil, current.Status == probed.Status:
 		return true
 	case current.Reason == ReasonInvalidCredentials, current.Reason == ReasonAwaitingAgent:
 		return true // A member that waited for its Secret or its agent was not flapping.
-	case verdict.Reason == ReasonWrongCluster:
+	case probed.Reason == ReasonWrongCluster:
 		return true
-	case verdict.Status == metav1.ConditionTrue:
+	case probed.Status == metav1.ConditionTrue:
 		return h.streak >= h.successThreshold
 	default:
 		return h.streak >= h.failureThreshold

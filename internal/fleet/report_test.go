@@ -240,7 +240,7 @@ func TestAPIMemory(t *testing.T) {
 
 func TestHysteresis(t *testing.T) {
 	// + is a probe that succeeds, - one that fails, ? a missing Secret.
-	verdicts := map[rune]metav1.Condition{
+	results := map[rune]metav1.Condition{
 		'+': readyCondition(nil), '-': unready(ReasonUnreachable, ""), '?': unready(ReasonInvalidCredentials, ""),
 	}
 	for probes, want := range map[string]string{
@@ -255,8 +255,8 @@ func TestHysteresis(t *testing.T) {
 		var state rune
 		var got []rune
 		for _, probe := range probes {
-			if h.accepts(stored, verdicts[probe]) {
-				stored, state = []metav1.Condition{verdicts[probe]}, probe
+			if h.accepts(stored, results[probe]) {
+				stored, state = []metav1.Condition{results[probe]}, probe
 			}
 			got = append(got, state)
 		}

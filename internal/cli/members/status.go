@@ -47,7 +47,7 @@ federated, or a Placement has more wrong with it than being on its way. Replicas
 		if err != nil {
 			return err
 		}
-		overview, err := membership.Survey(cmd.Context(), hub, *patience)
+		overview, err := membership.ReadOverview(cmd.Context(), hub, *patience)
 		if err != nil {
 			return membershipError(err)
 		}

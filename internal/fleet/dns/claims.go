@@ -11,9 +11,9 @@ import (
 
 // claim is an object's wish for a name.
 type claim struct {
-	name  string
-	by    client.Object
-	sites []site
+	name   string
+	by     client.Object
+	offers []offer
 }
 
 // holding is a name in a namespace. Objects of one namespace may share a name, as Ingresses that
@@ -30,7 +30,7 @@ type objection struct {
 
 // settle gives each name to one namespace: the one that holds it, or else that of the oldest object.
 // It takes names in order so that the outcome does not depend on the order of the claims.
-func settle(claims []claim, held map[holding]bool, domain string) (granted map[holding][]site, refused []objection) {
+func settle(claims []claim, held map[holding]bool, domain string) (granted map[holding][]offer, refused []objection) {
 	rank := func(c claim) int {
 		if held[c.holding()] {
 			return 0
@@ -41,7 +41,7 @@ func settle(claims []claim, held map[holding]bool, domain string) (granted map[h
 		return cmp.Or(rank(a)-rank(b), a.by.GetCreationTimestamp().Compare(b.by.GetCreationTimestamp().Time),
 			cmp.Compare(a.by.GetNamespace(), b.by.GetNamespace()), cmp.Compare(a.name, b.name))
 	})
-	granted = map[holding][]site{}
+	granted = map[holding][]offer{}
 	at, below := map[string][]holding{}, map[string][]holding{}
 	for _, c := range claims {
 		mine := c.holding()
@@ -57,7 +57,7 @@ func settle(claims []claim, held map[holding]bool, domain string) (granted map[h
 			refused = append(refused, objection{c.by, "NameTaken", fmt.Sprintf("%s gets no records: %s is taken by namespace %s", c.name, rivals[i].name, rivals[i].namespace)})
 			continue
 		}
-		granted[mine], at[c.name] = append(granted[mine], c.sites...), append(at[c.name], mine)
+		granted[mine], at[c.name] = append(granted[mine], c.offers...), append(at[c.name], mine)
 		for _, wider := range coverers(c.name) {
 			below[wider] = append(below[wider], mine)
 		}

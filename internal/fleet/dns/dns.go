@@ -158,10 +158,10 @@ func (c *controller) pass(ctx context.Context) error {
 	defer c.resolver.forget()
 	var errs []error
 	c.held = map[holding]bool{}
-	for h, sites := range granted {
+	for h, offers := range granted {
 		// Even with no records, a DNSEndpoint is what keeps a name for its namespace.
 		if c.held[h] = true; !blind || published[h] == nil {
-			errs = append(errs, c.write(ctx, h, zone.records(h.name, sites), published[h]))
+			errs = append(errs, c.write(ctx, h, zone.records(h.name, offers), published[h]))
 		}
 	}
 	for h, endpoint := range published {

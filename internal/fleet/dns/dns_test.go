@@ -18,11 +18,11 @@ func TestRecords(t *testing.T) {
 		}
 		return nil
 	}}
-	at := func(addresses ...string) []site { return []site{{addresses: addresses}} }
+	at := func(addresses ...string) []offer { return []offer{{addresses: addresses}} }
 	for title, c := range map[string]struct {
-		name  string
-		sites []site
-		want  string
+		name   string
+		offers []offer
+		want   string
 	}{
 		"both families":             {"x", at("2001:db8::1", "192.0.2.2", "192.0.2.1", "192.0.2.1"), "x A 192.0.2.1,192.0.2.2; x AAAA 2001:db8::1"},
 		"one host":                  {"x", at("LB.test.", "lb.test"), "x CNAME lb.test"},
@@ -32,15 +32,15 @@ func TestRecords(t *testing.T) {
 		"nor at another domain's":   {"example.co.uk", at("lb.test"), "example.co.uk A 192.0.2.9"},
 		"but below it":              {"www.example.com", at("lb.test"), "www.example.com CNAME lb.test"},
 		"no loop, and no nonsense":  {"x", at("x", "a b", ""), ""},
-		"nothing healthy":           {"x", []site{{cluster: "a", region: "eu"}}, ""},
-		"a wildcard stands alone":   {"*.x", []site{{cluster: "a", region: "eu", addresses: []string{"192.0.2.1"}}}, "*.x A 192.0.2.1"},
-		"fallbacks": {"x", []site{
+		"nothing healthy":           {"x", []offer{{cluster: "a", region: "eu"}}, ""},
+		"a wildcard stands alone":   {"*.x", []offer{{cluster: "a", region: "eu", addresses: []string{"192.0.2.1"}}}, "*.x A 192.0.2.1"},
+		"fallbacks": {"x", []offer{
 			{cluster: "a.1", region: "EU", zones: []string{"e1", "e2"}, serving: []string{"e1"}, addresses: []string{"192.0.2.1"}},
 			{cluster: "b", region: "us"},
 		}, "a-1.cluster.x A 192.0.2.1; e1.zone.x A 192.0.2.1; e2.zone.x CNAME eu.region.x; eu.region.x A 192.0.2.1; us.region.x CNAME x; x A 192.0.2.1"},
 	} {
 		var got []string
-		for _, r := range zone.records(c.name, c.sites) {
+		for _, r := range zone.records(c.name, c.offers) {
 			got = append(got, fmt.Sprint(r.Name, " ", r.Type, " ", strings.Join(r.Targets, ",")))
 		}
 		if strings.Join(got, "; ") != c.want {

@@ -18,8 +18,8 @@ type record struct {
 	TTL     int64    `json:"recordTTL"`
 }
 
-// site is what one member offers under a name.
-type site struct {
+// offer is what one member has under a name.
+type offer struct {
 	cluster, region string
 	zones           []string
 	// addresses are IP addresses and host names. A member that is not healthy has none.
@@ -43,7 +43,7 @@ type zoneFile struct {
 }
 
 // records returns those of a name and of the narrower ones below it, sorted.
-func (z zoneFile) records(name string, sites []site) []record {
+func (z zoneFile) records(name string, offers []offer) []record {
 	addresses, fallback := map[string][]string{}, map[string]string{}
 	offer := func(label, by, wider string, offered []string) string {
 		narrow := dnsLabel(label) + "." + by + "." + name
@@ -54,7 +54,7 @@ func (z zoneFile) records(name string, sites []site) []record {
 		fallback[narrow] = wider
 		return narrow
 	}
-	for _, s := range sites {
+	for _, s := range offers {
 		addresses[name] = append(addresses[name], s.addresses...)
 		offer(s.cluster, byCluster, "", s.addresses)
 		region := offer(s.region, byRegion, name, s.addresses)

@@ -57,10 +57,10 @@ func eligible(annotations map[string]string, members []mirror.Member) ([]mirror.
 	}), nil
 }
 
-// siteOf prefers an administrator's labels to what the member's Nodes say.
-func siteOf(m mirror.Member) site {
+// offerOf prefers an administrator's labels to what the member's Nodes say.
+func offerOf(m mirror.Member) offer {
 	zones := cmp.Or(m.Labels[corev1.LabelTopologyZone], m.Status.Properties[fleet.PropertyZones])
-	return site{
+	return offer{
 		cluster: m.Name,
 		region:  cmp.Or(m.Labels[corev1.LabelTopologyRegion], m.Status.Properties[fleet.PropertyRegion]),
 		zones:   strings.Split(zones, ","),
@@ -90,7 +90,7 @@ func serviceClaims(source *corev1.Service, members []mirror.Member, domain strin
 	members, err = eligible(source.Annotations, members)
 	c := claim{name: name, by: source}
 	for _, m := range members {
-		s := siteOf(m)
+		s := offerOf(m)
 		if m.State == mirror.Known {
 			copied := mirror.Get[corev1.Service](m, source.Namespace, source.Name)
 			if zones, ready := readyIn(m, source.Namespace, source.Name); ready && copied != nil && copied.DeletionTimestamp == nil {
@@ -100,7 +100,7 @@ func serviceClaims(source *corev1.Service, members []mirror.Member, domain strin
 				}
 			}
 		}
-		c.sites = append(c.sites, s)
+		c.offers = append(c.offers, s)
 	}
 	return []claim{c}, err
 }
@@ -118,20 +118,20 @@ func ingressClaims(source *networkingv1.Ingress, members []mirror.Member, held m
 			continue
 		}
 		var copied bool
-		if c.sites, copied = hostSites(source, rule.Host, members); copied || outOfSight || held[c.holding()] {
+		if c.offers, copied = hostOffers(source, rule.Host, members); copied || outOfSight || held[c.holding()] {
 			claims = append(claims, c)
 		}
 	}
 	return claims, err
 }
 
-// hostSites prefers the copies whose backends are all ready. If there is none it takes every copy,
+// hostOffers prefers the copies whose backends are all ready. If there is none it takes every copy,
 // since one path that is down everywhere must not take the host's other paths with it.
-func hostSites(source *networkingv1.Ingress, host string, members []mirror.Member) (sites []site, copied bool) {
+func hostOffers(source *networkingv1.Ingress, host string, members []mirror.Member) (offers []offer, copied bool) {
 	var unready []int
 	var anyReady bool
 	for i, m := range members {
-		sites = append(sites, siteOf(m))
+		offers = append(offers, offerOf(m))
 		if m.State != mirror.Known {
 			continue
 		}
@@ -141,20 +141,20 @@ func hostSites(source *networkingv1.Ingress, host string, members []mirror.Membe
 		}
 		copied = true
 		for _, entry := range ingress.Status.LoadBalancer.Ingress {
-			sites[i].addresses = append(sites[i].addresses, cmp.Or(entry.IP, entry.Hostname))
+			offers[i].addresses = append(offers[i].addresses, cmp.Or(entry.IP, entry.Hostname))
 		}
 		if slices.ContainsFunc(backends(ingress, host), func(service string) bool { return !isServing(m, source.Namespace, service) }) {
 			unready = append(unready, i)
-		} else if len(sites[i].addresses) > 0 {
+		} else if len(offers[i].addresses) > 0 {
 			anyReady = true
 		}
 	}
 	for _, i := range unready {
 		if anyReady {
-			sites[i].addresses = nil
+			offers[i].addresses = nil
 		}
 	}
-	return sites, copied
+	return offers, copied
 }
 
 func isServing(m mirror.Member, namespace, name string) bool {

@@ -163,20 +163,20 @@ func (c *cluster) definitions(ctx context.Context) (all []*apiextensionsv1.Custo
 
 // judge returns what is to become of a member's CRD, and the hub's copy of it if there is to be one.
 func judge(crd *apiextensionsv1.CustomResourceDefinition, hubs []*apiextensionsv1.CustomResourceDefinition, member string) (CRDResult, *apiextensionsv1.CustomResourceDefinition) {
-	verdict := func(outcome CRDOutcome, note string) CRDResult { return CRDResult{crd.Name, outcome, note} }
+	result := func(outcome CRDOutcome, note string) CRDResult { return CRDResult{crd.Name, outcome, note} }
 	if i := slices.IndexFunc(hubs, func(other *apiextensionsv1.CustomResourceDefinition) bool { return other.Name == crd.Name }); i >= 0 {
 		if ours, theirs := servedVersions(hubs[i]), servedVersions(crd); ours != theirs {
-			return verdict(CRDSkipped, fmt.Sprintf("the hub has it with other versions: %s there, %s on the member", ours, theirs)), nil
+			return result(CRDSkipped, fmt.Sprintf("the hub has it with other versions: %s there, %s on the member", ours, theirs)), nil
 		}
-		return verdict(CRDSkipped, "the hub has it"), nil
+		return result(CRDSkipped, "the hub has it"), nil
 	}
 	for _, other := range hubs {
 		if other.Spec.Group == crd.Spec.Group && other.Spec.Names.Kind == crd.Spec.Names.Kind {
-			return verdict(CRDRefused, "its kind is that of the hub's "+other.Name), nil
+			return result(CRDRefused, "its kind is that of the hub's "+other.Name), nil
 		}
 	}
 	if crd.DeletionTimestamp != nil {
-		return verdict(CRDSkipped, "it is being deleted on the member"), nil
+		return result(CRDSkipped, "it is being deleted on the member"), nil
 	}
 	// The member's labels and annotations would claim it for the member's Helm release or operator.
 	fresh := &apiextensionsv1.CustomResourceDefinition{
@@ -187,16 +187,16 @@ func judge(crd *apiextensionsv1.CustomResourceDefinition, hubs []*apiextensionsv
 		fresh.Annotations[apiextensionsv1.KubeAPIApprovedAnnotation] = approval
 	}
 	if conversion := crd.Spec.Conversion; conversion == nil || conversion.Strategy != apiextensionsv1.WebhookConverter {
-		return verdict(CRDSynced, ""), fresh
+		return result(CRDSynced, ""), fresh
 	}
 	// With one version there is nothing to convert.
 	stored, _ := apihelpers.GetCRDStorageVersion(crd) // a stored CRD has one
 	if !apihelpers.HasServedCRDVersion(crd, stored) {
-		return verdict(CRDRefused, "its storage version, "+stored+", is not served, and the others need a conversion webhook that is the member's"), nil
+		return result(CRDRefused, "its storage version, "+stored+", is not served, and the others need a conversion webhook that is the member's"), nil
 	}
 	fresh.Spec.Conversion = nil
 	fresh.Spec.Versions = slices.DeleteFunc(fresh.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Name != stored })
-	return verdict(CRDSynced, "only as "+stored+", since its conversion webhook is the member's"), fresh
+	return result(CRDSynced, "only as "+stored+", since its conversion webhook is the member's"), fresh
 }
 
 func servedVersions(crd *apiextensionsv1.CustomResourceDefinition) string {

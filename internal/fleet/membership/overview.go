@@ -54,9 +54,9 @@ func forPeople(described v1alpha1.HubStatus) v1alpha1.HubStatus {
 	return described
 }
 
-// Survey reads the Overview. Troubles that need a person come first. Replicas that have been short
+// ReadOverview reads the Overview. Troubles that need a person come first. Replicas that have been short
 // for longer than patience are among them.
-func Survey(ctx context.Context, hubConfig *rest.Config, patience time.Duration) (Overview, error) {
+func ReadOverview(ctx context.Context, hubConfig *rest.Config, patience time.Duration) (Overview, error) {
 	hub, described, err := connectHub(ctx, hubConfig)
 	if err != nil {
 		return Overview{}, refusal(err)

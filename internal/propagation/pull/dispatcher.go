@@ -35,7 +35,7 @@ type DispatcherOptions struct {
 	Unattended func(member string)
 }
 
-// mostWriters bounds the requests that all Couriers together have in flight. They go to one API server,
+// mostWriters bounds the requests that all Remotes together have in flight. They go to one API server,
 // where thousands at once would hold up the heartbeats.
 const mostWriters = 32
 

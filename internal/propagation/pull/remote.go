@@ -153,7 +153,7 @@ func (r *Remote) Follow(_ context.Context, types []*federated.Type) {
 	r.queue.Add(agentKey)
 }
 
-// outline gives all Couriers the same answer, which is read-only, for the same types.
+// outline gives all Remotes the same answer, which is read-only, for the same types.
 func (d *Dispatcher) outline(types []*federated.Type) ([]v1alpha1.FederatedTypeSpec, sets.Set[schema.GroupKind]) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -304,7 +304,7 @@ func TestAnAgentReachesOnlyItsOwnNamespace(t *testing.T) {
 		"list the members":         agent.List(o.ctx, &v1alpha1.MemberClusterList{}),
 		"write its own orders":     agent.Patch(o.ctx, mine, relabel),
 		"delete its own orders":    agent.Delete(o.ctx, mine),
-		"write its own briefing":   agent.Patch(o.ctx, &v1alpha1.Agent{ObjectMeta: in(own, "agent")}, relabel),
+		"write its own spec":       agent.Patch(o.ctx, &v1alpha1.Agent{ObjectMeta: in(own, "agent")}, relabel),
 		"label its namespace":      agent.Patch(o.ctx, &corev1.Namespace{ObjectMeta: in("", own)}, relabel),
 		"create a Secret":          agent.Create(o.ctx, &corev1.Secret{ObjectMeta: in(own, "new")}),
 		"list all Works":           agent.List(o.ctx, &v1alpha1.WorkList{}),

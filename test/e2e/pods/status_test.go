@@ -43,7 +43,7 @@ func TestABadRevisionStopsAtTheCanaryAndIsRolledBack(t *testing.T) {
 	s.Eventually(s.Copies("deployment/web", selector), "member-1=none member-2=")
 
 	s.Kubectl("patch", "deployment/web", "--patch", `{"spec": {"progressDeadlineSeconds": 600, "template": {"spec": {"nodeSelector": null}}}}`)
-	// A Deployment's controller takes a moment to withdraw its verdict, as on any one cluster.
+	// A Deployment's controller takes a moment to withdraw its condition, as on any one cluster.
 	s.Eventually(s.Copies("deployment/web", `{.status.conditions[?(@.type=="Progressing")].reason}`), "member-1=NewReplicaSetAvailable member-2=NewReplicaSetAvailable")
 	s.Eventually(s.Hub("deployment/web", `{.status.conditions[?(@.type=="Progressing")].reason}`), "NewReplicaSetAvailable")
 	s.Kubectl("rollout", "status", "deployment/web", "--timeout=90s")

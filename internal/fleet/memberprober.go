@@ -23,8 +23,8 @@ import (
 // conflictPause lets the cache catch up with the write that a status update lost to.
 const conflictPause = 200 * time.Millisecond
 
-// follower keeps one member's status. It belongs to one goroutine.
-type follower struct {
+// memberProber keeps one member's status. It belongs to one goroutine.
+type memberProber struct {
 	opts             ProberOptions
 	members, secrets client.Reader
 	live             client.Reader
@@ -40,12 +40,12 @@ type follower struct {
 	agent       heartbeat // of a pull-mode member
 }
 
-func (f *follower) run(ctx context.Context, wake worker.Signal) {
-	defer f.disconnect()
+func (p *memberProber) run(ctx context.Context, wake worker.Signal) {
+	defer p.disconnect()
 	worker.Repeat(ctx, wake, func(ctx context.Context) time.Duration {
 		// The jitter spreads out the probes of members that all started with the hub.
-		pause := wait.Jitter(f.opts.Interval, 0.1)
-		switch err := f.update(ctx); {
+		pause := wait.Jitter(p.opts.Interval, 0.1)
+		switch err := p.update(ctx); {
 		case apierrors.IsConflict(err):
 			return min(pause, conflictPause)
 		case client.IgnoreNotFound(err) != nil && ctx.Err() == nil:
@@ -56,18 +56,18 @@ func (f *follower) run(ctx context.Context, wake worker.Signal) {
 }
 
 // update observes the member, and writes its status if that has changed.
-func (f *follower) update(ctx context.Context) error {
+func (p *memberProber) update(ctx context.Context) error {
 	var member v1alpha1.MemberCluster
-	if err := f.members.Get(ctx, client.ObjectKey{Name: f.name}, &member, client.UnsafeDisableDeepCopy); err != nil || member.UID != f.uid {
+	if err := p.members.Get(ctx, client.ObjectKey{Name: p.name}, &member, client.UnsafeDisableDeepCopy); err != nil || member.UID != p.uid {
 		return err
 	}
-	status := f.observe(ctx, &member)
+	status := p.observe(ctx, &member)
 	if ctx.Err() != nil || equality.Semantic.DeepEqual(member.Status, status) {
 		return nil
 	}
 	updated := member.DeepCopy()
 	updated.Status = status
-	if err := f.writer.Patch(ctx, updated, client.MergeFromWithOptions(&member, client.MergeFromWithOptimisticLock{})); err != nil {
+	if err := p.writer.Patch(ctx, updated, client.MergeFromWithOptions(&member, client.MergeFromWithOptimisticLock{})); err != nil {
 		return err
 	}
 	before := meta.FindStatusCondition(member.Status.Conditions, v1alpha1.ConditionReady)
@@ -79,73 +79,73 @@ func (f *follower) update(ctx context.Context) error {
 }
 
 // observe returns the member's next status. An unready member keeps its last report.
-func (f *follower) observe(ctx context.Context, member *v1alpha1.MemberCluster) v1alpha1.MemberClusterStatus {
+func (p *memberProber) observe(ctx context.Context, member *v1alpha1.MemberCluster) v1alpha1.MemberClusterStatus {
 	status := *member.Status.DeepCopy()
-	probe, report := f.probe, f.report
+	probe, report := p.probe, p.report
 	if member.Spec.Mode == v1alpha1.ModePull {
-		probe, report = f.listen, f.agent.report
+		probe, report = p.listen, p.agent.report
 	}
-	verdict := probe(ctx, member)
-	if !f.readiness.accepts(status.Conditions, verdict) {
+	probed := probe(ctx, member)
+	if !p.readiness.accepts(status.Conditions, probed) {
 		return status
 	}
-	meta.SetStatusCondition(&status.Conditions, verdict)
-	if verdict.Status == metav1.ConditionTrue {
+	meta.SetStatusCondition(&status.Conditions, probed)
+	if probed.Status == metav1.ConditionTrue {
 		status = report(ctx, status)
 	} else {
 		meta.SetStatusCondition(&status.Conditions, gaps{"the member is not ready"}.condition())
-		f.disconnect()
+		p.disconnect()
 	}
-	meta.SetStatusCondition(&status.Conditions, joinedCondition(member, verdict))
+	meta.SetStatusCondition(&status.Conditions, joinedCondition(member, probed))
 	for _, own := range []string{ConditionJoined, v1alpha1.ConditionReady, ConditionReported} {
 		meta.FindStatusCondition(status.Conditions, own).ObservedGeneration = member.Generation
 	}
 	return status
 }
 
-func (f *follower) probe(ctx context.Context, member *v1alpha1.MemberCluster) metav1.Condition {
-	credentials, err := Connect(ctx, f.secrets, member)
+func (p *memberProber) probe(ctx context.Context, member *v1alpha1.MemberCluster) metav1.Condition {
+	credentials, err := Connect(ctx, p.secrets, member)
 	if err != nil {
 		return unready(ReasonInvalidCredentials, err.Error())
 	}
 	opts := ObserverOptions{
-		HubID: f.opts.HubID, ClusterID: member.Spec.ClusterID, Types: member.Spec.Limits.Types,
-		Timeout: f.opts.Timeout, ForgetAPIsAfter: f.opts.ForgetAPIsAfter, Clock: f.opts.Clock,
+		HubID: p.opts.HubID, ClusterID: member.Spec.ClusterID, Types: member.Spec.Limits.Types,
+		Timeout: p.opts.Timeout, ForgetAPIsAfter: p.opts.ForgetAPIsAfter, Clock: p.opts.Clock,
 	}
-	if !reflect.DeepEqual(credentials, f.credentials) || !reflect.DeepEqual(opts, f.observing) {
-		f.disconnect()
-		if f.observer, err = NewObserver(credentials, opts); err != nil {
+	if !reflect.DeepEqual(credentials, p.credentials) || !reflect.DeepEqual(opts, p.observing) {
+		p.disconnect()
+		if p.observer, err = NewObserver(credentials, opts); err != nil {
 			return unready(ReasonInvalidCredentials, "no client can be made from Secret "+SecretName(member).String())
 		}
-		f.credentials, f.observing = credentials, opts
+		p.credentials, p.observing = credentials, opts
 	}
-	verdict := f.observer.Probe(ctx)
-	if verdict.Status == metav1.ConditionTrue {
-		f.renew(ctx, member)
+	probed := p.observer.Probe(ctx)
+	if probed.Status == metav1.ConditionTrue {
+		p.renew(ctx, member)
 	}
-	return verdict
+	return probed
 }
 
-func (f *follower) report(ctx context.Context, previous v1alpha1.MemberClusterStatus) v1alpha1.MemberClusterStatus {
-	return f.observer.Report(ctx, previous)
+func (p *memberProber) report(ctx context.Context, previous v1alpha1.MemberClusterStatus) v1alpha1.MemberClusterStatus {
+	return p.observer.Report(ctx, previous)
 }
 
-func (f *follower) renew(ctx context.Context, member *v1alpha1.MemberCluster) {
-	ctx, cancel := context.WithTimeout(ctx, f.observer.timeout)
+func (p *memberProber) renew(ctx context.Context, member *v1alpha1.MemberCluster) {
+	ctx, cancel := context.WithTimeout(ctx, p.observer.timeout)
 	defer cancel()
 	var secret corev1.Secret
-	err := f.secrets.Get(ctx, SecretName(member), &secret)
+	err := p.secrets.Get(ctx, SecretName(member), &secret)
 	if err == nil {
-		_, err = Renew(ctx, f.hub, &secret, member.Name, f.opts.Clock.Now())
+		_, err = Renew(ctx, p.hub, &secret, member.Name, p.opts.Clock.Now())
 	}
 	if err != nil && !apierrors.IsConflict(err) {
 		log.FromContext(ctx).Error(err, "Cannot renew the member's token")
 	}
 }
 
-func (f *follower) disconnect() {
-	if f.observer != nil {
-		f.observer.Rest()
+func (p *memberProber) disconnect() {
+	if p.observer != nil {
+		p.observer.Rest()
 	}
-	f.observer, f.credentials = nil, nil
+	p.observer, p.credentials = nil, nil
 }
