@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"golang.org/x/text/transform"
 )
 
 // ownGroup is the API group of celfed's kinds, whose mistakes are never passed over.
@@ -42,11 +43,8 @@ type parser struct {
 }
 
 func (p *parser) parse(data []byte) {
-	text := bytes.TrimPrefix(data, []byte("\uFEFF"))
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		// This cannot fail: what is not UTF-16 becomes the replacement character.
-		text, _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	}
+	// This cannot fail. Without a byte-order mark nothing is replaced, so what is not UTF-8 is reported at its line.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	// Files joined with cat keep their byte-order marks.
 	if mark := []byte("\n\uFEFF"); bytes.Contains(text, mark) {
 		text = bytes.ReplaceAll(text, mark, []byte("\n"))

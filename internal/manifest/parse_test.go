@@ -79,6 +79,10 @@ func TestParseReportsEveryMistake(t *testing.T) {
 			"f:13: not a Kubernetes object: it has no apiVersion",
 			"f:15: not a Kubernetes object: expected a mapping with apiVersion and kind, found a string",
 		}},
+		"text after a separator": {cleanYAML + "--- a: b\n" + cleanYAML + "---\nkind: Pod\n", []string{
+			`f:9: invalid YAML: only a comment may follow "---" on its line`,
+			"f:19: not a Kubernetes object: it has no apiVersion",
+		}},
 		"indentation":       {"a:\n  b:\n    c: 1\n    e: 1\n   d: 2\n", []string{"f:5: invalid YAML: did not find expected key"}},
 		"list indentation":  {"# x\na:\n  - b\n  - c\n  d: 2\n", []string{"f:5: invalid YAML: did not find expected '-' indicator"}},
 		"unknown anchor":    {"a: 1\nb: *c\n", []string{"f:2: invalid YAML: unknown anchor 'c' referenced"}},
@@ -197,7 +201,7 @@ func FuzzValuesAsKubectl(f *testing.F) {
 	// The parser does not keep the tag "!", which makes a scalar text.
 	bareTag := regexp.MustCompile(`!([\s\p{Z}\x{85}]|$)`)
 	f.Fuzz(func(t *testing.T, value string) {
-		text := []byte("apiVersion: v1\nkind: X\nvalue: " + value)
+		text := []byte("apiVersion: v1\nkind: X\nvalue: " + value + "\n") // kubectl ends the last line
 		documents, problems := Parse("f", text)
 		if len(documents) != 1 || len(problems) > 0 || bareTag.MatchString(value) {
 			t.Skip()

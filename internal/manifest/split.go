@@ -1,15 +1,16 @@
 package manifest
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 )
 
 // chunk is the text of one document. Each is parsed alone, so that one mistake does not hide the next.
@@ -17,6 +18,8 @@ type chunk struct {
 	text   []byte
 	line   int // of the first byte
 	isJSON bool
+	// unreadable is why the text could not be told from the next document.
+	unreadable error
 	// notJSON is why text that starts like JSON is not. It is reported if the text is not YAML either.
 	notJSON error
 }
@@ -24,7 +27,7 @@ type chunk struct {
 // split cuts a file into documents: at "---" lines, between JSON values, and between the items of a large List.
 func split(text []byte) iter.Seq[chunk] {
 	return func(yield func(chunk) bool) {
-		for part := range splitAtMarkers(text) {
+		for part := range yamlDocuments(text) {
 			for _, document := range splitJSON(part) {
 				for _, c := range splitIfLarge(document) {
 					if !yield(c) {
@@ -47,31 +50,31 @@ func splitIfLarge(document chunk) []chunk {
 	}
 }
 
-func splitAtMarkers(text []byte) iter.Seq[chunk] {
+// yamlDocuments has kubectl's reader cut a file, and keeps count of the lines that it takes.
+func yamlDocuments(text []byte) iter.Seq[chunk] {
 	return func(yield func(chunk) bool) {
-		start, startLine, offset, number := 0, 1, 0, 1
-		for line := range bytes.Lines(text) {
-			// A directive such as %YAML 1.2 says nothing that changes how kubectl reads values.
-			isDirective := offset == start && bytes.HasPrefix(line, []byte("%YAML"))
-			if isMarker(line) || isDirective {
-				if offset > start && !yield(chunk{text: text[start:offset], line: startLine}) {
-					return
-				}
-				start, startLine = offset, number
-				if isDirective || len(bytes.TrimSpace(line)) == len("---") {
-					start, startLine = offset+len(line), number+1
-				}
+		unread := bytes.NewReader(text)
+		buffered := bufio.NewReader(unread)
+		reader := utilyaml.NewYAMLReader(buffered)
+		for start, line := 0, 1; ; {
+			document, err := reader.Read()
+			if errors.Is(err, io.EOF) {
+				return
 			}
-			offset += len(line)
-			number++
+			end := len(text) - unread.Len() - buffered.Buffered()
+			c := chunk{text: document, line: line}
+			if err != nil {
+				c.unreadable = Problem{Position: Position{Line: line + countLines(text[start:end-1])}, Message: `invalid YAML: only a comment may follow "---" on its line`}
+			} else if rest, separated := bytes.CutPrefix(document, []byte("---\n")); separated { // JSON may follow
+				c.text, c.line = rest, line+1
+			}
+			// A directive such as %YAML 1.2 says nothing that changes how kubectl reads values.
+			if isDirective := bytes.HasPrefix(c.text, []byte("%YAML")) && countLines(c.text) == 1; !isDirective && !yield(c) {
+				return
+			}
+			start, line = end, line+countLines(text[start:end])
 		}
-		yield(chunk{text: text[start:], line: startLine})
 	}
-}
-
-func isMarker(line []byte) bool {
-	rest, ok := bytes.CutPrefix(line, []byte("---"))
-	return ok && (len(rest) == 0 || strings.IndexByte(" \t\r\n", rest[0]) >= 0)
 }
 
 // splitYAMLList returns the items of a List laid out as kubectl prints it, or else the chunk itself.
@@ -103,6 +106,9 @@ func splitYAMLList(list chunk) []chunk {
 
 // parse returns the chunk's syntax trees, with the file's line numbers. An empty document has none.
 func (c chunk) parse() ([]*yaml.Node, error) {
+	if c.unreadable != nil {
+		return nil, c.unreadable
+	}
 	if len(c.text) > maxDocumentBytes {
 		return nil, c.errorAtOffset(0, fmt.Sprintf("the document is larger than the limit of %d MiB", maxDocumentBytes>>20))
 	}
