@@ -3,7 +3,6 @@ package convert_test
 import (
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -13,15 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/convert"
+	"github.com/celfed/celfed/internal/corpus"
 	"github.com/celfed/celfed/internal/manifest"
 )
 
 func TestTheConvertedCorpusGivesTheServersVerdicts(t *testing.T) {
-	corpus := os.Getenv("CELFED_CORPUS")
-	if corpus == "" {
-		t.Skip("CELFED_CORPUS is not set")
-	}
-	result := convert.Convert(read(t, filepath.Join(corpus, "kubescape", "policies.yaml")), catalog, "")
+	result := convert.Convert(read(t, corpus.Path(t, "policies.yaml")), catalog, "")
 	if len(result.Gaps) > 0 {
 		t.Fatal(result.Gaps.Err())
 	}
@@ -32,7 +28,7 @@ func TestTheConvertedCorpusGivesTheServersVerdicts(t *testing.T) {
 		}
 	}
 
-	file, err := os.Open(filepath.Join(corpus, "kubescape", "cases.jsonl"))
+	file, err := os.Open(corpus.Path(t, "cases.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}

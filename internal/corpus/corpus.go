@@ -30,7 +30,7 @@ type Case struct {
 // functions, it skips the test if there is no corpus.
 func PolicyFile(tb testing.TB) string {
 	tb.Helper()
-	return path(tb, "policies.yaml")
+	return Path(tb, "policies.yaml")
 }
 
 // Documents returns the policies, their bindings, their parameter and its CRD.
@@ -52,7 +52,7 @@ func Documents(tb testing.TB) []*unstructured.Unstructured {
 func Cases(tb testing.TB) []Case {
 	tb.Helper()
 	var cases []Case
-	for line := range bytes.Lines(read(tb, path(tb, "cases.jsonl"))) {
+	for line := range bytes.Lines(read(tb, Path(tb, "cases.jsonl"))) {
 		var c Case
 		if err := json.Unmarshal(line, &c); err != nil {
 			tb.Fatal(err)
@@ -62,11 +62,12 @@ func Cases(tb testing.TB) []Case {
 	return cases
 }
 
-func path(tb testing.TB, name string) string {
+// Path returns the path of one of the files.
+func Path(tb testing.TB, name string) string {
 	tb.Helper()
 	directory := os.Getenv("CELFED_CORPUS")
 	if directory == "" {
-		tb.Skip("CELFED_CORPUS is not set")
+		tb.Skip("skipped, so nothing was compared with the corpus: set CELFED_CORPUS to the directory that holds kubescape/")
 	}
 	return filepath.Join(directory, "kubescape", name)
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/corpus"
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
 )
 
@@ -81,11 +81,7 @@ func TestAgainstServer(t *testing.T) {
 }
 
 func TestCorpusComesOutAsStored(t *testing.T) {
-	corpus := os.Getenv("CELFED_CORPUS")
-	if corpus == "" {
-		t.Skip("CELFED_CORPUS is not set")
-	}
-	file, err := os.Open(filepath.Join(corpus, "kubescape", "cases.jsonl"))
+	file, err := os.Open(corpus.Path(t, "cases.jsonl"))
 	must(t, err)
 	defer file.Close()
 	catalog, count := NewCatalog(), 0
