@@ -43,6 +43,15 @@ type FederatedTypeSpec struct {
 	// +kubebuilder:default=true
 	Enabled *bool `json:"enabled,omitempty"`
 
+	// Variables are named expressions, read as variables.NAME and computed on
+	// first use. Each may read the ones before it. One that reads `copies` or
+	// `value` can be used only where those can.
+	// +optional
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=128
+	Variables []Variable `json:"variables,omitempty"`
+
 	// ReplicasPath is the count to divide. The default comes from the CRD's
 	// scale subresource.
 	// +optional

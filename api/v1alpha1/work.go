@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Work is the hub's standing order for one copy on one pull-mode member, and
+// Work is the hub's order for one copy on one pull-mode member, and
 // what the member's agent sees of that copy. Deleting it withdraws nothing.
 //
 // +kubebuilder:object:root=true
@@ -208,7 +208,7 @@ type ObservedCopy struct {
 	Object runtime.RawExtension `json:"object"`
 }
 
-// CopyHealth is the verdict on a copy that exists.
+// CopyHealth is the state of a copy that exists.
 type CopyHealth struct {
 	// State sums up the copy.
 	// +kubebuilder:validation:Enum=Progressing;Healthy;Unhealthy;Completed

@@ -852,6 +852,11 @@ func (in *FederatedTypeSpec) DeepCopyInto(out *FederatedTypeSpec) {
 		*out = new(bool)
 		**out = **in
 	}
+	if in.Variables != nil {
+		in, out := &in.Variables, &out.Variables
+		*out = make([]Variable, len(*in))
+		copy(*out, *in)
+	}
 	if in.Strip != nil {
 		in, out := &in.Strip, &out.Strip
 		*out = make([]StripRule, len(*in))

@@ -1,6 +1,7 @@
 # The default FederatedTypes. One for the same kind on the hub replaces its entry
 # here, but podSpecPath, onRemoval, distinctReplicas, startsJobs, strip and exclude still apply.
 # So do claimTemplatesPath, sharedLists and scales, unless it has its own.
+# `health` and `sharedLists` here use no variables, which an agent of an earlier release would lack.
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType
 metadata: {name: deployments.apps}
@@ -41,23 +42,30 @@ spec:
   claimTemplatesPath: /spec/volumeClaimTemplates
   health:
     readyReplicas: object.status.readyReplicas
+  variables:
   # Each member applies a partition to its own count, so a copy that has got as
-  # far as its partition lets it counts as updated. The revisions are those of a
-  # copy that is still rolling, if there is one.
+  # far as its partition lets it counts as updated.
+  - name: halted
+    expression: >-
+      copies.map(c, c.?spec.?updateStrategy.?rollingUpdate.?partition.orValue(0) > 0 &&
+        c.?status.?updatedReplicas.orValue(0) >= c.spec.replicas - c.spec.updateStrategy.rollingUpdate.partition)
+  # The revisions are those of a copy that is still rolling, if there is one.
+  - name: rolling
+    expression: copies.transformList(i, c, !variables.halted[i] && c.?status.?currentRevision != c.?status.?updateRevision, c)
   status: |-
-    [copies.map(c, c.?spec.?updateStrategy.?rollingUpdate.?partition.orValue(0) > 0 &&
-      c.?status.?updatedReplicas.orValue(0) >= c.spec.replicas - c.spec.updateStrategy.rollingUpdate.partition)].map(halted,
-    [copies.transformList(i, c, !halted[i] && c.?status.?currentRevision != c.?status.?updateRevision, c)].map(rolling, {
+    {
       'observedGeneration': dyn(0),
       'replicas': dyn(copies.map(c, int(c.?status.?replicas.orValue(0))).sum()),
       'readyReplicas': dyn(copies.map(c, int(c.?status.?readyReplicas.orValue(0))).sum()),
       'availableReplicas': dyn(copies.map(c, int(c.?status.?availableReplicas.orValue(0))).sum()),
-      'currentReplicas': dyn(copies.transformList(i, c, int(c.?status[?(halted[i] ? 'replicas' : 'currentReplicas')].orValue(0))).sum()),
+      'currentReplicas': dyn(copies.transformList(i, c,
+        int(c.?status[?(variables.halted[i] ? 'replicas' : 'currentReplicas')].orValue(0))).sum()),
       'updatedReplicas': dyn(copies.transformList(i, c, !c.metadata.?annotations[?'celfed.io/outdated'].hasValue(),
-        int(c.?status[?(halted[i] ? 'replicas' : 'updatedReplicas')].orValue(0))).sum()),
-      'currentRevision': dyn(size(rolling) > 0 ? rolling[0].status.?currentRevision.orValue('') : copies[?0].?status.?updateRevision.orValue('')),
-      'updateRevision': dyn((rolling + copies)[?0].?status.?updateRevision.orValue(''))
-    })[0])[0]
+        int(c.?status[?(variables.halted[i] ? 'replicas' : 'updatedReplicas')].orValue(0))).sum()),
+      'currentRevision': dyn(size(variables.rolling) > 0 ?
+        variables.rolling[0].status.?currentRevision.orValue('') : copies[?0].?status.?updateRevision.orValue('')),
+      'updateRevision': dyn((variables.rolling + copies)[?0].?status.?updateRevision.orValue(''))
+    }
   replicaCounts:
   - path: /status/replicas
   - path: /status/readyReplicas
@@ -134,28 +142,51 @@ spec:
     failed: object.status.conditions.exists(c, c.type == 'Failed' && c.status == 'True')
     completed: object.status.conditions.exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True')
     readyReplicas: object.status.ready
-  # An API server lets no count fall, no time change and no end be undone. The
-  # one-element lists name a value for the expression within.
+  variables:
+  # How each copy ended, or '' while it runs.
+  - name: ends
+    expression: copies.map(c, string(c.metadata.?annotations[?'celfed.io/ended'].orValue('')))
+  - name: allWorkPlaced
+    expression: copies.map(c, int(c.spec.?completions.orValue(1))).sum() >= object.spec.?completions.orValue(0)
+  # The condition with which the whole Job has ended, or ''.
+  - name: end
+    expression: >-
+      size(variables.ends) == 0 || '' in variables.ends ? '' :
+      'Unhealthy' in variables.ends ? 'Failed' :
+      variables.allWorkPlaced ? 'Complete' : ''
+  - name: starts
+    expression: >-
+      object.?status.?startTime.hasValue() ? [string(object.status.startTime)] :
+      copies.filter(c, c.?status.?startTime.hasValue()).map(c, string(c.status.startTime))
+  - name: start
+    expression: "size(variables.starts) > 0 ? variables.starts.min() : string(object.metadata.creationTimestamp)"
+  - name: failureTimes
+    expression: >-
+      copies.map(c, c.?status.?conditions.orValue([])
+        .filter(e, e.type == 'Failed' && has(e.lastTransitionTime) && e.lastTransitionTime != null)
+        .map(e, string(e.lastTransitionTime))).flatten()
+  - name: finish
+    expression: ([variables.start] + copies.map(c, string(c.?status.?completionTime.orValue(''))) + variables.failureTimes).max()
+  # A copy that was removed after it completed has no status left.
+  - name: succeeded
+    expression: >-
+      copies.transformList(i, c, int(has(c.status) ? c.status.?succeeded.orValue(0) :
+        variables.ends[i] == 'Completed' ? c.spec.?completions.orValue(1) : 0)).sum()
+  - name: conditions
+    expression: >-
+      (variables.end == '' ? [] : [variables.end == 'Complete' ? 'SuccessCriteriaMet' : 'FailureTarget', variables.end])
+        .map(name, {'type': name, 'status': 'True', 'reason': 'AllCopiesEnded', 'lastTransitionTime': variables.finish})
+  # An API server lets no count fall, no time change and no end be undone.
   status: |-
-    object.?status.?conditions.orValue([]).size() > 0 ? object.status :
-    [copies.map(c, string(c.metadata.?annotations[?'celfed.io/ended'].orValue('')))].map(ends,
-    [size(ends) == 0 || '' in ends ? '' : 'Unhealthy' in ends ? 'Failed' :
-     copies.map(c, int(c.spec.?completions.orValue(1))).sum() >= object.spec.?completions.orValue(0) ? 'Complete' : ''].map(end,
-    [object.?status.?startTime.hasValue() ? [string(object.status.startTime)] :
-     copies.filter(c, c.?status.?startTime.hasValue()).map(c, string(c.status.startTime))].map(starts,
-    [size(starts) > 0 ? starts.min() : string(object.metadata.creationTimestamp)].map(start,
-    [([start] + copies.map(c, string(c.?status.?completionTime.orValue(''))) + copies.map(c, c.?status.?conditions.orValue([])
-      .filter(e, e.type == 'Failed' && has(e.lastTransitionTime) && e.lastTransitionTime != null).map(e, string(e.lastTransitionTime))).flatten()).max()].map(finish, {
-      'active': dyn(end != '' ? 0 : copies.map(c, int(c.?status.?active.orValue(0))).sum()),
-      'ready': dyn(end != '' ? 0 : copies.map(c, int(c.?status.?ready.orValue(0))).sum()),
-      'succeeded': dyn([int(object.?status.?succeeded.orValue(0)), copies.transformList(i, c,
-        int(has(c.status) ? c.status.?succeeded.orValue(0) : ends[i] == 'Completed' ? c.spec.?completions.orValue(1) : 0)).sum()].max()),
+    object.?status.?conditions.orValue([]).size() > 0 ? object.status : {
+      'active': dyn(variables.end != '' ? 0 : copies.map(c, int(c.?status.?active.orValue(0))).sum()),
+      'ready': dyn(variables.end != '' ? 0 : copies.map(c, int(c.?status.?ready.orValue(0))).sum()),
+      'succeeded': dyn([int(object.?status.?succeeded.orValue(0)), variables.succeeded].max()),
       'failed': dyn([int(object.?status.?failed.orValue(0)), copies.map(c, int(c.?status.?failed.orValue(0))).sum()].max()),
-      ?'startTime': size(starts) > 0 || end != '' ? optional.of(dyn(start)) : optional.none(),
-      ?'completionTime': end == 'Complete' ? optional.of(dyn(finish)) : optional.none(),
-      'conditions': dyn((end == '' ? [] : [end == 'Complete' ? 'SuccessCriteriaMet' : 'FailureTarget', end])
-        .map(name, {'type': name, 'status': 'True', 'reason': 'AllCopiesEnded', 'lastTransitionTime': finish}))
-    })[0])[0])[0])[0])[0]
+      ?'startTime': size(variables.starts) > 0 || variables.end != '' ? optional.of(dyn(variables.start)) : optional.none(),
+      ?'completionTime': variables.end == 'Complete' ? optional.of(dyn(variables.finish)) : optional.none(),
+      'conditions': dyn(variables.conditions)
+    }
 ---
 apiVersion: celfed.io/v1alpha1
 kind: FederatedType

@@ -20,6 +20,7 @@ type Definition struct {
 	enabled   bool
 	onRemoval v1alpha1.RemovalAction
 	health    *v1alpha1.Health
+	variables []v1alpha1.Variable
 
 	distinctReplicas, startsJobs bool
 
@@ -42,8 +43,8 @@ func Compile(c *compile.Compiler) *Definition {
 }
 
 func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definition {
-	const sees = engine.ReadsObject | engine.ReadsPod
-	c.Scope = engine.NewScope(nil)
+	const sees = engine.ReadsObject | engine.ReadsPod | engine.ReadsVariables
+	c.Define(v1alpha1.Definitions{Variables: spec.Variables}, sees|engine.ReadsCopies|engine.ReadsValue)
 	condition := func(field, source string) *compile.Expression {
 		return c.Expression(field, source, sees, engine.BoolResult)
 	}
@@ -54,6 +55,7 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 		enabled:      spec.Enabled == nil || *spec.Enabled,
 		onRemoval:    spec.OnRemoval,
 		health:       spec.Health,
+		variables:    spec.Variables,
 		replicas:     c.Pointer("spec.replicasPath", spec.ReplicasPath),
 		completions:  c.Pointer("spec.completionsPath", spec.CompletionsPath),
 		podSpec:      c.Pointer("spec.podSpecPath", spec.PodSpecPath),
@@ -113,10 +115,23 @@ func (t *Type) AgentSpec() v1alpha1.FederatedTypeSpec {
 	return v1alpha1.FederatedTypeSpec{
 		Target:          v1alpha1.TypeTarget(t.Kind),
 		Enabled:         new(t.Enabled),
+		Variables:       t.rules.agentVariables(),
 		ReplicasPath:    t.replicas.String(),
 		CompletionsPath: t.completions.String(),
 		PodSpecPath:     t.podSpec.String(),
 		Health:          t.rules.health,
 		SharedLists:     t.sharedListsSpec(),
 	}
+}
+
+// agentVariables is nil unless an agent runs an expression that reads them.
+func (d *Definition) agentVariables() []v1alpha1.Variable {
+	reads := d.healthy.Reads() | d.failed.Reads() | d.completed.Reads() | d.readyReplicas.Reads() | d.backends.Reads()
+	for _, list := range d.sharedLists {
+		reads |= list.when.Reads()
+	}
+	if !reads.Any(engine.ReadsVariables) {
+		return nil
+	}
+	return d.variables
 }

@@ -77,7 +77,7 @@ func compileSharedLists(c *compile.Compiler, rules *Definition, specs []v1alpha1
 	for i, spec := range specs {
 		field := fmt.Sprintf("spec.sharedLists[%d]", i)
 		path := c.Pointer(field+".path", spec.Path)
-		when := c.Expression(field+".when", spec.When, engine.ReadsObject|engine.ReadsValue, engine.BoolResult)
+		when := c.Expression(field+".when", spec.When, engine.ReadsObject|engine.ReadsValue|engine.ReadsVariables, engine.BoolResult)
 		switch {
 		case len(path) == 0:
 		case path[0] == "metadata" || compile.CheckEditable(path) != nil:

@@ -358,6 +358,31 @@ spec:
                       - kind
                       - version
                       type: object
+                    variables:
+                      description: |-
+                        Variables are named expressions, read as variables.NAME and computed on
+                        first use. Each may read the ones before it. One that reads `copies` or
+                        `value` can be used only where those can.
+                      items:
+                        description: Variable is a named CEL expression.
+                        properties:
+                          expression:
+                            description: Expression gives the value.
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name is a CEL identifier.
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                            type: string
+                        required:
+                        - expression
+                        - name
+                        type: object
+                      maxItems: 128
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
                   required:
                   - target
                   type: object

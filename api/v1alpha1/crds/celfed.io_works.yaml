@@ -42,7 +42,7 @@ spec:
     schema:
       openAPIV3Schema:
         description: |-
-          Work is the hub's standing order for one copy on one pull-mode member, and
+          Work is the hub's order for one copy on one pull-mode member, and
           what the member's agent sees of that copy. Deleting it withdraws nothing.
         properties:
           apiVersion:

@@ -1,6 +1,7 @@
 package policies_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -161,5 +163,42 @@ func TestReplacingABuiltInTypeStillKeepsItsData(t *testing.T) {
 	set := setOf(t, []string{`FederatedType persistentvolumeclaims {target: {version: v1, kind: PersistentVolumeClaim}}`})
 	if got := set.Type(schema.GroupKind{Kind: "PersistentVolumeClaim"}).OnRemoval; got != v1alpha1.RemovalKeep {
 		t.Errorf("onRemoval = %q, want Keep", got)
+	}
+}
+
+func TestATypesVariables(t *testing.T) {
+	const variables = `target: {group: example.com, version: v1, kind: Pool}, variables: [
+      {name: size, expression: object.spec.size}, {name: full, expression: object.status.ready == variables.size},
+      {name: ready, expression: "copies.map(c, int(c.status.ready)).sum()"}, {name: spare, expression: value > variables.size}]`
+	pool := objectOfKind(t, "example.com/v1 Pool", `spec: {size: 2, slots: [1, 3, 2, 4]}, status: {ready: 2}`)
+	set := setOf(t, []string{`FederatedType pools.example.com {` + variables + `, health: {healthy: variables.full},
+      status: "{'ready': variables.ready}", strip: [{path: /spec/slots/*, when: variables.spare}]}`})
+	typ := set.Type(pool.GroupVersionKind().GroupKind())
+
+	if health := typ.Health(t.Context(), pool); health.State != v1alpha1.CopyHealthy {
+		t.Errorf("health = %+v", health)
+	}
+	if status, _, err := typ.Status(t.Context(), pool, []*unstructured.Unstructured{pool, pool}, federated.Demand{}); status["ready"] != int64(4) {
+		t.Errorf("status = %v, error = %v", status, err)
+	}
+	if stripped, err := typ.Strip(t.Context(), pool); err != nil || fmt.Sprint(stripped.Object["spec"]) != "map[size:2 slots:[1 2]]" {
+		t.Errorf("stripped = %v, error = %v", stripped, err)
+	}
+	if len(typ.AgentSpec().Variables) != 4 {
+		t.Error("an agent lacks the variables that health reads")
+	}
+	for _, builtin := range setOf(t, nil).Types() {
+		if builtin.AgentSpec().Variables != nil {
+			t.Errorf("an agent of an earlier release could not compile %s", builtin.Kind)
+		}
+	}
+
+	for fields, want := range map[string]string{
+		`exclude: variables.ready > 0`: `spec.exclude:1:1: variables.ready reads copies, which is not available here`,
+		`stateful: variables.ful`:      `spec.stateful:1:11: variables has no field "ful" (did you mean "full"?)`,
+	} {
+		if _, err := policies.Compile(parsePolicy(t, `FederatedType pools.example.com {`+variables+`, `+fields+`}`)); fmt.Sprint(err) != want {
+			t.Errorf("%s:\n got %v\nwant %s", fields, err, want)
+		}
 	}
 }
