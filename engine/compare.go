@@ -21,7 +21,7 @@ func (r *Run) NoWorse(p *Program, want bool, earlier *Input) bool {
 	c.before.run.input = earlier
 	was, _ := c.before.frame(p) // the next line has the same error
 	now, err := c.after.frame(p)
-	return err == nil && c.noWorse(now.outline.tree.Expr(), types.Bool(want), was, now) && c.before.budget >= 0 && c.after.budget >= 0
+	return err == nil && c.noWorse(now.syntax.tree.Expr(), types.Bool(want), was, now) && c.before.budget >= 0 && c.after.budget >= 0
 }
 
 // comparison takes one expression apart on two inputs at once.
@@ -33,7 +33,7 @@ func (c comparison) noWorse(e ast.Expr, want types.Bool, was, now *frame) bool {
 	}
 	if _, definition := c.after.variable(e, now); definition != nil {
 		_, earlier := c.before.variable(e, was)
-		return c.noWorse(definition.outline.tree.Expr(), want, earlier, definition)
+		return c.noWorse(definition.syntax.tree.Expr(), want, earlier, definition)
 	}
 	if loop := e.AsComprehension(); isJunction(loop.LoopStep()) && c.unchanged(loop.IterRange(), was, now) {
 		if collection := (&origin{value: c.after.value(loop.IterRange(), now)}); !types.IsError(collection.value) {

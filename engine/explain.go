@@ -60,7 +60,7 @@ func (r *Run) Explain(p *Program) Explanation {
 	if err != nil {
 		return Explanation{Error: err.Error()}
 	}
-	whole := root.outline.tree.Expr()
+	whole := root.syntax.tree.Expr()
 	source := t.origin(whole, root)
 	var explanation Explanation
 	explanation.Result, explanation.Error = outcome(source, inFull)

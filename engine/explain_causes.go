@@ -25,7 +25,7 @@ func (t *tracer) within(e ast.Expr, f *frame) []Cause {
 	}
 	if _, definition := t.variable(e, f); definition != nil {
 		if _, truth := t.value(e, f).(types.Bool); truth {
-			return t.causes(definition.outline.tree.Expr(), definition)
+			return t.causes(definition.syntax.tree.Expr(), definition)
 		}
 	}
 	if e.Kind() == ast.ComprehensionKind {
@@ -141,7 +141,7 @@ func (t *tracer) loopCauses(e ast.Expr, f *frame) []Cause {
 // test describes an expression that has no logic left to descend into.
 func (t *tracer) test(e ast.Expr, f *frame) Cause {
 	source := t.plainOrigin(e, f)
-	cause := Cause{Expression: f.outline.text(e), Facts: slices.Clone(source.facts())}
+	cause := Cause{Expression: f.syntax.text(e), Facts: slices.Clone(source.facts())}
 	cause.Result, cause.Error = outcome(source, inBrief)
 	if slices.ContainsFunc(cause.Facts, func(f Fact) bool { return f.secret }) {
 		return cause
@@ -156,7 +156,7 @@ func (t *tracer) test(e ast.Expr, f *frame) Cause {
 	for _, side := range e.AsCall().Args() {
 		o := t.origin(side, f)
 		if types.IsPrimitiveType(o.value) && o.field == nil && len(o.inputs) > 0 {
-			cause.Facts = append(cause.Facts, Fact{Field: f.outline.text(side), Value: inBrief.write(o.value)})
+			cause.Facts = append(cause.Facts, Fact{Field: f.syntax.text(side), Value: inBrief.write(o.value)})
 		}
 	}
 	return cause

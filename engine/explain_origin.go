@@ -139,7 +139,7 @@ func (t *tracer) selection(e ast.Expr, value ref.Val, f *frame) *origin {
 func (t *tracer) defined(name string, definition *frame) *origin {
 	if t.variables[name] == nil {
 		t.variables[name] = &origin{value: types.NullValue} // ends a cycle through dyn(variables)
-		t.variables[name] = t.origin(definition.outline.tree.Expr(), definition)
+		t.variables[name] = t.origin(definition.syntax.tree.Expr(), definition)
 	}
 	return t.variables[name]
 }

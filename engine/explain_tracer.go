@@ -14,21 +14,21 @@ import (
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 )
 
-// outline is an expression as it was written, with a program for each part that was asked about.
+// syntax is an expression as it was written, with a program for each part that was asked about.
 // Every value in an explanation comes from these programs, and so from cel-go.
-type outline struct {
+type syntax struct {
 	env   *cel.Env
 	tree  *ast.AST
 	parts sync.Map // expression ID to cel.Program
 }
 
-// outlineOf parses the source again, since a program does not keep its macros.
-func (s *Scope) outlineOf(p *Program) (*outline, error) {
+// syntaxOf parses the source again, since a program does not keep its macros.
+func (s *Scope) syntaxOf(p *Program) (*syntax, error) {
 	if p.checked == nil {
 		_, issues := p.tracked()
 		return nil, fmt.Errorf("does not compile: %w", issues)
 	}
-	if known := p.outline.Load(); known != nil {
+	if known := p.syntax.Load(); known != nil {
 		return known, nil
 	}
 	env, err := s.env.Extend(cel.EnableMacroCallTracking())
@@ -39,12 +39,12 @@ func (s *Scope) outlineOf(p *Program) (*outline, error) {
 	if issues.Err() != nil {
 		return nil, issues.Err()
 	}
-	o := &outline{env: env, tree: checked.NativeRep()}
-	p.outline.Store(o)
+	o := &syntax{env: env, tree: checked.NativeRep()}
+	p.syntax.Store(o)
 	return o, nil
 }
 
-func (o *outline) program(e ast.Expr) (cel.Program, error) {
+func (o *syntax) program(e ast.Expr) (cel.Program, error) {
 	if known, ok := o.parts.Load(e.ID()); ok {
 		return known.(cel.Program), nil
 	}
@@ -56,7 +56,7 @@ func (o *outline) program(e ast.Expr) (cel.Program, error) {
 	return program, err
 }
 
-func (o *outline) text(e ast.Expr) string {
+func (o *syntax) text(e ast.Expr) string {
 	text, err := parser.Unparse(e, o.tree.SourceInfo(), parser.WrapOnColumn(math.MaxInt))
 	if err != nil {
 		return "…"
@@ -66,15 +66,15 @@ func (o *outline) text(e ast.Expr) string {
 
 // frame is the names in force at one point of an expression: a loop's variable over those around it.
 type frame struct {
-	outline *outline
-	outer   *frame // nil at the top, where name and local are unset
-	name    string
-	local   *origin
-	roots   interpreter.Activation
+	syntax *syntax
+	outer  *frame // nil at the top, where name and local are unset
+	name   string
+	local  *origin
+	roots  interpreter.Activation
 }
 
 func (f *frame) with(name string, value *origin) *frame {
-	return &frame{outline: f.outline, outer: f, name: name, local: value, roots: f.roots}
+	return &frame{syntax: f.syntax, outer: f, name: name, local: value, roots: f.roots}
 }
 
 func (f *frame) lookUp(name string) *origin {
@@ -103,8 +103,8 @@ type tracer struct {
 }
 
 func (t *tracer) frame(p *Program) (*frame, error) {
-	o, err := t.run.scope.outlineOf(p)
-	return &frame{outline: o, roots: (*activation)(t.run)}, err
+	o, err := t.run.scope.syntaxOf(p)
+	return &frame{syntax: o, roots: (*activation)(t.run)}, err
 }
 
 // partCost is charged for evaluating any part, so that many cheap ones use the budget up too.
@@ -118,7 +118,7 @@ func (t *tracer) value(e ast.Expr, f *frame) ref.Val {
 	if t.budget < 0 {
 		return types.WrapErr(ErrOutOfBudget)
 	}
-	program, err := f.outline.program(e)
+	program, err := f.syntax.program(e)
 	if err != nil {
 		return types.WrapErr(err)
 	}

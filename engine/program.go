@@ -28,8 +28,8 @@ type Program struct {
 	roots  []int
 	// perCluster is set where nothing but the cluster decides the result.
 	perCluster *clusterMemos
-	// outline is made when the program is first explained.
-	outline atomic.Pointer[outline]
+	// syntax is made when the program is first explained.
+	syntax atomic.Pointer[syntax]
 }
 
 func brokenProgram(source string, issues Issues) *Program {

@@ -36,7 +36,7 @@ type Intent struct {
 	Escort    Escort
 	// Overruled says why the tenant's placement policy that selects the source does not govern it.
 	Overruled string
-	// Ignored says which of the tenant's other policies select it in vain, and why.
+	// Ignored says which of the tenant's other policies select it to no effect, and why.
 	Ignored []string
 
 	// platformsAlone says that not even a workload which names the source brings it along.

@@ -68,7 +68,7 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 	sized := c.sized(n)
 
 	var violations []Violation
-	t := evaluation{subject: sized.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
+	e := evaluation{subject: sized.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
 	for _, guardrail := range guardrails {
 		// Either will do, or an override could shed the label that a Guardrail selects by.
 		chosen := guardrail.selector.MatchOnce(ctx, src.subject, cluster)
@@ -77,7 +77,7 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 				chosen = rendered
 			}
 		}
-		violations = guardrail.judge(ctx, t, chosen, violations)
+		violations = guardrail.judge(ctx, e, chosen, violations)
 	}
 	if changed {
 		for _, denial := range src.revalidate(ctx, sized) {

@@ -105,7 +105,7 @@ type findings struct {
 
 var findingsPool = sync.Pool{New: func() any { return new(findings) }}
 
-func (s *Set) validate(ctx context.Context, request *Request, t evaluation) []Violation {
+func (s *Set) validate(ctx context.Context, request *Request, e evaluation) []Violation {
 	found := findingsPool.Get().(*findings)
 	defer func() {
 		clear(found.own)
@@ -115,14 +115,14 @@ func (s *Set) validate(ctx context.Context, request *Request, t evaluation) []Vi
 	}()
 
 	var buffer [match.CandidateBuffer]int32
-	validators := s.forKind(t.subject.Kind).validators
-	for _, i := range validators.Candidates(t.subject, buffer[:0]) {
+	validators := s.forKind(e.subject.Kind).validators
+	for _, i := range validators.Candidates(e.subject, buffer[:0]) {
 		if v := validators.Items[i]; slices.Contains(v.operations, request.Operation) {
-			found.own = v.judge(ctx, t, v.selector.Match(ctx, t.subject, nil), found.own)
+			found.own = v.judge(ctx, e, v.selector.Match(ctx, e.subject, nil), found.own)
 		}
 	}
 	if request.Native {
-		found.native = s.native.Validate(ctx, t.subject, s.nativeObserver(t), found.native)
+		found.native = s.native.Validate(ctx, e.subject, s.nativeObserver(e), found.native)
 	}
 	violations := append(slices.Grow([]Violation(nil), len(found.own)+len(found.native)), found.own...)
 	for i := range found.native {

@@ -74,23 +74,23 @@ type evaluation struct {
 }
 
 // judge appends the failures of a validator whose selector gave this answer.
-func (v *validator) judge(ctx context.Context, t evaluation, chosen match.Result, violations []Violation) []Violation {
+func (v *validator) judge(ctx context.Context, e evaluation, chosen match.Result, violations []Violation) []Violation {
 	if chosen.Err != nil && !v.ignoreErrors {
-		return append(violations, v.errored(t, SelectorIndex, chosen.Err))
+		return append(violations, v.errored(e, SelectorIndex, chosen.Err))
 	}
 	if !chosen.Selected() {
 		return violations
 	}
-	run := v.unit.Scope.Run(ctx, &t.subject.Input)
-	run.Cluster = t.cluster
+	run := v.unit.Scope.Run(ctx, &e.subject.Input)
+	run.Cluster = e.cluster
 	for i := range v.validations {
 		rule := &v.validations[i]
-		if t.putOff != nil && t.putOff(rule.Condition) {
+		if e.putOff != nil && e.putOff(rule.Condition) {
 			continue
 		}
 		passed, err := run.Bool(rule.Condition)
-		if t.observe != nil && err == nil {
-			t.observe(Check{Policy: v.Policy, Index: i, Object: keyOf(t.subject), Passed: passed})
+		if e.observe != nil && err == nil {
+			e.observe(Check{Policy: v.Policy, Index: i, Object: keyOf(e.subject), Passed: passed})
 		}
 		switch personal := err != nil && errors.Is(err, engine.ErrAnyUser); {
 		case err == nil && !passed || personal:
@@ -103,23 +103,23 @@ func (v *validator) judge(ctx context.Context, t evaluation, chosen match.Result
 				FieldPath: rule.FieldPath,
 				condition: rule.Condition,
 				personal:  personal || chosen.Personal,
-				input:     &t.subject.Input,
-				cluster:   t.cluster,
+				input:     &e.subject.Input,
+				cluster:   e.cluster,
 				evicts:    v.evict && !run.Transient(rule.Condition),
 			})
 		case errors.Is(err, engine.ErrOutOfBudget):
 			if !v.ignoreErrors {
-				violations = append(violations, v.errored(t, i, engine.ErrOutOfBudget))
+				violations = append(violations, v.errored(e, i, engine.ErrOutOfBudget))
 			}
 			return violations
 		case err != nil && !v.ignoreErrors:
-			violations = append(violations, v.errored(t, i, compile.EvaluationError(rule.Condition, err)))
+			violations = append(violations, v.errored(e, i, compile.EvaluationError(rule.Condition, err)))
 		}
 	}
 	return violations
 }
 
-func (v *validator) errored(t evaluation, index int, err error) Violation {
+func (v *validator) errored(e evaluation, index int, err error) Violation {
 	violation := Violation{
 		Policy:  v.Policy,
 		Index:   index,
@@ -127,8 +127,8 @@ func (v *validator) errored(t evaluation, index int, err error) Violation {
 		Message: err.Error(),
 		Reason:  metav1.StatusReasonInvalid,
 		Errored: true,
-		input:   &t.subject.Input,
-		cluster: t.cluster,
+		input:   &e.subject.Input,
+		cluster: e.cluster,
 	}
 	if index != SelectorIndex {
 		violation.condition = v.validations[index].Condition

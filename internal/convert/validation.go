@@ -119,8 +119,8 @@ func (c *conversion) emitValidation(d *document, meta metav1.ObjectMeta, spec v1
 	for _, condition := range l.conditions {
 		// An exclusion that holds wins over one that errs, as a false condition does.
 		exclusion := v1alpha1.ResourceSelector{Expression: not(condition.value)}
-		trial := v1alpha1.Rules{Definitions: spec.Definitions, Selection: v1alpha1.Selection{Exclude: []v1alpha1.ResourceSelector{exclusion}}}
-		if problems := compile("ValidationPolicy", trial); len(problems) > 0 {
+		candidate := v1alpha1.Rules{Definitions: spec.Definitions, Selection: v1alpha1.Selection{Exclude: []v1alpha1.ResourceSelector{exclusion}}}
+		if problems := compile("ValidationPolicy", candidate); len(problems) > 0 {
 			condition.from.at("expression").lose("does not compile, so the whole policy is left out: %s", problems[0].Message)
 			return
 		}

@@ -22,11 +22,11 @@ func (e Effect) Tone() explain.Tone {
 	}
 }
 
-// Lines writes the report for a reader: the change, what it does, and last the verdict.
+// Lines writes the report for a reader: the change, what it does, and last the summary.
 func (r *Report) Lines(l explain.Layout) []explain.Line {
 	var objects []explain.Line
 	groups := alike(l, r.Objects)
-	n, more := l.Shown(len(groups), 15, 0, "outcomes, none of them graver")
+	n, more := l.Shown(len(groups), 15, 0, "outcomes, none of them more serious")
 	for _, group := range groups[:n] {
 		n, more := l.Shown(len(group), 5, 0, "objects alike")
 		for _, o := range group[:n] {
@@ -34,16 +34,16 @@ func (r *Report) Lines(l explain.Layout) []explain.Line {
 		}
 		objects = slices.Concat(objects, more, explain.Indented(1, group[0].Details(l)))
 	}
-	verdict := explain.Line{Tone: explain.Good, Text: r.Summary.String()}
+	summary := explain.Line{Tone: explain.Good, Text: r.Summary.String()}
 	if r.Summary.Failing {
-		verdict.Tone = explain.Bad
+		summary.Tone = explain.Bad
 	}
 	return slices.Concat(
 		explain.Section("Change", r.editLines(l)),
 		explain.Section("Effects", append(objects, more...)),
 		explain.Section("Clusters", r.loadLines(l)),
 		r.noteLines(),
-		explain.Section("Summary", []explain.Line{verdict}),
+		explain.Section("Summary", []explain.Line{summary}),
 	)
 }
 
@@ -61,7 +61,7 @@ func alike(l explain.Layout, objects []*Object) [][]*Object {
 	return groups
 }
 
-// Overview is Lines without the objects and the verdict.
+// Overview is Lines without the objects and the summary.
 func (r *Report) Overview(l explain.Layout) []explain.Line {
 	return slices.Concat(explain.Section("Change", r.editLines(l)), r.noteLines(), explain.Section("Clusters", r.loadLines(l)))
 }

@@ -41,7 +41,7 @@ const (
 	Cleared Effect = "Cleared"
 )
 
-// Effects lists the effects, the gravest first.
+// Effects lists the effects, the most serious first.
 func Effects() []Effect {
 	return []Effect{Refused, Denied, Evicted, Unplaced, Stranded, Held, Withdrawn, Staying, Moved, Scaled, Narrowed, Widened, Altered, Placed, Warned, Cleared}
 }
@@ -54,7 +54,7 @@ func (e Effect) Fails() bool { return e.order() <= Held.order() }
 // Report is all that a change would do.
 type Report struct {
 	Edits []Edit `json:"edits"`
-	// Objects holds those that the change touches, the gravest first.
+	// Objects holds those that the change touches, the most serious first.
 	Objects []*Object `json:"objects"`
 	// Clusters holds the members whose number of replicas or copies would change.
 	Clusters []Load  `json:"clusters"`
@@ -83,7 +83,7 @@ type Summary struct {
 // Object is what would become of one object.
 type Object struct {
 	explain.Object `json:"object"`
-	// Effects has the gravest first.
+	// Effects has the most serious first.
 	Effects []Effect `json:"effects"`
 	// Message says why it would be unplaced or withdrawn.
 	Message string `json:"message,omitempty"`

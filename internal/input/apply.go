@@ -59,17 +59,17 @@ func (in *Input) Apply(ctx context.Context, change Change) (*Input, []Edit, mani
 	if problems.Err() != nil {
 		return nil, nil, problems
 	}
-	hoped := applied.Without(in.doomed(applied, change))
+	proposed := applied.Without(in.deletedBy(applied, change))
 
 	var edits []Edit
-	for _, e := range hoped.entries {
+	for _, e := range proposed.entries {
 		key := e.document.Key()
-		if old := in.Find(key); hoped.byKey[key] == e && in.byKey[key] != e && !in.same(ctx, old, e.document) {
+		if old := in.Find(key); proposed.byKey[key] == e && in.byKey[key] != e && !in.same(ctx, old, e.document) {
 			edits = append(edits, Edit{Old: old, New: e.document})
 		}
 	}
 	for _, e := range in.entries {
-		if key := e.document.Key(); in.byKey[key] == e && hoped.byKey[key] == nil {
+		if key := e.document.Key(); in.byKey[key] == e && proposed.byKey[key] == nil {
 			edits = append(edits, Edit{Old: e.document})
 		}
 	}
@@ -77,16 +77,16 @@ func (in *Input) Apply(ctx context.Context, change Change) (*Input, []Edit, mani
 
 	denied := map[policies.Key]bool{}
 	for i := range edits {
-		edits[i].Verdict = hoped.Admit(ctx, hoped.requestFor(edits[i], change))
+		edits[i].Verdict = proposed.Admit(ctx, proposed.requestFor(edits[i], change))
 		denied[edits[i].Document().Key()] = !edits[i].Verdict.Allowed()
 	}
 	isDenied := func(e *entry) bool { return denied[e.document.Key()] }
 	restored := slices.DeleteFunc(slices.Clone(in.entries), func(e *entry) bool { return !isDenied(e) })
-	return hoped.having(append(slices.DeleteFunc(slices.Clone(hoped.entries), isDenied), restored...)), edits, problems
+	return proposed.having(append(slices.DeleteFunc(slices.Clone(proposed.entries), isDenied), restored...)), edits, problems
 }
 
-// doomed says which documents a change deletes. A Namespace takes its contents with it.
-func (in *Input) doomed(applied *Input, change Change) func(*manifest.Document) bool {
+// deletedBy says which documents a change deletes. A Namespace takes its contents with it.
+func (in *Input) deletedBy(applied *Input, change Change) func(*manifest.Document) bool {
 	keys, namespaces := map[policies.Key]bool{}, map[string]bool{}
 	for _, d := range change.Delete {
 		if keys[d.Key()] = true; isNamespace(d) {

@@ -15,7 +15,7 @@ const goDuration = "go-duration"
 // Decode fills a struct from a document of a kind that no server knows, such as a test suite.
 // It reports every unknown field and wrong type at its line. The struct's type must not be recursive.
 func (d *Document) Decode(into any) Problems {
-	check := checker{document: d.draft(), strict: true}
+	check := checker{document: d.withoutPositions(), strict: true}
 	check.value("", schemaOf(reflect.TypeOf(into)), d.Object.Object)
 	if len(check.problems) > 0 {
 		return d.locate(check.problems)

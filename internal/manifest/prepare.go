@@ -34,10 +34,10 @@ type Options struct {
 // and sets its Resource. An error among the problems means that a server would refuse the object.
 // An unknown field is a warning, except in celfed's own kinds; so is an unknown kind.
 func (c *Catalog) Prepare(d *Document, options Options) Problems {
-	draft := d.draft()
-	draft.Object = d.Object.DeepCopy()
-	problems := c.prepare(draft, options)
-	d.Object, d.Resource = draft.Object, draft.Resource
+	prepared := d.withoutPositions()
+	prepared.Object = d.Object.DeepCopy()
+	problems := c.prepare(prepared, options)
+	d.Object, d.Resource = prepared.Object, prepared.Resource
 	return d.locate(problems)
 }
 

@@ -79,12 +79,12 @@ func (ps Problems) Distinct() Problems {
 // maxDocumentProblems keeps a hopeless document from filling the screen, and from taking long to describe.
 const maxDocumentProblems = 50
 
-// draft is the document without positions, for a check that may find any number of problems.
-func (d *Document) draft() *Document {
+// withoutPositions is the document without positions, for a check that may find any number of problems.
+func (d *Document) withoutPositions() *Document {
 	return &Document{Position: d.Position, Object: d.Object}
 }
 
-// locate gives a draft's problems their lines and sorts them by line. Of too many it keeps the errors first.
+// locate gives such problems their lines and sorts them by line. Of too many it keeps the errors first.
 func (d *Document) locate(found Problems) Problems {
 	slices.SortStableFunc(found, func(a, b Problem) int { return cmp.Compare(a.Field, b.Field) })
 	warnings := found.Warnings()

@@ -33,7 +33,7 @@ func writeImpactMarkdown(w io.Writer, layout explain.Layout, report *impact.Repo
 			fmt.Fprintf(&text, "| %s | %s | %s | %s |\n", effects, codeCell(o.String()), codeCell(impact.Shares(layout, o.Before)), codeCell(impact.Shares(layout, o.After)))
 		}
 		if more := len(report.Objects) - n; more > 0 {
-			fmt.Fprintf(&text, "| … | %d more, none of them graver | | |\n", more)
+			fmt.Fprintf(&text, "| … | %d more, none of them more serious | | |\n", more)
 		}
 		text.WriteString("\n")
 	}
