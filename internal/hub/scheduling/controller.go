@@ -13,8 +13,6 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/semaphore"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -22,10 +20,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"github.com/celfed/celfed/internal/fairqueue"
+	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/hub/shard"
+	"github.com/celfed/celfed/internal/hub/sources"
 	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -38,8 +37,8 @@ type Options struct {
 	HubID string
 	// Shard is the part of the hub to decide on. The default is all of it.
 	Shard    shard.Shard
-	Policies Policies
-	Sources  Sources
+	Policies policystore.Scoped
+	Sources  *sources.Cache
 	Quiet    *quiet.Hub
 	// Probed says that something probes the members, so one without conditions is not ready yet.
 	Probed bool
@@ -47,30 +46,6 @@ type Options struct {
 	UnschedulableAfter time.Duration
 	Metrics            prometheus.Registerer
 	Clock              clock.PassiveClock
-}
-
-// Policies gives the policies in force.
-type Policies interface {
-	// Current is nil until the stored policies are compiled.
-	Current() *policies.Set
-	// AwaitCompiled returns when Current has the changes that the hub has told of so far.
-	AwaitCompiled(context.Context)
-	// Subscribe has a function called after each change.
-	Subscribe(func())
-}
-
-// Sources is a cache of the hub's Namespaces and its objects of every enabled type.
-type Sources interface {
-	// Get returns a read-only object, or nil. known is false while the kind is not synced.
-	Get(kind schema.GroupKind, namespace, name string) (obj *unstructured.Unstructured, known bool)
-	// List returns a kind's objects, read-only.
-	List(kind schema.GroupKind) []*unstructured.Unstructured
-	// Subscribe has a function called after each change.
-	Subscribe(func(kind schema.GroupKind, namespace, name string))
-	// Referrers returns the objects that refer to one, as the gate counts them. known is false while that cannot be told.
-	Referrers(policies.Key) (keys []policies.Key, known bool)
-	// SubscribeReferrers has a function called for each object that gains or loses one.
-	SubscribeReferrers(func(policies.Key))
 }
 
 type controller struct {

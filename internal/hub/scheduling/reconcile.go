@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/hub/sources"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -195,7 +196,7 @@ func generatedAmong(placements []*v1alpha1.Placement, key scheduler.Key) *v1alph
 
 // sourceLookup shows the cache to a decision.
 type sourceLookup struct {
-	sources Sources
+	sources *sources.Cache
 	decided scheduler.Key
 }
 

@@ -89,7 +89,7 @@ func (t *task) restore(ctx context.Context) result {
 func (t *task) create(ctx context.Context) error {
 	obj := t.desired.Object.DeepCopy()
 	obj.SetResourceVersion(neverStored)
-	return t.send(ctx, obj, t.desired.Record, nil)
+	return t.send(ctx, change{obj: obj, record: t.desired.Record})
 }
 
 // claim deals with an object that has the copy's name and that the watch has not shown.
@@ -152,9 +152,10 @@ func (t *task) overwrite(ctx context.Context, live *unstructured.Unstructured, r
 		obj.SetResourceVersion(live.GetResourceVersion())
 	}
 	t.lasting = nil
-	err := t.send(ctx, obj, want, live)
+	update := change{obj: obj, record: want, live: live}
+	err := t.send(ctx, update)
 	if rejectsFields(err) {
-		return t.reconsider(ctx, refusedUpdate{obj: obj, live: live, record: want, had: record.Revision, err: err})
+		return t.reconsider(ctx, refusedUpdate{change: update, had: record.Revision, err: err})
 	}
 	return t.concluded(err)
 }

@@ -7,6 +7,7 @@ package applier
 
 import (
 	"reflect"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -120,4 +121,10 @@ type Desired struct {
 func (d Desired) asksSameAs(other Desired) bool {
 	d.Object, d.Past, d.Basis = other.Object, other.Past, other.Basis
 	return reflect.DeepEqual(d, other)
+}
+
+// Covers reports whether an order may touch a copy with this tick. One that was stored, as in a Work,
+// can come back from a backup long after newer ones were carried out.
+func (d Desired) Covers(tick string) bool {
+	return d.Record.Tick == "" || tick == "" || tick == d.Record.Tick || slices.Contains(d.Follows, tick)
 }

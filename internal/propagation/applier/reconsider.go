@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -17,10 +18,14 @@ import (
 
 // refusedUpdate is a write that the member's validation has refused.
 type refusedUpdate struct {
-	obj, live *unstructured.Unstructured
-	record    Record
-	had       string // the revision that live has
-	err       error
+	change
+	had string // the revision that live has
+	err error
+}
+
+// of is the same change with other content.
+func (c change) of(obj *unstructured.Unstructured) change {
+	return change{obj: obj, record: c.record, live: c.live}
 }
 
 // reconsider delivers the hub's own change without the rest. Only if that is refused too can it be an immutable one.
@@ -40,7 +45,7 @@ func (t *task) reconsider(ctx context.Context, u refusedUpdate) result {
 	if err != nil {
 		return t.failed(err)
 	}
-	if err := t.try(ctx, least, u.record, u.live); err == nil {
+	if err := t.try(ctx, u.of(least)); err == nil {
 		return t.sendWithRepairs(ctx, u, least, drift)
 	} else if !rejectsFields(err) && !isUnexplained(err) {
 		return t.failed(err)
@@ -137,7 +142,7 @@ func (t *task) sendWithRepairs(ctx context.Context, u refusedUpdate, obj *unstru
 	for _, d := range drift {
 		repaired := obj.DeepCopy()
 		d.at.set(repaired.Object, d.want)
-		switch err := t.try(ctx, repaired, u.record, u.live); {
+		switch err := t.try(ctx, u.of(repaired)); {
 		case err == nil:
 			obj = repaired
 		case rejectsFields(err):
@@ -147,7 +152,7 @@ func (t *task) sendWithRepairs(ctx context.Context, u refusedUpdate, obj *unstru
 		}
 	}
 	t.lasting = lasting
-	if err := t.send(ctx, obj, u.record, u.live); err != nil {
+	if err := t.send(ctx, u.of(obj)); err != nil {
 		t.lasting = nil
 		return t.failed(err)
 	}
@@ -172,4 +177,39 @@ func specID(name string, value any) string {
 	const length = 8               // every copy carries one for each field
 	text, _ := json.Marshal(value) // it was decoded from JSON
 	return Digest(name, string(text))[:length]
+}
+
+// isImmutableChange reports whether nothing but the copy's present state is in the way of an update, in
+// whatever words the member says so.
+func (t *task) isImmutableChange(ctx context.Context, u refusedUpdate) bool {
+	_, err := t.client.Create(ctx, stamp(t.applier.opts.HubID, t.desired.Object, u.record), metav1.CreateOptions{DryRun: onlyTry, FieldManager: FieldManager})
+	if !apierrors.IsAlreadyExists(err) {
+		return false // it is no more welcome as a new object
+	}
+	if _, err = t.merge(ctx, u.live, t.recordPatch(u.record), onlyTry); err != nil {
+		return false // the member takes no update at all
+	}
+	// A plain write drops what others have set, so it passes if the change only conflicts with that.
+	u.record.Replaced = true
+	return rejectsFields(t.try(ctx, u.change))
+}
+
+// immutable deals with a copy that cannot be updated.
+func (t *task) immutable(ctx context.Context, live *unstructured.Unstructured, refusal error) result {
+	switch {
+	case t.typ.Health(ctx, live).Finished:
+		return result{Refused, "an immutable field changed, and the copy has finished, so it is not run again: " + Describe(t.key, refusal)}
+	case !t.desired.Recreate || t.key.IsNamespace() || t.key.IsCRD() || t.applier.asCopy(live) == nil:
+		return result{Refused, "an immutable field changed: " + Describe(t.key, refusal)}
+	default:
+		return t.recreate(ctx, live)
+	}
+}
+
+// recreate deletes a copy, so that the order creates it anew.
+func (t *task) recreate(ctx context.Context, live *unstructured.Unstructured) result {
+	if err := t.delete(ctx, live); err != nil {
+		return t.failed(err)
+	}
+	return lingering
 }

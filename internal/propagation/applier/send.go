@@ -11,31 +11,38 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// send writes obj, with its preconditions and a Record, over live, which is nil for a new copy.
-func (t *task) send(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured) (err error) {
-	if repair := t.live != nil && reflect.DeepEqual(record, t.live.record); !repair {
-		if record.Tick, err = t.orderTick(ctx); err != nil {
+// change is one write of a whole copy.
+type change struct {
+	obj    *unstructured.Unstructured // with its preconditions
+	record Record
+	live   *unstructured.Unstructured // nil for a new copy
+}
+
+// send writes a change, and notes what the member made of it.
+func (t *task) send(ctx context.Context, c change) (err error) {
+	if repair := t.live != nil && reflect.DeepEqual(c.record, t.live.record); !repair {
+		if c.record.Tick, err = t.orderTick(ctx); err != nil {
 			return err
 		}
 	}
-	if record.Revision != "" {
-		record.Spec, record.Listed = specIDs(t.desired.Object), listed(t.typ, t.desired.Object, obj)
+	if c.record.Revision != "" {
+		c.record.Spec, c.record.Listed = specIDs(t.desired.Object), listed(t.typ, t.desired.Object, c.obj)
 	}
 	verb := "update"
-	if live == nil {
+	if c.live == nil {
 		verb = "create"
 	}
 	written, err := t.write(ctx, verb, func() (*unstructured.Unstructured, error) {
-		if live != nil && !record.Replaced {
-			if err := t.disownOrphans(ctx, obj, live); err != nil {
+		if c.live != nil && !c.record.Replaced {
+			if err := t.disownOrphans(ctx, c.obj, c.live); err != nil {
 				return nil, err
 			}
 		}
-		return t.request(ctx, obj, record, live, nil)
+		return t.request(ctx, c, nil)
 	})
-	if t.hasUnmergeableList(ctx, obj, record, live, err) {
-		record.Replaced = true
-		return t.send(ctx, obj, record, live)
+	if t.hasUnmergeableList(ctx, c, err) {
+		c.record.Replaced = true
+		return t.send(ctx, c)
 	}
 	if err != nil {
 		return err
@@ -43,7 +50,7 @@ func (t *task) send(ctx context.Context, obj *unstructured.Unstructured, record 
 	if t.repairing {
 		t.repairs.Allow() // only one that succeeds counts
 	}
-	t.tolerated = slices.DeleteFunc(driftOf(t.expected(ctx, written, record), written), func(field string) bool { return slices.Contains(t.lasting, field) })
+	t.tolerated = slices.DeleteFunc(driftOf(t.expected(ctx, written, c.record), written), func(field string) bool { return slices.Contains(t.lasting, field) })
 	t.update(func(e *entry) { e.discarded = "" })
 	return nil
 }
@@ -51,15 +58,15 @@ func (t *task) send(ctx context.Context, obj *unstructured.Unstructured, record 
 var onlyTry = []string{metav1.DryRunAll}
 
 // try returns the member's answer to a write, and changes nothing.
-func (t *task) try(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured) error {
-	_, err := t.request(ctx, obj, record, live, onlyTry)
+func (t *task) try(ctx context.Context, c change) error {
+	_, err := t.request(ctx, c, onlyTry)
 	return err
 }
 
-func (t *task) request(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured, dryRun []string) (*unstructured.Unstructured, error) {
-	stamped := stamp(t.applier.opts.HubID, obj, record)
-	if record.Replaced {
-		return t.replace(ctx, stamped, live, dryRun)
+func (t *task) request(ctx context.Context, c change, dryRun []string) (*unstructured.Unstructured, error) {
+	stamped := stamp(t.applier.opts.HubID, c.obj, c.record)
+	if c.record.Replaced {
+		return t.replace(ctx, stamped, c.live, dryRun)
 	}
 	return t.client.Apply(ctx, t.key.Name, stamped, metav1.ApplyOptions{FieldManager: FieldManager, Force: true, DryRun: dryRun})
 }
@@ -67,17 +74,13 @@ func (t *task) request(ctx context.Context, obj *unstructured.Unstructured, reco
 // hasUnmergeableList recognises the refusal of an object that is valid, yet has a list whose keys
 // repeat or are missing, as with an environment variable that is set twice. That has no reason code, and its
 // words differ between versions. So the server must read the object as a plain write, and again not as an apply.
-func (t *task) hasUnmergeableList(ctx context.Context, obj *unstructured.Unstructured, record Record, live *unstructured.Unstructured, refusal error) bool {
-	if record.Replaced || !isUnexplained(refusal) {
+func (t *task) hasUnmergeableList(ctx context.Context, c change, refusal error) bool {
+	if c.record.Replaced || !isUnexplained(refusal) {
 		return false
 	}
-	plain := t.try(ctx, obj, Record{History: History{Replaced: true}}, live)
+	plain := t.try(ctx, change{obj: c.obj, record: Record{History: History{Replaced: true}}, live: c.live})
 	read := plain == nil || answered(plain) && !apierrors.IsBadRequest(plain) && !isUnexplained(plain)
-	return read && isUnexplained(t.try(ctx, obj, record, live))
-}
-
-func isUnexplained(err error) bool {
-	return apierrors.IsInternalError(err) && apierrors.ReasonForError(err) == metav1.StatusReasonUnknown
+	return read && isUnexplained(t.try(ctx, c))
 }
 
 // replace writes a copy without server-side apply. Only others' metadata survives it.

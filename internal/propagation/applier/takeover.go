@@ -47,7 +47,7 @@ func (t *task) claimNamespace(ctx context.Context, found *unstructured.Unstructu
 	bare.SetGroupVersionKind(found.GroupVersionKind())
 	bare.SetName(found.GetName())
 	bare.SetResourceVersion(found.GetResourceVersion())
-	if err := t.send(ctx, bare, Record{History: record.History}, found); err != nil {
+	if err := t.send(ctx, change{obj: bare, record: Record{History: record.History}, live: found}); err != nil {
 		return t.failed(err)
 	}
 	return t.lacksLabels(found)

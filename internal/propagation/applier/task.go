@@ -3,9 +3,9 @@ package applier
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -169,25 +169,19 @@ func (t *task) awaitNamespace() result {
 	return result{Waiting, "waits for Namespace " + t.key.Namespace}
 }
 
-func lacksNamespace(err error) bool {
-	details := detailsOf(err)
-	return apierrors.IsNotFound(err) && details.Kind == "namespaces" || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
-}
+// outrun is the result of an order that was given without knowledge of the copy's last change.
+var outrun = result{Waiting, "the copy has changed since the hub gave this order"}
 
-// outdated reports whether a precondition failed, because the object is no longer as it was seen.
-func outdated(err error) bool {
-	for _, cause := range detailsOf(err).Causes {
-		if cause.Field == "metadata.uid" {
-			return true
+// orderTick returns the tick for the copy. An order gets only one, however often it is tried.
+func (t *task) orderTick(ctx context.Context) (string, error) {
+	if t.desired.Record.Tick != "" || t.applier.opts.Tick == nil {
+		return t.desired.Record.Tick, nil
+	}
+	if t.tick == "" {
+		var err error
+		if t.tick, err = t.applier.opts.Tick(ctx); err != nil {
+			return "", fmt.Errorf("%w: %w", errNotPermitted, err)
 		}
 	}
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
-}
-
-func detailsOf(err error) metav1.StatusDetails {
-	var status apierrors.APIStatus
-	if errors.As(err, &status) && status.Status().Details != nil {
-		return *status.Status().Details
-	}
-	return metav1.StatusDetails{}
+	return t.tick, nil
 }

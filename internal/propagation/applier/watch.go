@@ -137,11 +137,6 @@ func (a *Applier) lose(ctx context.Context, k *kind, err error) {
 	}
 }
 
-func answered(err error) bool {
-	var status apierrors.APIStatus
-	return errors.As(err, &status)
-}
-
 func (a *Applier) setContact(k *kind, contact Contact, problem string) {
 	if k.contact != contact {
 		k.contact, k.problem = contact, problem

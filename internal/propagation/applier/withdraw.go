@@ -2,7 +2,6 @@ package applier
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -72,9 +71,4 @@ func (t *task) discard(live *unstructured.Unstructured, remove func() error) err
 		t.update(func(e *entry) { e.discarded = t.discarded })
 	}
 	return err
-}
-
-// unknowable reports whether a failed request may yet have had its effect.
-func unknowable(err error) bool {
-	return !errors.Is(err, errNotPermitted) && (!answered(err) || apierrors.IsTimeout(err))
 }
