@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -165,7 +166,12 @@ func (c *controller) othersIn(room corev1.ConfigMap) map[string][]byte {
 
 func (c *controller) writeRoom(ctx context.Context, pending *scheduler.Decision) error {
 	var reservations []scheduler.Reservation
-	c.locked(func() { reservations = c.ledger.Reservations(c.fleet, pending) })
+	c.locked(func() {
+		// What a pending decision would give up stays listed, since it may never be recorded.
+		if reservations = c.ledger.Reservations(c.fleet, nil); pending != nil {
+			reservations = covering(reservations, c.ledger.Reservations(c.fleet, pending))
+		}
+	})
 	own, err := pack(reservations)
 	if err != nil || pending == nil && bytes.Equal(own, c.room.stored.BinaryData[c.Shard.String()]) {
 		return err
@@ -182,6 +188,21 @@ func (c *controller) writeRoom(ctx context.Context, pending *scheduler.Decision)
 	}
 	c.room.stored = next
 	return nil
+}
+
+// covering raises some reservations until they cover others too.
+func covering(all, others []scheduler.Reservation) []scheduler.Reservation {
+	for _, other := range others {
+		i := slices.IndexFunc(all, func(r scheduler.Reservation) bool { return equality.Semantic.DeepEqual(r.Requests, other.Requests) })
+		if i < 0 {
+			all = append(all, other)
+			continue
+		}
+		for member, count := range other.Pods {
+			all[i].Pods[member] = max(all[i].Pods[member], count)
+		}
+	}
+	return all
 }
 
 // forgetRoom removes what shards once reserved, which would be out of date if they came back.

@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -68,5 +70,17 @@ func TestADecisionThatPanicsLeavesNothingLocked(t *testing.T) {
 	})
 	if !panicked || !isUnlocked(c) {
 		t.Errorf("panicked: %t, unlocked: %t", panicked, isUnlocked(c))
+	}
+}
+
+func TestWhatAPendingDecisionGivesUpStaysReserved(t *testing.T) {
+	small, large := corev1.ResourceList{"cpu": resource.MustParse("1")}, corev1.ResourceList{"cpu": resource.MustParse("8")}
+	got := covering(
+		[]scheduler.Reservation{{Requests: small, Pods: map[string]int64{"a": 4, "b": 1}}},
+		[]scheduler.Reservation{{Requests: large, Pods: map[string]int64{"a": 1}}, {Requests: small, Pods: map[string]int64{"b": 3, "c": 2}}},
+	)
+	want := []scheduler.Reservation{{Requests: small, Pods: map[string]int64{"a": 4, "b": 3, "c": 2}}, {Requests: large, Pods: map[string]int64{"a": 1}}}
+	if !equality.Semantic.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
