@@ -9,9 +9,9 @@ import (
 	"testing"
 )
 
-// TestWalkthrough runs the page's console blocks outside the checkout. Each line shown under a command
+// TestTutorial runs the page's console blocks outside the checkout. Each line shown under a command
 // must be in its output, whatever the spacing.
-func TestWalkthrough(t *testing.T) {
+func TestTutorial(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile("../../docs/tutorial.md")
 	must(t, err)
