@@ -31,9 +31,13 @@ func apiReference() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Namespaced kinds come first, so that their cluster-wide twins refer to them.
+	// Fields are listed where they first occur, so the kinds that people write come before those that celfed
+	// writes, and namespaced kinds before their cluster-wide twins.
+	rank := func(crd *apiextensionsv1.CustomResourceDefinition) int {
+		return slices.Index([]string{"Placement", "Override", "Hub", "Work", "Agent"}, crd.Spec.Names.Kind)
+	}
 	slices.SortFunc(definitions, func(a, b *apiextensionsv1.CustomResourceDefinition) int {
-		return cmp.Or(cmp.Compare(b.Spec.Scope, a.Spec.Scope), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.Spec.Scope, a.Spec.Scope), cmp.Compare(a.Name, b.Name))
 	})
 	var page apiPage
 	page.WriteString("# API reference\n\nEvery kind is in `celfed.io/v1alpha1`. `kubectl explain` gives the same text.\n\n| Kind | Scope | Short names |\n| --- | --- | --- |\n")
