@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -45,11 +46,7 @@ The exit status is 1 while the brake is engaged; with release, if a member that 
 		}
 		return errors.New("give no arguments, or release with either members' names or --all")
 	}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		config, err := clusters.hub()
-		if err != nil {
-			return err
-		}
+	return clusters.onHub(func(config *rest.Config, args []string) error {
 		described, err := membership.Describe(cmd.Context(), config)
 		if err != nil {
 			return membershipError(err)
@@ -66,8 +63,7 @@ The exit status is 1 while the brake is engaged; with release, if a member that 
 			return err
 		}
 		return releaseBrake(cmd, hub, members)
-	}
-	return cmd
+	})
 }
 
 const brakeIsOff = "The brake is not engaged."

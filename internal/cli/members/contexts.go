@@ -47,6 +47,18 @@ func (c *contexts) hub() (*rest.Config, error) {
 	return config, nil
 }
 
+// onHub has the command connect to the hub, and then run.
+func (c *contexts) onHub(run func(hub *rest.Config, args []string) error) *cobra.Command {
+	c.cmd.RunE = func(_ *cobra.Command, args []string) error {
+		hub, err := c.hub()
+		if err != nil {
+			return err
+		}
+		return run(hub, args)
+	}
+	return c.cmd
+}
+
 // errNoMemberContext says that no flag names the member's context, and that none has its name.
 var errNoMemberContext = errors.New("give --member-context or --member-kubeconfig")
 

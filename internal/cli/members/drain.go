@@ -67,17 +67,12 @@ and are not waited for.`,
 func withMemberEdit(edit func(context.Context, *rest.Config, string) (done string, err error), cmd *cobra.Command) *cobra.Command {
 	clusters := addHubContext(cmd)
 	cmd.Args = oneMember
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		hub, err := clusters.hub()
-		if err != nil {
-			return err
-		}
+	return clusters.onHub(func(hub *rest.Config, args []string) error {
 		done, err := edit(cmd.Context(), hub, args[0])
 		if err != nil {
 			return membershipError(err)
 		}
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), output.Printable(args[0]), done)
 		return err
-	}
-	return cmd
+	})
 }

@@ -40,13 +40,10 @@ Once the move has begun it cannot be called off; "drain" can.`,
 	cmd.Flags().DurationVar(&opts.Wait, "timeout", movePatience, "how long the workloads get to move away")
 	clusters := addHubAndMemberContexts(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	return clusters.onHub(func(hub *rest.Config, args []string) error {
 		opts.Name, opts.Progress = args[0], moveProgress(cmd.ErrOrStderr())
-		hub, err := clusters.hub()
-		if err != nil {
-			return err
-		}
 		var member *rest.Config
+		var err error
 		if !opts.Force {
 			if member, err = clusters.member(opts.Name, hub); err != nil {
 				return fmt.Errorf("%w (--force removes a member that is gone)", err)
@@ -64,8 +61,7 @@ Once the move has begun it cannot be called off; "drain" can.`,
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s left\n", output.Printable(opts.Name))
 		return err
-	}
-	return cmd
+	})
 }
 
 func moveProgress(stderr io.Writer) func(int) {

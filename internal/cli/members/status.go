@@ -12,11 +12,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/fleet/membership"
+	"github.com/celfed/celfed/internal/hub"
+	"github.com/celfed/celfed/internal/live"
 )
 
 const troublesShown = 15
@@ -42,16 +45,12 @@ federated, or a Placement has more wrong with it than being on its way. Replicas
 	patience := cmd.Flags().Duration("short-for", 10*time.Minute, "how long a workload may have too few ready replicas")
 	clusters := addHubContext(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		hub, err := clusters.hub()
-		if err != nil {
-			return err
-		}
-		overview, err := membership.ReadOverview(cmd.Context(), hub, *patience)
+	return clusters.onHub(func(config *rest.Config, _ []string) error {
+		overview, err := membership.ReadOverview(cmd.Context(), config, *patience)
 		if err != nil {
 			return membershipError(err)
 		}
-		unplaced := readUnplaced(cmd, hub, overview.Hub)
+		unplaced := readUnplaced(cmd, config, overview.Hub)
 		if *format == "json" {
 			err = output.WriteJSON(cmd.OutOrStdout(), struct {
 				membership.Overview
@@ -67,14 +66,13 @@ federated, or a Placement has more wrong with it than being on its way. Replicas
 			return output.ErrFindings
 		}
 		return err
-	}
-	return cmd
+	})
 }
 
 func printOverview(w io.Writer, overview membership.Overview, all bool) error {
-	hub, table := overview.Hub, output.NewTable(w)
-	fmt.Fprintln(table, output.Printable(fmt.Sprintf("Hub %s: celfed %s, Kubernetes %s", cmp.Or(hub.PublicServer, hub.Server), cmp.Or(hub.Version, "devel"), hub.KubernetesVersion)))
-	braked := brakedNames(hub.Brake)
+	described, table := overview.Hub, output.NewTable(w)
+	fmt.Fprintln(table, output.Printable(fmt.Sprintf("Hub %s: celfed %s, Kubernetes %s", cmp.Or(described.PublicServer, described.Server), cmp.Or(described.Version, "devel"), described.KubernetesVersion)))
+	braked := brakedNames(described.Brake)
 	if len(braked) > 0 {
 		fmt.Fprintln(table, "\nThe brake is engaged: members have copies that the hub does not remember writing. `celfed brake` says how to go on.")
 	}
@@ -155,4 +153,37 @@ func requestedShare(status v1alpha1.MemberClusterStatus, name corev1.ResourceNam
 		total = fmt.Sprintf("%.0fGi", allocatable.AsApproximateFloat64()/(1<<30))
 	}
 	return fmt.Sprintf("%.0f%% of %s", 100*requested.AsApproximateFloat64()/allocatable.AsApproximateFloat64(), total)
+}
+
+// readUnplaced only warns if it fails, since the rest of the status needs far fewer permissions.
+func readUnplaced(cmd *cobra.Command, config *rest.Config, described v1alpha1.HubStatus) []output.UnplacedGroup {
+	if !slices.Contains(described.Controllers, hub.Scheduler) {
+		return output.GroupUnplaced(nil)
+	}
+	read, err := live.Read(cmd.Context(), config, live.Options{Namespace: metav1.NamespaceDefault, Extensions: true})
+	if err == nil && read.Namespace != "" {
+		err = fmt.Errorf("%w the sources of every namespace", live.ErrForbidden)
+	}
+	if err != nil {
+		output.Warnf(cmd.ErrOrStderr(), "the objects that no policy places are not listed: %v", err)
+		return output.GroupUnplaced(nil)
+	}
+	return output.GroupUnplaced(read.Unplaced(cmd.Context(), described.Dedicated))
+}
+
+func printLeftOnHub(w io.Writer, policies []membership.Trouble, unplaced []output.UnplacedGroup, all bool) error {
+	table := output.NewTable(w)
+	if len(policies) > 0 {
+		fmt.Fprintln(table, "\nPOLICY\tREASON\tMESSAGE")
+	}
+	for _, t := range policies {
+		output.Row(table, t.Object, t.Reason, t.Message)
+	}
+	if len(unplaced) > 0 {
+		fmt.Fprintln(table, "\nNot placed:")
+	}
+	for _, group := range unplaced {
+		fmt.Fprintln(table, " ", group.Line(all))
+	}
+	return table.Flush()
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
 
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/fleet/membership"
@@ -31,12 +32,8 @@ The member is read through its context or, without one, with the hub's credentia
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "list what would become of each CRD, and create none")
 	clusters := addHubAndMemberContexts(cmd)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	return clusters.onHub(func(hub *rest.Config, args []string) error {
 		opts.Name = args[0]
-		hub, err := clusters.hub()
-		if err != nil {
-			return err
-		}
 		member, err := clusters.member(opts.Name, hub)
 		if err != nil && !errors.Is(err, errNoMemberContext) {
 			return err
@@ -50,8 +47,7 @@ The member is read through its context or, without one, with the hub's credentia
 			fmt.Fprintln(cmd.OutOrStdout(), "dry run: nothing was changed")
 		}
 		return err
-	}
-	return cmd
+	})
 }
 
 // printCRDResults returns output.ErrFindings if a CRD was refused.
