@@ -13,7 +13,7 @@ import (
 
 const clustersNamed = 10
 
-// event is a warning about a source.
+// Event is a warning about a source.
 type Event struct{ Reason, Message string }
 
 // NewRejections returns what the scheduler has newly refused. Not matching a selector, or being

@@ -315,7 +315,7 @@ func TestAnAgentReachesOnlyItsOwnNamespace(t *testing.T) {
 		"read another's Secret":    agent.Get(o.ctx, client.ObjectKey{Namespace: other, Name: "any"}, &corev1.Secret{}),
 		"read the hub's Secrets":   agent.List(o.ctx, &corev1.SecretList{}, client.InNamespace(v1alpha1.SystemNamespace)),
 		"read Placements":          agent.List(o.ctx, &v1alpha1.PlacementList{}, client.InNamespace(o.Namespace)),
-		"get another's token":      members.IssueToken(o.ctx, agent, steady, time.Hour, &secret),
+		"get another's token":      members.Token{Member: steady, From: time.Now(), Lifetime: time.Hour}.Issue(o.ctx, agent, &secret),
 	} {
 		if !apierrors.IsForbidden(err) || !strings.Contains(err.Error(), `User "system:serviceaccount:`+own+`:celfed" cannot`) {
 			t.Errorf("asked to %s, the hub answers: %v", what, err)
