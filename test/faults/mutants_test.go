@@ -24,12 +24,12 @@ type mutant struct {
 
 var mutants = []mutant{
 	{
-		"the gate heeds only Guardrails that evict", guarded, "forbids", "policies/gate/ruling.go",
+		"the gate heeds only Guardrails that evict", guarded, "forbids", "policies/gate/result.go",
 		"{Finding.Evicts, Finding.Refuses}", "{Finding.Evicts}",
 	},
 	{
-		"a replica allows everything while it starts", admitted, "denies", "admission/admission.go",
-		`writeError(w, http.StatusServiceUnavailable, "this replica of celfed does not have the current policies yet")`, "writeResponse(w, r.response())",
+		"a replica allows everything while it starts", admitted, "denies", "admission/handler.go",
+		`writeError(w, http.StatusServiceUnavailable, "this replica of celfed does not have the current policies yet")`, "writeResponse(w, sent.response(Verdict{}))",
 	},
 	{
 		"a copy is withdrawn while its source awaits a decision", preserved, "deleted", "internal/propagation/decision.go",
@@ -43,8 +43,8 @@ var mutants = []mutant{
 		"a deleted source keeps its copies", converged, "orphan", "internal/propagation/permit.go",
 		"details != nil && details.Name == d.key.Name", "details != nil && details.Name != d.key.Name",
 	},
-	{"the gate forgets the Namespace", confined, "its Namespace", "policies/gate/gate.go", "g.judgeNamespace(ctx, request, &ruling)", ""},
-	{"the gate forgets a workload's data", confined, "outrun", "policies/gate/users.go", "ruling.note(*refusal)", ""},
+	{"the gate forgets the Namespace", confined, "its Namespace", "policies/gate/gate.go", "g.judgeNamespace(ctx, request, &result)", ""},
+	{"the gate forgets a workload's data", confined, "outrun", "policies/gate/users.go", "result.note(*refusal)", ""},
 	{
 		"the gate forgets what a hand-placed workload needs", confined, "its Secret", "policies/gate/needs.go",
 		"targets, err = rendered.Dependencies(ctx)", "",
