@@ -16,8 +16,13 @@ import (
 	"github.com/celfed/celfed/policies/internal/match"
 )
 
-// Key identifies an object. Namespace is empty for a cluster-scoped one.
-type Key struct{ Group, Kind, Namespace, Name string }
+// Key identifies an object. Namespace is empty for a cluster-scoped one. Copies store keys as JSON.
+type Key struct {
+	Group     string `json:"group,omitempty"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
 
 // KeyOf returns an object's key.
 func KeyOf(obj *unstructured.Unstructured) Key {
@@ -37,6 +42,25 @@ func (k Key) IsNamespace() bool { return k.Group == "" && k.Kind == "Namespace" 
 
 // IsSecret reports whether the key is a Secret's.
 func (k Key) IsSecret() bool { return k.Group == "" && k.Kind == "Secret" }
+
+// CRDKey returns the key of the CustomResourceDefinition that defines a resource.
+func CRDKey(resource schema.GroupResource) Key {
+	return Key{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: resource.String()}
+}
+
+// Tenant names whose turn in a queue the key takes: its namespace's, which for a Namespace is its own.
+func (k Key) Tenant() string {
+	if k.IsNamespace() {
+		return k.Name
+	}
+	return k.Namespace
+}
+
+// IsCRD reports whether the key is a CustomResourceDefinition's.
+func (k Key) IsCRD() bool { return k.GroupKind() == CRDKey(schema.GroupResource{}).GroupKind() }
+
+// IsConfiguration reports whether the key is a ConfigMap's or a Secret's: data without a status.
+func (k Key) IsConfiguration() bool { return k.IsSecret() || k.Group == "" && k.Kind == "ConfigMap" }
 
 // IsWithin reports whether the object is, or is in, one of the namespaces that a member is limited to.
 // It is true if there is no such limit.
@@ -58,6 +82,9 @@ func (k Key) String() string {
 	}
 	return k.Kind + " " + k.Namespace + "/" + k.Name
 }
+
+// Short is String for a message whose reader knows the namespace: "Deployment web".
+func (k Key) Short() string { return k.Kind + " " + k.Name }
 
 // Compare orders keys by namespace, kind, name and group.
 func (k Key) Compare(other Key) int {

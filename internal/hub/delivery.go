@@ -12,10 +12,8 @@ import (
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/hub/sources"
 	"github.com/celfed/celfed/internal/propagation"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/policies/federated"
-	"github.com/celfed/celfed/scheduler"
 )
 
 // delivery is what the scheduler and propagation of one shard run on.
@@ -50,7 +48,7 @@ func (h *hub) setupDelivery(d delivery) error {
 		err := propagation.Setup(d.manager, propagation.Options{
 			HubID:           h.options.HubID,
 			Dedicated:       h.options.Dedicated,
-			Owns:            func(key applier.Key) bool { return d.shard.Owns(scheduler.Key(key)) },
+			Owns:            d.shard.Owns,
 			Policies:        d.policies,
 			Sources:         cached,
 			Quiet:           calm,

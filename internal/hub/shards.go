@@ -90,7 +90,7 @@ func caches(own shard.Shard, obj runtime.Object) bool {
 	case *v1alpha1.Placement:
 		return own.Owns(scheduler.TargetKey(obj))
 	case *v1alpha1.Work:
-		return own.Owns(scheduler.Key(obj.Spec.Target))
+		return own.Owns(policies.Key(obj.Spec.Target))
 	case *v1alpha1.Override:
 		return own.Sees(scheduler.Key{Namespace: obj.Namespace}) // by namespace, since its target can change
 	case *corev1.Namespace:

@@ -10,6 +10,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/brake"
 	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/policies"
 )
 
 const braked = "held by the brake: the member has copies that this hub does not remember writing, as after a restore; `celfed brake` says how to go on"
@@ -65,9 +66,9 @@ func (c *controller) brakeAtRest(ctx context.Context, d *decision, members sets.
 	c.noteHolds(d.key, holds)
 }
 
-func (c *controller) noteHolds(key applier.Key, holds []brake.Hold) {
+func (c *controller) noteHolds(key policies.Key, holds []brake.Hold) {
 	if c.brake.Note(key, holds) && len(holds) > 0 {
-		c.log.Info("Held by the brake", "namespace", key.Namespace, "object", key.String(), "holds", holds)
+		c.log.Info("Held by the brake", "namespace", key.Namespace, "object", key.Short(), "holds", holds)
 	}
 }
 
@@ -80,7 +81,7 @@ func undoes(want, has applier.Record) bool {
 }
 
 // brakeAllows judges an order by the copy as it is now, which may be newer than the order.
-func (c *controller) brakeAllows(ctx context.Context, to member, key applier.Key, order applier.Desired) bool {
+func (c *controller) brakeAllows(ctx context.Context, to member, key policies.Key, order applier.Desired) bool {
 	if order.Action.Withdraws() && c.brake.Refresh(ctx) != nil {
 		return false
 	}

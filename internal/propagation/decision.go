@@ -46,7 +46,7 @@ const (
 
 // decision is the hub's side of one object. It belongs to one goroutine.
 type decision struct {
-	key       applier.Key
+	key       policies.Key
 	phase     phase
 	why       status.Condition // it is stalled
 	now       time.Time
@@ -101,7 +101,7 @@ func (d *decision) basis() string {
 }
 
 // load reads an object's decision from the caches.
-func (c *controller) load(ctx context.Context, key applier.Key) (*decision, error) {
+func (c *controller) load(ctx context.Context, key policies.Key) (*decision, error) {
 	d := &decision{key: key, now: c.Clock.Now(), set: c.Policies.Current()}
 	if d.set == nil {
 		return nil, worker.ErrNotYet
@@ -142,7 +142,7 @@ func (d *decision) stall(reason, message string) {
 
 func (c *controller) loadSource(ctx context.Context, d *decision) error {
 	if d.key.Namespace != "" {
-		c.tracker.await(d.key, applier.NamespaceKey(d.key.Namespace)) // the gate reads it
+		c.tracker.await(d.key, policies.NamespaceKey(d.key.Namespace)) // the gate reads it
 		d.namespace = &corev1.Namespace{}
 		if err := c.cache.Get(ctx, client.ObjectKey{Name: d.key.Namespace}, d.namespace, client.UnsafeDisableDeepCopy); err != nil {
 			return cmp.Or(client.IgnoreNotFound(err), worker.ErrNotYet)
@@ -155,7 +155,7 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 	}
 	d.hub, d.budget = &surroundings{controller: c, key: d.key}, gateBudgets*scheduler.Budget(c.members.count())
 	if !d.set.Placeable(ctx, d.object) {
-		d.stall(status.ReasonNotPlaceable, d.key.String()+" is of a sort that is never placed")
+		d.stall(status.ReasonNotPlaceable, d.key.Short()+" is of a sort that is never placed")
 		return nil
 	}
 	var err error
@@ -196,7 +196,7 @@ func (c *controller) isOurs(placement *v1alpha1.Placement) bool {
 
 // placementOf returns the Placement that governs an object: the oldest hand-written one, else this
 // hub's own, else nil. It is read-only.
-func (c *controller) placementOf(ctx context.Context, key applier.Key) (*v1alpha1.Placement, error) {
+func (c *controller) placementOf(ctx context.Context, key policies.Key) (*v1alpha1.Placement, error) {
 	var all v1alpha1.PlacementList
 	if err := c.cache.List(ctx, &all, client.MatchingFields{targetIndex: indexValue(key)}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing Placements: %w", err)
@@ -227,7 +227,7 @@ func overrideOf(ctx context.Context, hub client.Reader, placement *v1alpha1.Plac
 }
 
 // patchesOf returns an Override's patches. Those for a Secret are kept in a Secret.
-func (c *controller) patchesOf(key applier.Key, override *v1alpha1.Override) ([]v1alpha1.ClusterPatch, error) {
+func (c *controller) patchesOf(key policies.Key, override *v1alpha1.Override) ([]v1alpha1.ClusterPatch, error) {
 	switch {
 	case override == nil:
 		return nil, nil
@@ -236,11 +236,11 @@ func (c *controller) patchesOf(key applier.Key, override *v1alpha1.Override) ([]
 	case !key.IsSecret():
 		return nil, fmt.Errorf("the Override %s has a secretRef, which is only for Secrets", override.Name)
 	}
-	holder := applier.Key{Kind: key.Kind, Namespace: override.Namespace, Name: override.Spec.SecretRef.Name}
+	holder := policies.Key{Kind: key.Kind, Namespace: override.Namespace, Name: override.Spec.SecretRef.Name}
 	c.tracker.await(key, holder)
 	secret, _ := c.Sources.Get(holder.GroupKind(), holder.Namespace, holder.Name)
 	if secret == nil {
-		return nil, fmt.Errorf("the Override's %s does not exist", holder)
+		return nil, fmt.Errorf("the Override's %s does not exist", holder.Short())
 	}
 	return scheduler.OverridesInObject(secret)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/internal/extension"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/worker"
@@ -54,7 +53,7 @@ func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *roll
 	for _, need := range c.prerequisites(r.decision, at.Name) {
 		if coming, err := c.isOnItsWay(ctx, r, need, at.Name); coming || err != nil {
 			at.Closed = c.whyClosed(r.key, need, at.Name)
-			return "waits for " + need.String(), err
+			return "waits for " + need.Short(), err
 		}
 	}
 	if at.Seen.Copy == nil && extension.CallsServices(r.key.GroupKind()) {
@@ -63,10 +62,10 @@ func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *roll
 	return c.awaitedLimit(ctx, r, at.Name)
 }
 
-func byName(a, b applier.Key) int { return strings.Compare(a.String(), b.String()) }
+func byName(a, b policies.Key) int { return strings.Compare(a.Short(), b.Short()) }
 
 func (c *controller) lastingUser(ctx context.Context, d *decision, at *rollout.Cluster) (string, error) {
-	var users []applier.Key
+	var users []policies.Key
 	for _, user := range at.Seen.Users {
 		if user.Key != d.key && !slices.Contains(at.Seen.Copy.Needs, user.Key) { // two that need each other must not both wait
 			users = append(users, user.Key)
@@ -75,7 +74,7 @@ func (c *controller) lastingUser(ctx context.Context, d *decision, at *rollout.C
 	slices.SortFunc(users, byName)
 	for _, user := range users {
 		if needed, err := c.isStillNeeded(ctx, d, user, at.Name); needed || err != nil {
-			return "still used by " + user.String(), err
+			return "still used by " + user.Short(), err
 		}
 	}
 	return "", nil
@@ -101,23 +100,23 @@ func (c *controller) lingeringCompanion(ctx context.Context, r *round, at *rollo
 			continue
 		}
 		if _, listed := shareOf(n.placement, at.Name); !listed && (!n.caughtUp || n.progress.leaving.Has(at.Name)) {
-			return "stays until " + key.String() + " has gone", nil
+			return "stays until " + key.Short() + " has gone", nil
 		} else if listed && grace > 0 {
 			c.plans.AddAfter(r.key, grace)
-			return "stays while " + key.String() + " may be about to move too", nil
+			return "stays while " + key.Short() + " may be about to move too", nil
 		}
 	}
 	return "", nil
 }
 
-func (c *controller) prerequisites(d *decision, member string) []applier.Key {
-	var needs []applier.Key
+func (c *controller) prerequisites(d *decision, member string) []policies.Key {
+	var needs []policies.Key
 	if d.key.Namespace != "" {
-		needs = append(needs, applier.NamespaceKey(d.key.Namespace))
+		needs = append(needs, policies.NamespaceKey(d.key.Namespace))
 	}
 	if strings.Contains(d.key.Group, ".") { // as the group of every CRD does
 		if mapping, err := c.mapper.RESTMapping(d.key.GroupKind(), d.typ.Kind.Version); err == nil {
-			needs = append(needs, applier.CRDKey(mapping.Resource.GroupResource()))
+			needs = append(needs, policies.CRDKey(mapping.Resource.GroupResource()))
 		}
 	}
 	return append(needs, d.dependenciesOn(member)...)
@@ -133,15 +132,15 @@ func (c *controller) awaitedLimit(ctx context.Context, r *round, member string) 
 		return "", worker.ErrNotYet
 	}
 	for _, limit := range limits {
-		if coming, err := c.isLimitOnItsWay(ctx, r, applier.Key(limit), member); coming || err != nil {
-			return "waits for " + applier.Key(limit).String(), err
+		if coming, err := c.isLimitOnItsWay(ctx, r, limit, member); coming || err != nil {
+			return "waits for " + limit.Short(), err
 		}
 	}
 	return "", nil
 }
 
 // isLimitOnItsWay does not wait for one that a cluster-wide policy or a Guardrail keeps from the member.
-func (c *controller) isLimitOnItsWay(ctx context.Context, r *round, limit applier.Key, member string) (bool, error) {
+func (c *controller) isLimitOnItsWay(ctx context.Context, r *round, limit policies.Key, member string) (bool, error) {
 	n, err := c.neighbour(ctx, r.key, limit)
 	if err != nil || n.object == nil {
 		return false, err
@@ -189,7 +188,7 @@ type neighbour struct {
 	caughtUp bool
 }
 
-func (c *controller) neighbour(ctx context.Context, waiter, key applier.Key) (n neighbour, err error) {
+func (c *controller) neighbour(ctx context.Context, waiter, key policies.Key) (n neighbour, err error) {
 	n.progress = c.tracker.await(waiter, key)
 	n.placement, err = c.placementOf(ctx, key)
 	n.object, _ = c.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
@@ -199,7 +198,7 @@ func (c *controller) neighbour(ctx context.Context, waiter, key applier.Key) (n 
 
 // isOnItsWay reports whether celfed is going to deliver need to a member, and has not yet. What it
 // will never deliver is not waited for: the member may have its own, or the reference be optional.
-func (c *controller) isOnItsWay(ctx context.Context, r *round, need applier.Key, member string) (bool, error) {
+func (c *controller) isOnItsWay(ctx context.Context, r *round, need policies.Key, member string) (bool, error) {
 	d := r.decision
 	if typ := d.set.Type(need.GroupKind()); typ == nil || !typ.Enabled {
 		return false, nil
@@ -263,7 +262,7 @@ func (c *controller) intentOf(ctx context.Context, d *decision, object *unstruct
 // isStillNeeded reports whether a copy that is no longer wanted must stay for one of its users: one
 // that is leaving, runs an old revision, or is about to get it back. A user that is as it should be
 // does not keep alive what somebody has chosen to take away.
-func (c *controller) isStillNeeded(ctx context.Context, d *decision, user applier.Key, member string) (bool, error) {
+func (c *controller) isStillNeeded(ctx context.Context, d *decision, user policies.Key, member string) (bool, error) {
 	n, err := c.neighbour(ctx, d.key, user)
 	switch {
 	case err != nil:
@@ -286,12 +285,12 @@ func (c *controller) awaitedBackend(ctx context.Context, r *round, member string
 		return "", nil
 	}
 	for _, service := range extension.CalledServices(rendered) {
-		if coming, err := c.isOnItsWay(ctx, r, applier.Key(service), member); coming || err != nil {
+		if coming, err := c.isOnItsWay(ctx, r, service, member); coming || err != nil {
 			return "waits for " + service.String(), err
 		}
 		backends, awaited := c.backendsOf(r.set, service), 0
 		for _, backend := range backends {
-			coming, err := c.isOnItsWay(ctx, r, applier.Key(backend), member)
+			coming, err := c.isOnItsWay(ctx, r, backend, member)
 			if err != nil {
 				return "", err
 			}
@@ -329,7 +328,7 @@ func (c *controller) backendsOf(set *policies.Set, key policies.Key) (backends [
 
 // whyClosed is empty unless need is a Namespace that waits for that permission. Its own Placement says
 // so too, but tenants cannot read that.
-func (c *controller) whyClosed(waiter, need applier.Key, member string) string {
+func (c *controller) whyClosed(waiter, need policies.Key, member string) string {
 	if made := c.tracker.await(waiter, need); made != nil {
 		return made.closed[member]
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
@@ -78,13 +77,13 @@ func (d *decision) metered(ctx context.Context) context.Context {
 // surroundings is the hub as the gate sees it for one object, which is planned again when any of it changes.
 type surroundings struct {
 	controller *controller
-	key        applier.Key
+	key        policies.Key
 	// err is set once something could not be read. No ruling counts then.
 	err error
 }
 
 func (s *surroundings) Object(_ context.Context, key policies.Key) *unstructured.Unstructured {
-	s.controller.tracker.await(s.key, applier.Key(key))
+	s.controller.tracker.await(s.key, key)
 	object, known := s.controller.Sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	if !known || object == nil && key.IsNamespace() {
 		s.err = worker.ErrNotYet
@@ -99,19 +98,19 @@ func (s *surroundings) Object(_ context.Context, key policies.Key) *unstructured
 func (s *surroundings) Referrers(ctx context.Context, key policies.Key) []policies.Key {
 	keys, known := s.controller.Sources.Referrers(key)
 	var dependants v1alpha1.PlacementList
-	err := s.controller.cache.List(ctx, &dependants, client.MatchingFields{dependencyIndex: indexValue(applier.Key(key))}, client.UnsafeDisableDeepCopy)
+	err := s.controller.cache.List(ctx, &dependants, client.MatchingFields{dependencyIndex: indexValue(key)}, client.UnsafeDisableDeepCopy)
 	if !known || err != nil {
 		s.err = worker.ErrNotYet
 	}
 	for i := range dependants.Items {
-		keys = append(keys, policies.Key(targetOf(&dependants.Items[i])))
+		keys = append(keys, targetOf(&dependants.Items[i]))
 	}
 	slices.SortFunc(keys, policies.Key.Compare)
 	return slices.Compact(keys)
 }
 
 func (s *surroundings) HandWritten(ctx context.Context, key policies.Key) (*v1alpha1.Placement, []v1alpha1.ClusterPatch) {
-	placement, err := s.controller.placementOf(ctx, applier.Key(key))
+	placement, err := s.controller.placementOf(ctx, key)
 	var override *v1alpha1.Override
 	if placement != nil && placement.IsHandWritten() {
 		override, err = overrideOf(ctx, s.controller.cache, placement)
@@ -121,7 +120,7 @@ func (s *surroundings) HandWritten(ctx context.Context, key policies.Key) (*v1al
 	if err != nil {
 		s.err = err
 	}
-	patches, _ := s.controller.patchesOf(applier.Key(key), override) // its own Placement has the error
+	patches, _ := s.controller.patchesOf(key, override) // its own Placement has the error
 	return placement, patches
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 // credentialsInterval is how often a member's Secret is read again. Its changes are otherwise
@@ -25,10 +26,10 @@ const credentialsInterval = 30 * time.Second
 // knows, and tells the tracker when that changes. In push mode it is the applier itself, and in
 // pull mode it goes by way of Works.
 type transport interface {
-	Set(applier.Key, applier.Desired)
-	Observe(context.Context, applier.Key) applier.Observation
-	Forget(applier.Key)
-	Workloads(namespace string) []applier.Key
+	Set(policies.Key, applier.Desired)
+	Observe(context.Context, policies.Key) applier.Observation
+	Forget(policies.Key)
+	Workloads(namespace string) []policies.Key
 }
 
 // member is one cluster at one moment.
@@ -42,12 +43,12 @@ func (m member) isPaused() bool { return m.cluster != nil && m.cluster.Member().
 // absent is the transport of a member that has none: it says why, and takes no orders.
 type absent applier.Observation
 
-func (a absent) Observe(context.Context, applier.Key) applier.Observation {
+func (a absent) Observe(context.Context, policies.Key) applier.Observation {
 	return applier.Observation(a)
 }
-func (absent) Set(applier.Key, applier.Desired) {}
-func (absent) Workloads(string) []applier.Key   { return nil }
-func (absent) Forget(applier.Key)               {}
+func (absent) Set(policies.Key, applier.Desired) {}
+func (absent) Workloads(string) []policies.Key   { return nil }
+func (absent) Forget(policies.Key)               {}
 
 func unreachable(why string) absent { return absent{Contact: applier.Unreachable, Message: why} }
 
@@ -57,7 +58,7 @@ type unready struct {
 	why string
 }
 
-func (u unready) Observe(ctx context.Context, key applier.Key) applier.Observation {
+func (u unready) Observe(ctx context.Context, key policies.Key) applier.Observation {
 	return unreachable(u.why).Observe(ctx, key)
 }
 
@@ -212,11 +213,11 @@ func (m *members) start(ctx context.Context, member *v1alpha1.MemberCluster, con
 		QPS:    c.MemberQPS,
 		Owns:   c.Owns,
 		Clock:  c.Clock,
-		Permit: func(ctx context.Context, key applier.Key, order applier.Desired) bool {
+		Permit: func(ctx context.Context, key policies.Key, order applier.Desired) bool {
 			return c.permit(ctx, name, key, order)
 		},
 		Tick:      c.brake.Tick,
-		Changed:   func(key applier.Key) { c.tracker.announce(name, key) },
+		Changed:   func(key policies.Key) { c.tracker.announce(name, key) },
 		Wrote:     c.metrics.wrote,
 		Delivered: c.metrics.delivered,
 	})

@@ -10,11 +10,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 )
 
 // permit has the last word before each write to a member. An order can wait in a slow member's
 // queue, or be carried out again days later to repair drift, so everything is read anew.
-func (c *controller) permit(ctx context.Context, name string, key applier.Key, order applier.Desired) bool {
+func (c *controller) permit(ctx context.Context, name string, key policies.Key, order applier.Desired) bool {
 	c.Policies.AwaitCompiled(ctx)
 	to := c.members.get(name)
 	if to.cluster == nil || to.isPaused() || !c.brakeAllows(ctx, to, key, order) {

@@ -28,7 +28,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/internal/fairqueue"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/brake"
 	"github.com/celfed/celfed/internal/propagation/pull"
 	"github.com/celfed/celfed/internal/propagation/rollout"
@@ -55,7 +54,7 @@ type Options struct {
 	Dedicated bool
 	// Owns limits it to one shard's objects. The manager's cache must hold only their Placements and
 	// Works. The default is all.
-	Owns     func(applier.Key) bool
+	Owns     func(policies.Key) bool
 	Policies Policies
 	Sources  Sources
 
@@ -105,8 +104,8 @@ type controller struct {
 	live   client.Reader
 	mapper meta.RESTMapper
 
-	plans      *fairqueue.Queue[applier.Key]
-	statuses   workqueue.TypedRateLimitingInterface[applier.Key]
+	plans      *fairqueue.Queue[policies.Key]
+	statuses   workqueue.TypedRateLimitingInterface[policies.Key]
 	members    *members
 	dispatcher *pull.Dispatcher
 	tracker    *tracker
@@ -120,7 +119,7 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 		return errors.New("propagation needs a hub ID, policies and sources")
 	}
 	if opts.Owns == nil {
-		opts.Owns = func(applier.Key) bool { return true }
+		opts.Owns = func(policies.Key) bool { return true }
 	}
 	opts.HandoverTimeout = cmp.Or(opts.HandoverTimeout, rollout.NoTimeout)
 	opts.Clock = cmp.Or[clock.PassiveClock](opts.Clock, clock.RealClock{})
@@ -137,8 +136,8 @@ func Setup(mgr ctrl.Manager, opts Options) error {
 func (c *controller) Start(ctx context.Context) error {
 	ctx, stop := context.WithCancel(logr.NewContext(ctx, c.log))
 	defer stop()
-	c.plans = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](10*time.Second))
-	c.statuses = fairqueue.New(applier.Key.Tenant, backoff[applier.Key](time.Minute))
+	c.plans = fairqueue.New(policies.Key.Tenant, backoff[policies.Key](10*time.Second))
+	c.statuses = fairqueue.New(policies.Key.Tenant, backoff[policies.Key](time.Minute))
 	c.tracker = newTracker(c.plans)
 	c.brake = brake.New(c.live, c.hub, c.Clock, c.tracker.sweep)
 	c.members = newMembers(c)
@@ -162,8 +161,8 @@ func (c *controller) Start(ctx context.Context) error {
 	running.Go(func() {
 		worker.Pool[string]{Queue: c.members.queue, Workers: connectors, Do: c.members.connect}.Run(ctx)
 	})
-	running.Go(func() { worker.Pool[applier.Key]{Queue: c.plans, Workers: planners, Do: c.reconcile}.Run(ctx) })
-	running.Go(func() { worker.Pool[applier.Key]{Queue: c.statuses, Workers: publishers, Do: c.publish}.Run(ctx) })
+	running.Go(func() { worker.Pool[policies.Key]{Queue: c.plans, Workers: planners, Do: c.reconcile}.Run(ctx) })
+	running.Go(func() { worker.Pool[policies.Key]{Queue: c.statuses, Workers: publishers, Do: c.publish}.Run(ctx) })
 	running.Go(func() { c.followExpiries(ctx) })
 	running.Wait()
 	c.members.running.Wait()

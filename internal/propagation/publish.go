@@ -22,6 +22,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -61,7 +62,7 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 	switch {
 	case r.phase == gone && !r.placement.Spec.Unselected:
 		made.silent = !isHandWritten(r.placement) // the scheduler is about to delete or retire its own
-		made.Delivered = status.Condition{Reason: status.ReasonSourceMissing, Message: r.key.String() + " does not exist"}
+		made.Delivered = status.Condition{Reason: status.ReasonSourceMissing, Message: r.key.Short() + " does not exist"}
 		made.Healthy = made.Delivered
 	case r.phase == placed && made.Delivered.Reason == status.ReasonNoClusters && status.IsUnscheduled(r.placement):
 		made.Delivered.Holds, made.Healthy.Holds = false, false
@@ -72,7 +73,7 @@ func (r *round) report(ctx context.Context, dedicated bool) *report {
 	return made
 }
 
-func (c *controller) schedulePublishing(key applier.Key, provisional bool) {
+func (c *controller) schedulePublishing(key policies.Key, provisional bool) {
 	c.tracker.with(key, func(n *note) {
 		delay := max(statusDelay, n.publishedAt.Add(statusInterval).Sub(c.Clock.Now()))
 		if provisional {
@@ -85,7 +86,7 @@ func (c *controller) schedulePublishing(key applier.Key, provisional bool) {
 }
 
 // publish writes an object's latest report to the hub, where it differs from what is there.
-func (c *controller) publish(ctx context.Context, key applier.Key) error {
+func (c *controller) publish(ctx context.Context, key policies.Key) error {
 	if wait := c.tracker.release(key, c.Clock.Now()); wait > 0 {
 		c.statuses.AddAfter(key, wait)
 		return nil
@@ -120,7 +121,7 @@ func (c *controller) publish(ctx context.Context, key applier.Key) error {
 
 // dropSum lets go of a sum that has been published. If the source's status is
 // written over, a new round makes a new sum.
-func (c *controller) dropSum(key applier.Key, published *report) {
+func (c *controller) dropSum(key policies.Key, published *report) {
 	rest := *published
 	rest.sum = nil
 	c.tracker.with(key, func(n *note) {
@@ -130,7 +131,7 @@ func (c *controller) dropSum(key applier.Key, published *report) {
 	})
 }
 
-func (c *controller) publishStatus(ctx context.Context, key applier.Key, placement *v1alpha1.Placement, r *report) error {
+func (c *controller) publishStatus(ctx context.Context, key policies.Key, placement *v1alpha1.Placement, r *report) error {
 	own, changed := r.Update(placement, metav1.NewTime(c.Clock.Now()))
 	if !changed {
 		return nil
@@ -159,7 +160,7 @@ func (c *controller) publishStatus(ctx context.Context, key applier.Key, placeme
 
 // record puts events on a source. An Event is named after what it says of one generation, so a
 // trouble that comes and goes is recorded once. Like any Event, it is dropped if it cannot be written.
-func (c *controller) record(ctx context.Context, key applier.Key, events []status.Event) {
+func (c *controller) record(ctx context.Context, key policies.Key, events []status.Event) {
 	if len(events) == 0 {
 		return
 	}
@@ -184,7 +185,7 @@ func (c *controller) record(ctx context.Context, key applier.Key, events []statu
 	}
 }
 
-func (c *controller) publishSum(ctx context.Context, key applier.Key, r *report) error {
+func (c *controller) publishSum(ctx context.Context, key policies.Key, r *report) error {
 	if r.sum == nil {
 		return nil
 	}

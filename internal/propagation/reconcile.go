@@ -12,10 +12,11 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/propagation/status"
+	"github.com/celfed/celfed/policies"
 )
 
 // reconcile gives every member its order for one object. It waits for no API server.
-func (c *controller) reconcile(ctx context.Context, key applier.Key) error {
+func (c *controller) reconcile(ctx context.Context, key policies.Key) error {
 	members, last := c.tracker.begin(key)
 	d, err := c.load(ctx, key)
 	if err != nil {

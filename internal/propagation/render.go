@@ -55,7 +55,7 @@ func revisionOf(obj *unstructured.Unstructured, replicasPath []string) (string, 
 
 // keyed gives a revision the form in which it may be shown. Copies and statuses may have one from before
 // Secrets' were keyed.
-func (d *decision) keyed(revision string) string { return d.set.Keyed(policies.Key(d.key), revision) }
+func (d *decision) keyed(revision string) string { return d.set.Keyed(d.key, revision) }
 
 // keyedEntries returns a stored status's entries with their revisions keyed.
 func (d *decision) keyedEntries(stored []v1alpha1.CopyStatus) []v1alpha1.CopyStatus {
@@ -98,22 +98,22 @@ func (d *decision) onRemoval() v1alpha1.RemovalAction {
 }
 
 // beside returns the key of an object in the source's namespace.
-func (d *decision) beside(target v1alpha1.Target) applier.Key {
+func (d *decision) beside(target v1alpha1.Target) policies.Key {
 	return keyIn(d.key.Namespace, target)
 }
 
-func keyIn(namespace string, target v1alpha1.Target) applier.Key {
+func keyIn(namespace string, target v1alpha1.Target) policies.Key {
 	kind := schema.FromAPIVersionAndKind(target.APIVersion, target.Kind)
-	return applier.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: target.Name}
+	return policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: target.Name}
 }
 
-func (d *decision) dependenciesOn(member string) []applier.Key {
+func (d *decision) dependenciesOn(member string) []policies.Key {
 	return dependenciesOf(d.placement, member)
 }
 
 // dependenciesOf returns what a Placement lists as needed on a member.
-func dependenciesOf(placement *v1alpha1.Placement, member string) []applier.Key {
-	var keys []applier.Key
+func dependenciesOf(placement *v1alpha1.Placement, member string) []policies.Key {
+	var keys []policies.Key
 	target := targetOf(placement)
 	for _, need := range placement.Spec.Dependencies {
 		key := keyIn(target.Namespace, need.Target)

@@ -11,29 +11,29 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fairqueue"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/status"
+	"github.com/celfed/celfed/policies"
 )
 
 // tracker is what the controller remembers of each object between two rounds, and through which
 // objects wait for each other. All of it is rebuilt after a restart. It is safe for concurrent use.
 type tracker struct {
-	queue *fairqueue.Queue[applier.Key]
+	queue *fairqueue.Queue[policies.Key]
 
 	mu       sync.Mutex
-	notes    map[applier.Key]*note
-	waiters  map[applier.Key]sets.Set[applier.Key] // by what they wait for
-	withheld map[applier.Key]time.Time             // since when a provisional report has gone unpublished
+	notes    map[policies.Key]*note
+	waiters  map[policies.Key]sets.Set[policies.Key] // by what they wait for
+	withheld map[policies.Key]time.Time              // since when a provisional report has gone unpublished
 }
 
 // note is one object's place in the tracker. Its progress and report are never modified.
 type note struct {
-	members   []string              // where the last round had clusters
-	announced sets.Set[string]      // members that have had news since that round began
-	awaited   sets.Set[applier.Key] // what it has waited for
-	orphaned  time.Time             // since when; zero if it is not
-	arrived   time.Time             // when a hand-written Placement began to wait for a quiet hub
-	admitted  types.UID             // the one whose wait is over
+	members   []string               // where the last round had clusters
+	announced sets.Set[string]       // members that have had news since that round began
+	awaited   sets.Set[policies.Key] // what it has waited for
+	orphaned  time.Time              // since when; zero if it is not
+	arrived   time.Time              // when a hand-written Placement began to wait for a quiet hub
+	admitted  types.UID              // the one whose wait is over
 	progress  *progress
 	report    *report
 
@@ -53,19 +53,19 @@ type progress struct {
 	undecided bool              // the Placement is behind its source
 }
 
-func newTracker(queue *fairqueue.Queue[applier.Key]) *tracker {
-	return &tracker{queue: queue, notes: map[applier.Key]*note{}, waiters: map[applier.Key]sets.Set[applier.Key]{}, withheld: map[applier.Key]time.Time{}}
+func newTracker(queue *fairqueue.Queue[policies.Key]) *tracker {
+	return &tracker{queue: queue, notes: map[policies.Key]*note{}, waiters: map[policies.Key]sets.Set[policies.Key]{}, withheld: map[policies.Key]time.Time{}}
 }
 
-func (t *tracker) note(key applier.Key) *note {
+func (t *tracker) note(key policies.Key) *note {
 	if t.notes[key] == nil {
-		t.notes[key] = &note{awaited: sets.New[applier.Key]()}
+		t.notes[key] = &note{awaited: sets.New[policies.Key]()}
 	}
 	return t.notes[key]
 }
 
 // announce has an object planned again because of news from a member.
-func (t *tracker) announce(member string, key applier.Key) {
+func (t *tracker) announce(member string, key policies.Key) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	n := t.note(key)
@@ -77,7 +77,7 @@ func (t *tracker) announce(member string, key applier.Key) {
 }
 
 // begin starts a round, and returns the members to look at and the last round's report.
-func (t *tracker) begin(key applier.Key) (sets.Set[string], *report) {
+func (t *tracker) begin(key policies.Key) (sets.Set[string], *report) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	n := t.note(key)
@@ -87,7 +87,7 @@ func (t *tracker) begin(key applier.Key) (sets.Set[string], *report) {
 }
 
 // end finishes a round. An object with neither a report nor members leaves the tracker.
-func (t *tracker) end(key applier.Key, members []string, made *progress, r *report) {
+func (t *tracker) end(key policies.Key, members []string, made *progress, r *report) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	n := t.note(key)
@@ -106,7 +106,7 @@ func (t *tracker) end(key applier.Key, members []string, made *progress, r *repo
 }
 
 // changed has an object planned again if it is in the tracker, and all that wait for it.
-func (t *tracker) changed(key applier.Key) {
+func (t *tracker) changed(key policies.Key) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.notes[key] != nil {
@@ -116,11 +116,11 @@ func (t *tracker) changed(key applier.Key) {
 }
 
 // replan is changed for an object that is itself as it was, so that nothing which waits for it is woken.
-func (t *tracker) replan(key applier.Key) {
+func (t *tracker) replan(key policies.Key) {
 	t.with(key, func(*note) { t.queue.Add(key) })
 }
 
-func (t *tracker) wakeLocked(key applier.Key) {
+func (t *tracker) wakeLocked(key policies.Key) {
 	for waiter := range t.waiters[key] {
 		t.queue.Add(waiter)
 	}
@@ -129,11 +129,11 @@ func (t *tracker) wakeLocked(key applier.Key) {
 
 // await has waiter planned again at the next change to another object, and returns that one's
 // progress, or nil. It must be called before anything else about that object is read.
-func (t *tracker) await(waiter, other applier.Key) *progress {
+func (t *tracker) await(waiter, other policies.Key) *progress {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.waiters[other] == nil {
-		t.waiters[other] = sets.New[applier.Key]()
+		t.waiters[other] = sets.New[policies.Key]()
 	}
 	t.waiters[other].Insert(waiter)
 	if n := t.notes[waiter]; n != nil {
@@ -149,7 +149,7 @@ func (t *tracker) await(waiter, other applier.Key) *progress {
 // They give way to single edits.
 func (t *tracker) sweep(member string) {
 	t.mu.Lock()
-	var keys []applier.Key
+	var keys []policies.Key
 	for key, n := range t.notes {
 		if member == "" || slices.Contains(n.members, member) {
 			keys = append(keys, key)
@@ -160,12 +160,12 @@ func (t *tracker) sweep(member string) {
 }
 
 // involve notes that a round is about to look at further members, so that no sweep misses it.
-func (t *tracker) involve(key applier.Key, members []string) {
+func (t *tracker) involve(key policies.Key, members []string) {
 	t.with(key, func(n *note) { n.members = members })
 }
 
 // with runs use on an object's note, if it has one.
-func (t *tracker) with(key applier.Key, use func(*note)) {
+func (t *tracker) with(key policies.Key, use func(*note)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if n := t.notes[key]; n != nil {
@@ -173,7 +173,7 @@ func (t *tracker) with(key applier.Key, use func(*note)) {
 	}
 }
 
-func (t *tracker) noteRejections(key applier.Key, events []status.Event) {
+func (t *tracker) noteRejections(key policies.Key, events []status.Event) {
 	if len(events) == 0 {
 		return
 	}
@@ -184,7 +184,7 @@ func (t *tracker) noteRejections(key applier.Key, events []status.Event) {
 }
 
 // withhold returns how much longer an object's provisional report goes unpublished. The tracker must be locked.
-func (t *tracker) withhold(key applier.Key, now time.Time) time.Duration {
+func (t *tracker) withhold(key policies.Key, now time.Time) time.Duration {
 	if _, begun := t.withheld[key]; !begun {
 		t.withheld[key] = now
 	}
@@ -193,7 +193,7 @@ func (t *tracker) withhold(key applier.Key, now time.Time) time.Duration {
 }
 
 // release returns how much longer an object's report is withheld. At zero, the next one waits anew.
-func (t *tracker) release(key applier.Key, now time.Time) time.Duration {
+func (t *tracker) release(key policies.Key, now time.Time) time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if _, withheld := t.withheld[key]; withheld {

@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/celfed/celfed/internal/fairqueue"
-	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 )
 
 func TestAnObjectLeavesNothingInTheTracker(t *testing.T) {
-	queue := fairqueue.New(applier.Key.Tenant, backoff[applier.Key](0))
+	queue := fairqueue.New(policies.Key.Tenant, backoff[policies.Key](0))
 	defer queue.ShutDown()
-	b, job := newTracker(queue), applier.Key{Group: "batch", Kind: "Job", Namespace: "shop", Name: "once"}
+	b, job := newTracker(queue), policies.Key{Group: "batch", Kind: "Job", Namespace: "shop", Name: "once"}
 	b.begin(job)
-	b.await(job, applier.NamespaceKey("shop"))
+	b.await(job, policies.NamespaceKey("shop"))
 	b.end(job, nil, nil, nil)
 	if len(b.notes) > 0 || len(b.waiters) > 0 {
 		t.Errorf("notes = %v, waiters = %v, want none", b.notes, b.waiters)
@@ -23,7 +23,7 @@ func TestAnObjectLeavesNothingInTheTracker(t *testing.T) {
 
 func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
 	b, start := newTracker(nil), time.Now()
-	web := applier.Key{Kind: "Deployment", Name: "web"}
+	web := policies.Key{Kind: "Deployment", Name: "web"}
 	if wait := b.release(web, start); wait != 0 {
 		t.Errorf("a final report waits %v", wait)
 	}
@@ -32,7 +32,7 @@ func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
 		t.Errorf("after another round, it waits %v", wait)
 	}
 	for i := range 10_000 {
-		b.withhold(applier.Key{Name: strconv.Itoa(i)}, start)
+		b.withhold(policies.Key{Name: strconv.Itoa(i)}, start)
 	}
 	if wait := b.release(web, start.Add(provisionalDelay)); wait != longestProvisionalDelay-provisionalDelay {
 		t.Errorf("in a crowd, it waits %v", wait)

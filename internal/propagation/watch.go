@@ -11,7 +11,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
@@ -23,15 +22,15 @@ const (
 	dependencyIndex = "propagation.dependency"
 )
 
-func targetOf(placement *v1alpha1.Placement) applier.Key {
-	return applier.Key(scheduler.TargetKey(placement))
+func targetOf(placement *v1alpha1.Placement) policies.Key {
+	return scheduler.TargetKey(placement)
 }
 
-func overridden(override *v1alpha1.Override) applier.Key {
+func overridden(override *v1alpha1.Override) policies.Key {
 	return targetOf(&v1alpha1.Placement{ObjectMeta: override.ObjectMeta, Spec: v1alpha1.PlacementSpec{Target: override.Spec.Target}})
 }
 
-func indexValue(key applier.Key) string {
+func indexValue(key policies.Key) string {
 	return key.Group + "/" + key.Kind + "/" + key.Namespace + "/" + key.Name
 }
 
@@ -52,13 +51,13 @@ func (c *controller) watchHub(ctx context.Context) error {
 		return fmt.Errorf("indexing Placements: %w", err)
 	}
 	c.Sources.Subscribe(func(kind schema.GroupKind, namespace, name string) {
-		key := applier.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
+		key := policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
 		c.tracker.changed(key)
 		if key.IsSecret() && namespace == v1alpha1.SystemNamespace {
 			c.members.secretChanged(name)
 		}
 	})
-	c.Sources.SubscribeReferrers(func(key policies.Key) { c.tracker.replan(applier.Key(key)) })
+	c.Sources.SubscribeReferrers(c.tracker.replan)
 	c.Policies.Subscribe(func() {
 		c.members.followTypes()
 		c.tracker.sweep("")
@@ -79,7 +78,7 @@ func (c *controller) watchHub(ctx context.Context) error {
 }
 
 func (c *controller) namespaceChanged(e worker.Event[*corev1.Namespace]) {
-	c.tracker.changed(applier.NamespaceKey(e.Object().Name))
+	c.tracker.changed(policies.NamespaceKey(e.Object().Name))
 }
 
 func (c *controller) overrideChanged(e worker.Event[*v1alpha1.Override]) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -37,13 +37,13 @@ func (c *controller) isOrphaned(ctx context.Context, d *decision, members ...str
 	if !found || !d.set.Placeable(ctx, d.object) {
 		return found
 	}
-	c.tracker.await(d.key, applier.NamespaceKey(d.key.Namespace)) // its labels decide what selects the source
+	c.tracker.await(d.key, policies.NamespaceKey(d.key.Namespace)) // its labels decide what selects the source
 	intent, err := c.intentOf(ctx, d, d.object)
 	return err == nil && len(intent.Placement) == 0 && len(intent.Missing) == 0 && intent.Overruled == ""
 }
 
 // staysOrphaned reports whether an object has been orphaned for the whole grace period.
-func (c *controller) staysOrphaned(key applier.Key, isNow bool) (overdue bool) {
+func (c *controller) staysOrphaned(key policies.Key, isNow bool) (overdue bool) {
 	c.tracker.with(key, func(n *note) {
 		if !isNow {
 			n.orphaned = time.Time{}
@@ -78,7 +78,7 @@ func (c *controller) lastWordOnRemoval(ctx context.Context, d *decision) (v1alph
 	case d.key.Namespace == "":
 		return "", nil
 	}
-	outer, err := c.placementOf(ctx, applier.NamespaceKey(d.key.Namespace))
+	outer, err := c.placementOf(ctx, policies.NamespaceKey(d.key.Namespace))
 	if outer != nil && slices.ContainsFunc(outer.Spec.Kept, func(kept v1alpha1.Target) bool { return d.beside(kept) == d.key }) {
 		return v1alpha1.RemovalKeep, nil
 	}

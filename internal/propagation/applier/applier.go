@@ -18,6 +18,7 @@ import (
 
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -37,16 +38,16 @@ type Options struct {
 	// Namespace, if set, is the only one that is watched.
 	Namespace string
 	// Owns, if set, says which copies to keep track of, where several Appliers share a member.
-	Owns func(Key) bool
+	Owns func(policies.Key) bool
 	// QPS is the most requests a second that the member gets, with bursts of twice as many.
 	QPS float32
 	// Permit is asked just before every write, which may be long after the order was given.
-	Permit func(context.Context, Key, Desired) bool
+	Permit func(context.Context, policies.Key, Desired) bool
 	// Tick, if set, gives the tick for an order whose Record has none.
 	Tick func(context.Context) (string, error)
 	// Changed is told of each key whose Observation may have changed. It must not block, nor call
 	// the Applier.
-	Changed func(Key)
+	Changed func(policies.Key)
 	// Wrote is told the result of every write.
 	Wrote func(verb string, err error)
 	// Delivered is told how long each order that needed a write took.
@@ -61,16 +62,16 @@ type Applier struct {
 	objects   dynamic.Interface
 	metadata  metadata.Interface
 	discovery *discovery.DiscoveryClient
-	queue     workqueue.TypedRateLimitingInterface[Key]
+	queue     workqueue.TypedRateLimitingInterface[policies.Key]
 	endpoints *endpoints
 	running   sync.WaitGroup
 
 	mu        sync.Mutex
 	kinds     map[schema.GroupKind]*kind
-	users     groups[Key]    // the copies, by what they need
-	residents groups[string] // the copies, by namespace
-	contact   Contact        // with the member as a whole
-	problem   string         // why it is Unreachable
+	users     groups[policies.Key] // the copies, by what they need
+	residents groups[string]       // the copies, by namespace
+	contact   Contact              // with the member as a whole
+	problem   string               // why it is Unreachable
 }
 
 // Start returns an Applier that works until ctx ends. It sees nothing until Follow is called.
@@ -83,7 +84,7 @@ func Start(ctx context.Context, config *rest.Config, opts Options) (*Applier, er
 	if err != nil {
 		return nil, fmt.Errorf("using the member's credentials: %w", err)
 	}
-	a := &Applier{opts: opts, kinds: map[schema.GroupKind]*kind{}, users: groups[Key]{}, residents: groups[string]{}}
+	a := &Applier{opts: opts, kinds: map[schema.GroupKind]*kind{}, users: groups[policies.Key]{}, residents: groups[string]{}}
 	if a.objects, err = dynamic.NewForConfigAndClient(config, transport); err != nil {
 		return nil, err
 	}
@@ -97,8 +98,8 @@ func Start(ctx context.Context, config *rest.Config, opts Options) (*Applier, er
 		return nil, err
 	}
 	a.running.Go(func() { a.endpoints.run(ctx) })
-	a.queue = fairqueue.New(Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[Key](firstRetry, slowestRetry))
-	a.running.Go(func() { worker.Pool[Key]{Queue: a.queue, Workers: workers, Do: a.work}.Run(ctx) })
+	a.queue = fairqueue.New(policies.Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](firstRetry, slowestRetry))
+	a.running.Go(func() { worker.Pool[policies.Key]{Queue: a.queue, Workers: workers, Do: a.work}.Run(ctx) })
 	return a, nil
 }
 
@@ -162,7 +163,7 @@ func (a *Applier) Reconnect() {
 
 // Observe returns what is known of a copy. From now on until Forget, Options.Changed hears of it
 // even if the member has none.
-func (a *Applier) Observe(ctx context.Context, key Key) Observation {
+func (a *Applier) Observe(ctx context.Context, key policies.Key) Observation {
 	seen, held := a.track(key)
 	// Health is CEL, so it is judged outside the lock.
 	seen.Copy, seen.Last = held.live.copy(ctx, held.typ), held.last.copy(ctx, held.typ)
@@ -170,7 +171,7 @@ func (a *Applier) Observe(ctx context.Context, key Key) Observation {
 		seen.Copy.Backends = a.endpoints.judge(key, held.typ.Backends(ctx, held.live.object))
 	}
 	for user, typ := range held.users {
-		seen.Users = append(seen.Users, User{Key: KeyOf(user.object), Health: user.health(ctx, typ)})
+		seen.Users = append(seen.Users, User{Key: policies.KeyOf(user.object), Health: user.health(ctx, typ)})
 	}
 	return seen
 }
@@ -182,7 +183,7 @@ type unjudged struct {
 	users      map[*liveCopy]*federated.Type
 }
 
-func (a *Applier) track(key Key) (Observation, unjudged) {
+func (a *Applier) track(key policies.Key) (Observation, unjudged) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	k := a.kinds[key.GroupKind()]
@@ -207,7 +208,7 @@ func (a *Applier) track(key Key) (Observation, unjudged) {
 }
 
 // Workloads returns the copies in a namespace that run Pods.
-func (a *Applier) Workloads(namespace string) (keys []Key) {
+func (a *Applier) Workloads(namespace string) (keys []policies.Key) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for key := range a.residents[namespace] {
@@ -220,7 +221,7 @@ func (a *Applier) Workloads(namespace string) (keys []Key) {
 
 // Set replaces the order for a copy. Repeating an order neither repeats a write nor ends
 // a backoff.
-func (a *Applier) Set(key Key, desired Desired) {
+func (a *Applier) Set(key policies.Key, desired Desired) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	k := a.kinds[key.GroupKind()]
@@ -243,7 +244,7 @@ func (a *Applier) Set(key Key, desired Desired) {
 }
 
 // Forget drops the order for a copy and what is remembered of it. It deletes nothing.
-func (a *Applier) Forget(key Key) {
+func (a *Applier) Forget(key policies.Key) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if k := a.kinds[key.GroupKind()]; k != nil && k.entries[key] != nil {

@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 // Backends says whether the Services that a copy sends traffic to can take any.
@@ -35,7 +36,7 @@ const readyIndex = "ready"
 type endpoints struct {
 	slices  dynamic.ResourceInterface
 	store   cache.SharedIndexInformer
-	changed func(Key)
+	changed func(policies.Key)
 	needed  chan struct{}
 	need    func()
 
@@ -159,7 +160,7 @@ func (e *endpoints) tell(service string) {
 }
 
 // judge returns the state of a copy's backends, and has the copy announced when that may have changed.
-func (e *endpoints) judge(key Key, services []string) Backends {
+func (e *endpoints) judge(key policies.Key, services []string) Backends {
 	if len(services) == 0 {
 		return BackendsUp
 	}

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/client-go/rest"
 
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -12,10 +13,10 @@ import (
 // orders on to one. The methods are the Applier's.
 type Keeper interface {
 	Follow(context.Context, []*federated.Type)
-	Set(Key, Desired)
-	Observe(context.Context, Key) Observation
-	Forget(Key)
-	Workloads(namespace string) []Key
+	Set(policies.Key, Desired)
+	Observe(context.Context, policies.Key) Observation
+	Forget(policies.Key)
+	Workloads(namespace string) []policies.Key
 	Reconnect()
 	Backlog() int
 	Wait()
@@ -41,7 +42,7 @@ type confined struct {
 	appliers map[string]*Applier // by namespace
 }
 
-func (c *confined) Observe(ctx context.Context, key Key) Observation {
+func (c *confined) Observe(ctx context.Context, key policies.Key) Observation {
 	if a := c.appliers[key.Namespace]; a != nil {
 		return a.Observe(ctx, key)
 	}
@@ -52,19 +53,19 @@ func (c *confined) Observe(ctx context.Context, key Key) Observation {
 	return Observation{Contact: Forbidden, Message: "celfed's role on the member is limited to other namespaces"}
 }
 
-func (c *confined) Set(key Key, desired Desired) {
+func (c *confined) Set(key policies.Key, desired Desired) {
 	if a := c.appliers[key.Namespace]; a != nil {
 		a.Set(key, desired)
 	}
 }
 
-func (c *confined) Forget(key Key) {
+func (c *confined) Forget(key policies.Key) {
 	if a := c.appliers[key.Namespace]; a != nil {
 		a.Forget(key)
 	}
 }
 
-func (c *confined) Workloads(namespace string) []Key {
+func (c *confined) Workloads(namespace string) []policies.Key {
 	if a := c.appliers[namespace]; a != nil {
 		return a.Workloads(namespace)
 	}

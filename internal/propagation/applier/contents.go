@@ -15,6 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -154,7 +155,7 @@ func (s *search) through(ctx context.Context, resource schema.GroupVersionResour
 
 func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 	switch {
-	case s.applier.asCopy(obj) != nil && s.applier.manages(KeyOf(obj).GroupKind()):
+	case s.applier.asCopy(obj) != nil && s.applier.manages(policies.KeyOf(obj).GroupKind()):
 		return copies
 	case obj.GetDeletionTimestamp() != nil, s.ownedLocally(obj), s.madeByCluster(obj), s.awaitsNamespace(obj):
 		return nothing
@@ -166,7 +167,7 @@ func (s *search) beforeDeletion(obj *unstructured.Unstructured) content {
 // awaitsNamespace reports whether an object is a limit that was released to go when its Namespace does.
 func (s *search) awaitsNamespace(obj *unstructured.Unstructured) bool {
 	record, ours := recordOn(s.applier.opts.HubID, obj)
-	return ours && federated.IsLimit(KeyOf(obj).GroupKind()) && !record.Adopted && record.OnRemoval != v1alpha1.RemovalKeep
+	return ours && federated.IsLimit(policies.KeyOf(obj).GroupKind()) && !record.Adopted && record.OnRemoval != v1alpha1.RemovalKeep
 }
 
 // ownedLocally reports whether an object stands or falls with owners that the search judges too.
@@ -178,7 +179,7 @@ func (s *search) ownedLocally(obj *unstructured.Unstructured) bool {
 }
 
 func (s *search) madeByCluster(obj *unstructured.Unstructured) bool {
-	key := KeyOf(obj)
+	key := policies.KeyOf(obj)
 	isAPIServer := key.Namespace == metav1.NamespaceDefault && key.Name == "kubernetes"
 	switch key.GroupKind() {
 	case schema.GroupKind{Kind: "Service"}, schema.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}:

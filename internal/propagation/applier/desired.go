@@ -10,55 +10,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
-
-// Key identifies a source and its copies.
-type Key struct {
-	Group     string `json:"group,omitempty"`
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace,omitempty"`
-	Name      string `json:"name"`
-}
-
-// KeyOf returns an object's key.
-func KeyOf(obj *unstructured.Unstructured) Key {
-	kind := obj.GroupVersionKind()
-	return Key{Group: kind.Group, Kind: kind.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName()}
-}
-
-// NamespaceKey returns the key of the Namespace with that name.
-func NamespaceKey(name string) Key { return Key{Kind: "Namespace", Name: name} }
-
-// CRDKey returns the key of the CustomResourceDefinition that defines a resource.
-func CRDKey(resource schema.GroupResource) Key {
-	return Key{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: resource.String()}
-}
-
-// GroupKind returns the key's type.
-func (k Key) GroupKind() schema.GroupKind { return schema.GroupKind{Group: k.Group, Kind: k.Kind} }
-
-// IsNamespace reports whether the key is a Namespace's.
-func (k Key) IsNamespace() bool { return k == NamespaceKey(k.Name) }
-
-// Tenant names whose turn in a queue the key takes: its namespace's, which for a Namespace is its own.
-func (k Key) Tenant() string {
-	if k.IsNamespace() {
-		return k.Name
-	}
-	return k.Namespace
-}
-
-// IsCRD reports whether the key is a CustomResourceDefinition's.
-func (k Key) IsCRD() bool { return k.GroupKind() == CRDKey(schema.GroupResource{}).GroupKind() }
-
-// IsSecret reports whether the key is a Secret's.
-func (k Key) IsSecret() bool { return k.Group == "" && k.Kind == "Secret" }
-
-// IsConfiguration reports whether the key is a ConfigMap's or a Secret's: data without a status.
-func (k Key) IsConfiguration() bool { return k.IsSecret() || k.Group == "" && k.Kind == "ConfigMap" }
-
-func (k Key) String() string { return k.Kind + " " + k.Name }
 
 // Action is what is to be done about a copy.
 type Action string

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -65,7 +66,7 @@ func (s *liveCopy) copy(ctx context.Context, typ *federated.Type) *Copy {
 
 func (s *liveCopy) terminating() bool { return s.object.GetDeletionTimestamp() != nil }
 
-func (s *liveCopy) needs() []Key {
+func (s *liveCopy) needs() []policies.Key {
 	if s == nil {
 		return nil
 	}
@@ -78,7 +79,7 @@ func (a *Applier) asCopy(obj *unstructured.Unstructured) *liveCopy {
 	if !ours || hubOf(obj) == "" {
 		return nil
 	}
-	if KeyOf(obj).IsConfiguration() {
+	if policies.KeyOf(obj).IsConfiguration() {
 		obj = &unstructured.Unstructured{Object: map[string]any{
 			"apiVersion": obj.GetAPIVersion(), "kind": obj.GetKind(), "metadata": obj.Object["metadata"],
 		}}
@@ -96,14 +97,14 @@ func Newer(version, than string) bool {
 func (a *Applier) learn(k *kind, obj *unstructured.Unstructured) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key, version := KeyOf(obj), obj.GetResourceVersion()
+	key, version := policies.KeyOf(obj), obj.GetResourceVersion()
 	if seen := a.asCopy(obj); seen != nil && a.follows(k) && Newer(version, k.cursor) && !k.has(key, version) {
 		a.put(k, key, seen)
 	}
 }
 
 // has reports whether that version of a copy, or a later one, is known.
-func (k *kind) has(key Key, version string) bool {
+func (k *kind) has(key policies.Key, version string) bool {
 	e := k.entries[key]
 	if e == nil || e.live == nil {
 		return false
@@ -113,7 +114,7 @@ func (k *kind) has(key Key, version string) bool {
 }
 
 // put records the current version of a copy.
-func (a *Applier) put(k *kind, key Key, seen *liveCopy) {
+func (a *Applier) put(k *kind, key policies.Key, seen *liveCopy) {
 	e := k.entry(key)
 	arrived := e.live == nil
 	a.index(key, e.live, seen)
@@ -126,14 +127,14 @@ func (a *Applier) put(k *kind, key Key, seen *liveCopy) {
 }
 
 // expectKinds takes news of a CRD as a sign that the member may now serve more.
-func (a *Applier) expectKinds(changed Key) {
+func (a *Applier) expectKinds(changed policies.Key) {
 	if changed.IsCRD() {
 		a.hurry(func(k *kind) bool { return k.contact == Unserved })
 	}
 }
 
 // remove records that a copy is gone. final is its last state, if the watch told it.
-func (a *Applier) remove(k *kind, key Key, final *liveCopy) {
+func (a *Applier) remove(k *kind, key policies.Key, final *liveCopy) {
 	e := k.entries[key]
 	if e == nil || e.live == nil {
 		return
@@ -150,12 +151,12 @@ func (a *Applier) remove(k *kind, key Key, final *liveCopy) {
 	a.touch(key, e)
 	k.prune(key)
 	if key.Namespace != "" {
-		a.retryWithdrawal(NamespaceKey(key.Namespace))
+		a.retryWithdrawal(policies.NamespaceKey(key.Namespace))
 	}
 }
 
 // touch has a changed copy looked at again.
-func (a *Applier) touch(key Key, e *entry) {
+func (a *Applier) touch(key policies.Key, e *entry) {
 	e.changes++
 	if e.desired.Action == Leave {
 		a.opts.Changed(key)
@@ -165,23 +166,23 @@ func (a *Applier) touch(key Key, e *entry) {
 }
 
 // groups is an index of copies.
-type groups[K comparable] map[K]sets.Set[Key]
+type groups[K comparable] map[K]sets.Set[policies.Key]
 
-func (g groups[K]) add(group K, key Key) {
+func (g groups[K]) add(group K, key policies.Key) {
 	if g[group] == nil {
-		g[group] = sets.New[Key]()
+		g[group] = sets.New[policies.Key]()
 	}
 	g[group].Insert(key)
 }
 
-func (g groups[K]) remove(group K, key Key) {
+func (g groups[K]) remove(group K, key policies.Key) {
 	if g[group].Delete(key).Len() == 0 {
 		delete(g, group)
 	}
 }
 
 // index follows a copy from one version to the next, either of which may be nil.
-func (a *Applier) index(key Key, before, after *liveCopy) {
+func (a *Applier) index(key policies.Key, before, after *liveCopy) {
 	if after == nil {
 		a.residents.remove(key.Namespace, key)
 	} else {
@@ -199,13 +200,13 @@ func (a *Applier) index(key Key, before, after *liveCopy) {
 	}
 }
 
-func (a *Applier) announce(key Key) {
+func (a *Applier) announce(key policies.Key) {
 	if a.find(key) != nil {
 		a.opts.Changed(key)
 	}
 }
 
-func (a *Applier) find(key Key) *entry {
+func (a *Applier) find(key policies.Key) *entry {
 	if k := a.kinds[key.GroupKind()]; k != nil {
 		return k.entries[key]
 	}
@@ -223,20 +224,20 @@ func (a *Applier) retryWithin(namespace string) {
 	}
 }
 
-func (a *Applier) retryWithdrawal(key Key) {
+func (a *Applier) retryWithdrawal(key policies.Key) {
 	if e := a.find(key); e != nil && e.desired.Action.Withdraws() {
 		a.queue.Add(key)
 	}
 }
 
-func (k *kind) entry(key Key) *entry {
+func (k *kind) entry(key policies.Key) *entry {
 	if k.entries[key] == nil {
 		k.entries[key] = &entry{}
 	}
 	return k.entries[key]
 }
 
-func (k *kind) prune(key Key) {
+func (k *kind) prune(key policies.Key) {
 	if e := k.entries[key]; !e.tracked && e.live == nil {
 		delete(k.entries, key)
 		k.waiting.Delete(key)

@@ -10,11 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/celfed/celfed/policies"
 )
 
 // Describe words the failure of a write of an object. A server's policies can quote any part of a
 // Secret, so of an answer about one it gives only the reason and the fields.
-func Describe(key Key, err error) string {
+func Describe(key policies.Key, err error) string {
 	var answer apierrors.APIStatus
 	if !key.IsSecret() || !errors.As(err, &answer) {
 		return err.Error()

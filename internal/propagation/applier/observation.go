@@ -3,6 +3,7 @@ package applier
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -39,7 +40,7 @@ type Copy struct {
 
 // User is a copy that needs another.
 type User struct {
-	Key    Key
+	Key    policies.Key
 	Health federated.Health
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
+	"github.com/celfed/celfed/policies"
 )
 
 // Record is what a copy says about itself, in its annotation. It lets an applier that has just
@@ -32,7 +33,7 @@ type Record struct {
 	// OnRemoval is empty where neither the policy nor the type has a say.
 	OnRemoval v1alpha1.RemovalAction `json:"onRemoval,omitempty"`
 	// Needs lists the copy's dependencies, which are withdrawn only after it.
-	Needs []Key `json:"needs,omitempty"`
+	Needs []policies.Key `json:"needs,omitempty"`
 
 	History
 }
@@ -68,11 +69,11 @@ type seal struct {
 	Record
 }
 
-func sealID(hubID string, key Key) string {
+func sealID(hubID string, key policies.Key) string {
 	return fleet.CopyID(hubID, key.GroupKind(), key.Namespace, key.Name)
 }
 
-func sealed(hubID string, key Key, record Record) string {
+func sealed(hubID string, key policies.Key, record Record) string {
 	text, _ := json.Marshal(seal{ID: sealID(hubID, key), Record: record}) // strings and integers always encode
 	return string(text)
 }
@@ -84,7 +85,7 @@ func recordOn(hubID string, obj *unstructured.Unstructured) (Record, bool) {
 	}
 	text, _, _ := unstructured.NestedString(obj.Object, "metadata", "annotations", v1alpha1.CopyAnnotation)
 	var found seal
-	if json.Unmarshal([]byte(text), &found) != nil || found.ID != sealID(hubID, KeyOf(obj)) {
+	if json.Unmarshal([]byte(text), &found) != nil || found.ID != sealID(hubID, policies.KeyOf(obj)) {
 		return Record{}, false
 	}
 	return found.Record, true
@@ -100,6 +101,6 @@ func hubOf(obj *unstructured.Unstructured) string {
 func stamp(hubID string, obj *unstructured.Unstructured, record Record) *unstructured.Unstructured {
 	stamped := obj.DeepCopy()
 	stamped.SetLabels(labels.Merge(obj.GetLabels(), labels.Set{v1alpha1.ManagedByLabel: hubID}))
-	stamped.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{v1alpha1.CopyAnnotation: sealed(hubID, KeyOf(obj), record)}))
+	stamped.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{v1alpha1.CopyAnnotation: sealed(hubID, policies.KeyOf(obj), record)}))
 	return stamped
 }

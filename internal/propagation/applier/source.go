@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 )
 
 // copySource is both ends of a Reflector for one kind: it lists and watches the hub's copies, and
@@ -27,7 +28,7 @@ type copySource struct {
 func (s *copySource) IsWatchListSemanticsUnSupported() bool { return true }
 
 func (s *copySource) metadataSuffices() bool {
-	return Key{Group: s.kind.gvk.Group, Kind: s.kind.gvk.Kind}.IsConfiguration()
+	return policies.Key{Group: s.kind.gvk.Group, Kind: s.kind.gvk.Kind}.IsConfiguration()
 }
 
 func (s *copySource) ours(opts metav1.ListOptions) metav1.ListOptions {
@@ -68,7 +69,7 @@ func (s *copySource) file(item any, deleted bool) error {
 	if err != nil {
 		return err
 	}
-	a, k, key, version := s.applier, s.kind, KeyOf(obj), obj.GetResourceVersion()
+	a, k, key, version := s.applier, s.kind, policies.KeyOf(obj), obj.GetResourceVersion()
 	seen := a.asCopy(obj)
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -91,14 +92,14 @@ func (s *copySource) file(item any, deleted bool) error {
 // goes back to earlier resource versions.
 func (s *copySource) Replace(items []any, version string) error {
 	a, k := s.applier, s.kind
-	listed := make(map[Key]*liveCopy, len(items))
+	listed := make(map[policies.Key]*liveCopy, len(items))
 	for _, item := range items {
 		obj, err := s.decode(item)
 		if err != nil {
 			return err
 		}
-		if seen := a.asCopy(obj); seen != nil && a.owns(KeyOf(obj)) {
-			listed[KeyOf(obj)] = seen
+		if seen := a.asCopy(obj); seen != nil && a.owns(policies.KeyOf(obj)) {
+			listed[policies.KeyOf(obj)] = seen
 		}
 	}
 	s.listed = true
@@ -122,7 +123,7 @@ func (s *copySource) Replace(items []any, version string) error {
 	return nil
 }
 
-func (a *Applier) owns(key Key) bool { return a.opts.Owns == nil || a.opts.Owns(key) }
+func (a *Applier) owns(key policies.Key) bool { return a.opts.Owns == nil || a.opts.Owns(key) }
 
 func (s *copySource) decode(item any) (*unstructured.Unstructured, error) {
 	if obj, ok := item.(*unstructured.Unstructured); ok {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
+	"github.com/celfed/celfed/policies"
 )
 
 // Whoever can place a Pod in a namespace can read its Secrets and run as its ServiceAccounts. So a
@@ -111,7 +112,7 @@ func (t *task) enter(ctx context.Context) result {
 func (a *Applier) managesNamespace(name string) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	key := NamespaceKey(name)
+	key := policies.NamespaceKey(name)
 	e := a.find(key)
 	return e != nil && e.live != nil && !e.live.terminating() && a.kinds[key.GroupKind()].contact == Watching
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -20,7 +21,7 @@ type task struct {
 	entry
 	applier *Applier
 	kind    *kind
-	key     Key
+	key     policies.Key
 	typ     *federated.Type
 	client  dynamic.ResourceInterface
 
@@ -42,14 +43,14 @@ var (
 // final reports whether only a change, which the watch would tell, could give another result.
 func (r result) final() bool { return r.outcome == Done || r.outcome == Drifted || r.outcome == Gone }
 
-func (a *Applier) work(ctx context.Context, key Key) error {
+func (a *Applier) work(ctx context.Context, key policies.Key) error {
 	if t := a.begin(key); t != nil {
 		return a.finish(t, t.run(ctx))
 	}
 	return nil
 }
 
-func (a *Applier) begin(key Key) *task {
+func (a *Applier) begin(key policies.Key) *task {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	e := a.find(key)
@@ -165,7 +166,7 @@ func (t *task) failed(err error) result {
 }
 
 func (t *task) awaitNamespace() result {
-	t.applier.queue.Add(NamespaceKey(t.key.Namespace)) // the member's own may have gone, unwatched
+	t.applier.queue.Add(policies.NamespaceKey(t.key.Namespace)) // the member's own may have gone, unwatched
 	return result{Waiting, "waits for Namespace " + t.key.Namespace}
 }
 

@@ -15,6 +15,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -28,9 +29,9 @@ type kind struct {
 
 	typ      *federated.Type
 	resource schema.GroupVersionResource
-	entries  map[Key]*entry
-	waiting  sets.Set[Key] // the entries whose outcome is Waiting
-	cursor   string        // the resource version that the watch has reached
+	entries  map[policies.Key]*entry
+	waiting  sets.Set[policies.Key] // the entries whose outcome is Waiting
+	cursor   string                 // the resource version that the watch has reached
 
 	contact Contact
 	problem string
@@ -41,7 +42,7 @@ func (a *Applier) watch(ctx context.Context, typ *federated.Type) *kind {
 	ctx, stop := context.WithCancel(ctx)
 	k := &kind{
 		gvk: typ.Kind, typ: typ, stop: stop, hurried: worker.NewSignal(),
-		entries: map[Key]*entry{}, waiting: sets.New[Key](),
+		entries: map[policies.Key]*entry{}, waiting: sets.New[policies.Key](),
 	}
 	a.running.Go(func() {
 		for pause := firstRetry; ctx.Err() == nil; pause = min(2*pause, slowestRelist) {

@@ -21,8 +21,8 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -57,8 +57,8 @@ type Brake struct {
 	mu       sync.RWMutex
 	state    *state // never modified
 	evidence map[string]sets.Set[tick]
-	holds    map[applier.Key][]Hold // empty for an object whose entries are yet to be removed
-	listed   sets.Set[applier.Key]
+	holds    map[policies.Key][]Hold // empty for an object whose entries are yet to be removed
+	listed   sets.Set[policies.Key]
 }
 
 // attempt is shared by all who ask within its shelf life, also if it failed.
@@ -74,7 +74,7 @@ func (a attempt) isFresh(now time.Time) bool { return now.Sub(a.at) < shelfLife 
 func New(live client.Reader, hub client.Writer, clock clock.PassiveClock, changed func(member string)) *Brake {
 	return &Brake{
 		store: store{live, hub}, clock: clock, changed: changed, wake: worker.NewSignal(),
-		state: &state{}, evidence: map[string]sets.Set[tick]{}, holds: map[applier.Key][]Hold{},
+		state: &state{}, evidence: map[string]sets.Set[tick]{}, holds: map[policies.Key][]Hold{},
 	}
 }
 
@@ -131,7 +131,7 @@ func (b *Brake) Judge(member, copyTick string) (engaged, newer bool) {
 }
 
 // Note takes all that is held of one object, in the order of the members' names, and reports whether that is news.
-func (b *Brake) Note(key applier.Key, holds []Hold) bool {
+func (b *Brake) Note(key policies.Key, holds []Hold) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	before, noted := b.holds[key]
@@ -189,7 +189,7 @@ func (b *Brake) report(ctx context.Context) error {
 
 	b.mu.Lock()
 	after := b.state
-	maps.DeleteFunc(b.holds, func(key applier.Key, now []Hold) bool { return len(now) == 0 && !b.listed.Has(key) })
+	maps.DeleteFunc(b.holds, func(key policies.Key, now []Hold) bool { return len(now) == 0 && !b.listed.Has(key) })
 	for member, ticks := range evidence {
 		if b.evidence[member] = b.evidence[member].Difference(ticks); len(b.evidence[member]) == 0 {
 			delete(b.evidence, member)
@@ -212,9 +212,9 @@ func (b *Brake) visit(ctx context.Context, change func(*state)) error {
 	}
 	b.mu.Lock()
 	before := b.state
-	b.state, b.listed = after, sets.New[applier.Key]()
+	b.state, b.listed = after, sets.New[policies.Key]()
 	for _, held := range after.Held {
-		b.listed.Insert(applier.Key(held.CopyReference))
+		b.listed.Insert(policies.Key(held.CopyReference))
 	}
 	b.mu.Unlock()
 

@@ -11,8 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -124,9 +123,9 @@ func (s *state) release(member string) {
 }
 
 // list replaces the entries of the given objects, and leaves those of other controllers' alone.
-func (s *state) list(objects map[applier.Key][]Hold) {
+func (s *state) list(objects map[policies.Key][]Hold) {
 	s.Held = slices.DeleteFunc(s.Held, func(held v1alpha1.HeldCopies) bool {
-		_, replaced := objects[applier.Key(held.CopyReference)]
+		_, replaced := objects[policies.Key(held.CopyReference)]
 		return replaced
 	})
 	for key, holds := range objects {
@@ -145,7 +144,7 @@ func (s *state) list(objects map[applier.Key][]Hold) {
 	}
 	// In a fixed order, so that all writers agree on what is left out. Deletions come first.
 	slices.SortFunc(s.Held, func(a, b v1alpha1.HeldCopies) int {
-		return cmp.Or(strings.Compare(a.Action, b.Action), scheduler.Key(a.CopyReference).Compare(scheduler.Key(b.CopyReference)))
+		return cmp.Or(strings.Compare(a.Action, b.Action), policies.Key(a.CopyReference).Compare(policies.Key(b.CopyReference)))
 	})
 	s.Held = s.Held[:min(len(s.Held), MostListed)]
 }

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 )
 
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -107,9 +107,9 @@ func TestAHubObjectFromAFileVouchesForNothing(t *testing.T) {
 func TestControllersShareTheListWithoutFighting(t *testing.T) {
 	s := &state{}
 	s.weigh("east", tick{"a", 1}, noon)
-	shards := []map[applier.Key][]Hold{{}, {}}
+	shards := []map[policies.Key][]Hold{{}, {}}
 	for i := range MostListed + 1 {
-		shards[i%2][applier.Key{Kind: "Secret", Name: fmt.Sprintf("%04d", i)}] = []Hold{{"east", "Delete"}, {"released", "Delete"}}
+		shards[i%2][policies.Key{Kind: "Secret", Name: fmt.Sprintf("%04d", i)}] = []Hold{{"east", "Delete"}, {"released", "Delete"}}
 	}
 	s.list(shards[0])
 	s.list(shards[1])
@@ -119,7 +119,7 @@ func TestControllersShareTheListWithoutFighting(t *testing.T) {
 			t.Fatalf("%d entries, then: %s", len(full), cmp.Diff(full, s.Held))
 		}
 	}
-	shards[0][applier.Key{Kind: "Secret", Name: "0000"}] = nil
+	shards[0][policies.Key{Kind: "Secret", Name: "0000"}] = nil
 	s.list(shards[0])
 	want := v1alpha1.HeldCopies{CopyReference: v1alpha1.CopyReference{Kind: "Secret", Name: "1000"}, Action: "Delete", Count: 1, Members: []string{"east"}}
 	if diff := cmp.Diff(want, s.Held[MostListed-1]); diff != "" {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 )
 
 // cachedWork is one version of a Work, which is never modified. It is safe for concurrent use.
@@ -30,7 +31,7 @@ func (w *cachedWork) seen() applier.Observation {
 	defer w.mu.Unlock()
 	seen := w.decoded.Value()
 	if seen == nil {
-		seen = new(decodeObservation(applier.Key(w.Spec.Target), w.Status))
+		seen = new(decodeObservation(policies.Key(w.Spec.Target), w.Status))
 		w.decoded = weak.Make(seen)
 	}
 	return *seen

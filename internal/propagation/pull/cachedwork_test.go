@@ -8,16 +8,17 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 )
 
 func TestANewLeaderSeesTheAnswerToAnEarlierOrder(t *testing.T) {
-	key := applier.Key{Kind: "ConfigMap", Namespace: "shop", Name: "notes"}
+	key := policies.Key{Kind: "ConfigMap", Namespace: "shop", Name: "notes"}
 	work := &v1alpha1.Work{
 		ObjectMeta: metav1.ObjectMeta{Namespace: fleet.Namespace("a"), Name: workName(key), Labels: map[string]string{v1alpha1.ManagedByLabel: "hub"}},
 		Spec:       terms(key, applier.Desired{Action: applier.Apply, Record: applier.Record{Revision: "v1"}}),
 	}
 	work.Status = encodeObservation(applier.Observation{Contact: applier.Watching, Outcome: applier.Conflict}, OrderID(work.Spec))
-	dispatcher := NewDispatcher(DispatcherOptions{HubID: "hub", Changed: func(string, applier.Key) {}, Unattended: func(string) {}})
+	dispatcher := NewDispatcher(DispatcherOptions{HubID: "hub", Changed: func(string, policies.Key) {}, Unattended: func(string) {}})
 	dispatcher.WorkChanged(work, false)
 
 	remote := dispatcher.Open(t.Context(), &v1alpha1.MemberCluster{ObjectMeta: metav1.ObjectMeta{Name: "a"}})

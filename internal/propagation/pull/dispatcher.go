@@ -15,6 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -24,13 +25,13 @@ type DispatcherOptions struct {
 	Hub   client.Writer
 	Live  client.Reader
 	// Owns says which copies are this Dispatcher's, where several share the members.
-	Owns func(applier.Key) bool
+	Owns func(policies.Key) bool
 	// Permit is asked just before an order is written to a Work.
-	Permit func(ctx context.Context, member string, key applier.Key, order applier.Desired) bool
+	Permit func(ctx context.Context, member string, key policies.Key, order applier.Desired) bool
 	// Tick gives the tick for an order that is permitted.
 	Tick func(context.Context) (string, error)
 	// Changed is told of each copy whose Observation may have changed.
-	Changed func(member string, key applier.Key)
+	Changed func(member string, key policies.Key)
 	// Unattended is told of a member that has Works and no Remote.
 	Unattended func(member string)
 }
@@ -55,9 +56,9 @@ type Dispatcher struct {
 // memberState is what one member's namespace holds. Its lock also guards the member's Remote.
 type memberState struct {
 	mu     sync.Mutex
-	works  map[applier.Key]*cachedWork
+	works  map[policies.Key]*cachedWork
 	agent  *v1alpha1.Agent
-	strays sets.Set[applier.Key]
+	strays sets.Set[policies.Key]
 	remote *Remote // nil while the member is not in pull mode
 }
 
@@ -70,7 +71,7 @@ func (d *Dispatcher) memberState(member string) *memberState {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.members[member] == nil {
-		d.members[member] = &memberState{works: map[applier.Key]*cachedWork{}}
+		d.members[member] = &memberState{works: map[policies.Key]*cachedWork{}}
 	}
 	return d.members[member]
 }
@@ -112,11 +113,11 @@ func (d *Dispatcher) AgentChanged(agent *v1alpha1.Agent, deleted bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	reported, strays := m.hasReported(), m.strays
-	m.agent, m.strays = nil, sets.New[applier.Key]()
+	m.agent, m.strays = nil, sets.New[policies.Key]()
 	if !deleted {
 		m.agent = agent
 		for _, stray := range agent.Status.Strays {
-			if key := applier.Key(stray); d.opts.Owns(key) {
+			if key := policies.Key(stray); d.opts.Owns(key) {
 				m.strays.Insert(key)
 			}
 		}
@@ -162,7 +163,7 @@ func (d *Dispatcher) delete(ctx context.Context, work *v1alpha1.Work) error {
 }
 
 func (d *Dispatcher) deleteHolder(ctx context.Context, work *v1alpha1.Work) error {
-	if !applier.Key(work.Spec.Target).IsSecret() {
+	if !policies.Key(work.Spec.Target).IsSecret() {
 		return nil
 	}
 	return client.IgnoreNotFound(d.opts.Hub.Delete(ctx, &corev1.Secret{ObjectMeta: nameOf(work)}))

@@ -21,7 +21,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // revisionAnnotation ties the Secret that holds a Work's data to the revision that the Work orders.
@@ -31,21 +31,21 @@ const revisionAnnotation = v1alpha1.KeyPrefix + "revision"
 var secretFields = []string{"data", "stringData"}
 
 // workName starts as the name of the copy's Placement does, and ends in a hash that covers its namespace too.
-func workName(key applier.Key) string {
+func workName(key policies.Key) string {
 	const longestPrefix = 200
-	placement := scheduler.Key(key).PlacementName().Name
+	placement := key.PlacementName().Name
 	prefix := placement[:min(strings.LastIndexByte(placement, '-'), longestPrefix)]
 	return prefix + "-" + applier.Digest(key.Group, key.Kind, key.Namespace, key.Name)
 }
 
 // targetOf returns the copy that a Work is for, unless the Work is not one that this hub wrote.
-func targetOf(work *v1alpha1.Work, hubID string) (applier.Key, bool) {
-	key := applier.Key(work.Spec.Target)
+func targetOf(work *v1alpha1.Work, hubID string) (policies.Key, bool) {
+	key := policies.Key(work.Spec.Target)
 	return key, work.Labels[v1alpha1.ManagedByLabel] == hubID && work.Name == workName(key)
 }
 
 // terms is an order without its object, which the record identifies, and without its past.
-func terms(key applier.Key, order applier.Desired) v1alpha1.WorkSpec {
+func terms(key policies.Key, order applier.Desired) v1alpha1.WorkSpec {
 	return v1alpha1.WorkSpec{
 		Target: v1alpha1.CopyReference(key), Action: string(order.Action), Record: encodeRecord(order.Record),
 		ReportDrift: order.ReportDrift, Adopt: order.Adopt, TakeOver: order.TakeOver, Recreate: order.Recreate, Follows: order.Follows,
@@ -68,7 +68,7 @@ func remembersDelivery(order applier.Desired) bool {
 }
 
 // encodeOrder returns a Work's spec, and the Secret that it refers to, if any.
-func encodeOrder(key applier.Key, order applier.Desired) (spec v1alpha1.WorkSpec, holder *unstructured.Unstructured, err error) {
+func encodeOrder(key policies.Key, order applier.Desired) (spec v1alpha1.WorkSpec, holder *unstructured.Unstructured, err error) {
 	spec = terms(key, order)
 	if order.Action != applier.Apply {
 		return spec, nil, nil
@@ -113,8 +113,8 @@ func decodeOrder(spec v1alpha1.WorkSpec, holder *unstructured.Unstructured) (app
 		order.Past = applier.PastDelivered
 	}
 	order.Object = &unstructured.Unstructured{}
-	if key := applier.Key(spec.Target); spec.Object == nil || order.Object.UnmarshalJSON(spec.Object.Raw) != nil || applier.KeyOf(order.Object) != key {
-		return applier.Desired{}, fmt.Errorf("spec.object is not %s", key)
+	if key := policies.Key(spec.Target); spec.Object == nil || order.Object.UnmarshalJSON(spec.Object.Raw) != nil || policies.KeyOf(order.Object) != key {
+		return applier.Desired{}, fmt.Errorf("spec.object is not %s", key.Short())
 	}
 	if holder != nil {
 		if holder.GetAnnotations()[revisionAnnotation] != spec.Record.Revision {
@@ -144,12 +144,10 @@ func decodeRecord(r v1alpha1.CopyRecord) applier.Record {
 		History: applier.History{Adopted: r.Adopted, Tick: r.Tick}, // the rest of it matters only to the applier
 	}
 	for _, need := range r.Needs {
-		record.Needs = append(record.Needs, applier.Key(need))
+		record.Needs = append(record.Needs, policies.Key(need))
 	}
 	return record
 }
-
-func compareKeys(a, b applier.Key) int { return scheduler.Key(a).Compare(scheduler.Key(b)) }
 
 // replacing patches one top-level field as a whole. The hub and the agent each own one, so neither
 // needs a resource version, and neither can make the other's write fail.

@@ -41,7 +41,7 @@ func filler() *randfill.Filler {
 }
 
 func TestAnOrderSurvivesItsWork(t *testing.T) {
-	fill, key := filler(), applier.KeyOf(secret())
+	fill, key := filler(), policies.KeyOf(secret())
 	for range 50 {
 		var order applier.Desired
 		fill.Fill(&order)
@@ -66,7 +66,7 @@ func TestAnOrderSurvivesItsWork(t *testing.T) {
 }
 
 func TestAnObservationSurvivesItsWork(t *testing.T) {
-	fill, key := filler(), applier.KeyOf(secret())
+	fill, key := filler(), policies.KeyOf(secret())
 	for range 50 {
 		var seen applier.Observation
 		fill.Fill(&seen)
@@ -76,7 +76,7 @@ func TestAnObservationSurvivesItsWork(t *testing.T) {
 		if diff := cmp.Diff(seen, decodeObservation(key, status)); diff != "" {
 			t.Fatal(diff)
 		}
-		if other := decodeObservation(applier.NamespaceKey("shop"), status); other.Contact != applier.Unreachable || other.Copy != nil {
+		if other := decodeObservation(policies.NamespaceKey("shop"), status); other.Contact != applier.Unreachable || other.Copy != nil {
 			t.Fatalf("a report on another object is believed: %+v", other)
 		}
 	}
@@ -85,7 +85,7 @@ func TestAnObservationSurvivesItsWork(t *testing.T) {
 func TestEveryCopyHasItsOwnLegalWorkName(t *testing.T) {
 	long := strings.Repeat("a", 253)
 	var names []string
-	for _, key := range []applier.Key{
+	for _, key := range []policies.Key{
 		{Kind: "ConfigMap", Namespace: "a", Name: long}, {Kind: "ConfigMap", Namespace: "b", Name: long},
 		{Kind: "Secret", Namespace: "a", Name: long}, {Group: "rbac.authorization.k8s.io", Kind: "ClusterRole", Name: ":View:"},
 	} {

@@ -10,8 +10,8 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/celfed/celfed/internal/fairqueue"
-	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -28,13 +28,13 @@ func isRace(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || workIsGone
 }
 
-func newQueue() *fairqueue.Queue[applier.Key] {
-	return fairqueue.New(applier.Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[applier.Key](firstRetry, slowestRetry))
+func newQueue() *fairqueue.Queue[policies.Key] {
+	return fairqueue.New(policies.Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](firstRetry, slowestRetry))
 }
 
 // workOn runs until ctx ends. It works on a copy only while it has a place in slots, which queues can share.
-func workOn(ctx context.Context, queue *fairqueue.Queue[applier.Key], slots chan struct{}, do func(context.Context, applier.Key) error) {
-	worker.Pool[applier.Key]{Queue: queue, Workers: workers, Do: func(ctx context.Context, key applier.Key) error {
+func workOn(ctx context.Context, queue *fairqueue.Queue[policies.Key], slots chan struct{}, do func(context.Context, policies.Key) error) {
+	worker.Pool[policies.Key]{Queue: queue, Workers: workers, Do: func(ctx context.Context, key policies.Key) error {
 		select {
 		case slots <- struct{}{}:
 			defer func() { <-slots }()

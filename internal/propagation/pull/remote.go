@@ -13,21 +13,22 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
 // agentKey stands for the Agent's spec in a Remote's queue.
-var agentKey applier.Key
+var agentKey policies.Key
 
 // Remote is the hub's applier.Keeper for one pull-mode member. It is safe for concurrent use.
 type Remote struct {
 	*memberState
 	dispatcher *Dispatcher
 	member     *v1alpha1.MemberCluster
-	queue      *fairqueue.Queue[applier.Key]
+	queue      *fairqueue.Queue[policies.Key]
 	running    sync.WaitGroup
 
-	orders    map[applier.Key]*order
+	orders    map[policies.Key]*order
 	types     []v1alpha1.FederatedTypeSpec // nil until Follow
 	workloads sets.Set[schema.GroupKind]
 }
@@ -43,7 +44,7 @@ type order struct {
 
 // Open returns a member's Remote, which works until ctx ends.
 func (d *Dispatcher) Open(ctx context.Context, member *v1alpha1.MemberCluster) *Remote {
-	r := &Remote{memberState: d.memberState(member.Name), dispatcher: d, member: member, queue: newQueue(), orders: map[applier.Key]*order{}}
+	r := &Remote{memberState: d.memberState(member.Name), dispatcher: d, member: member, queue: newQueue(), orders: map[policies.Key]*order{}}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.remote = r
@@ -53,13 +54,13 @@ func (d *Dispatcher) Open(ctx context.Context, member *v1alpha1.MemberCluster) *
 	return r
 }
 
-func (r *Remote) announce(keys iter.Seq[applier.Key]) {
+func (r *Remote) announce(keys iter.Seq[policies.Key]) {
 	for key := range keys {
 		r.dispatcher.opts.Changed(r.member.Name, key)
 	}
 }
 
-func (r *Remote) workChanged(key applier.Key, before, now *cachedWork) {
+func (r *Remote) workChanged(key policies.Key, before, now *cachedWork) {
 	if o := r.orders[key]; o != nil {
 		o.lost = now == nil && !o.forgotten || o.lost && now != nil && now.Status.Contact == ""
 		if now == nil || before == nil || before.Generation != now.Generation || o.forgotten || now.isOutrun() {
@@ -70,7 +71,7 @@ func (r *Remote) workChanged(key applier.Key, before, now *cachedWork) {
 }
 
 // Observe returns what the agent last said of a copy.
-func (r *Remote) Observe(_ context.Context, key applier.Key) applier.Observation {
+func (r *Remote) Observe(_ context.Context, key policies.Key) applier.Observation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	work, o := r.works[key], r.orders[key]
@@ -100,7 +101,7 @@ func (r *Remote) Observe(_ context.Context, key applier.Key) applier.Observation
 }
 
 // Set replaces the order for a copy. Repeating an order writes nothing.
-func (r *Remote) Set(key applier.Key, desired applier.Desired) {
+func (r *Remote) Set(key policies.Key, desired applier.Desired) {
 	id := OrderID(terms(key, desired))
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -117,7 +118,7 @@ func (r *Remote) Set(key applier.Key, desired applier.Desired) {
 }
 
 // Forget drops the order for a copy. The Work stays for as long as the member may have one.
-func (r *Remote) Forget(key applier.Key) {
+func (r *Remote) Forget(key policies.Key) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	o := r.order(key)
@@ -125,7 +126,7 @@ func (r *Remote) Forget(key applier.Key) {
 	r.queue.Add(key)
 }
 
-func (r *Remote) order(key applier.Key) *order {
+func (r *Remote) order(key policies.Key) *order {
 	if r.orders[key] == nil {
 		r.orders[key] = &order{}
 	}
@@ -133,7 +134,7 @@ func (r *Remote) order(key applier.Key) *order {
 }
 
 // Workloads returns the copies in a namespace that run Pods.
-func (r *Remote) Workloads(namespace string) (keys []applier.Key) {
+func (r *Remote) Workloads(namespace string) (keys []policies.Key) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for key, work := range r.works {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -20,7 +21,7 @@ func encodeObservation(seen applier.Observation, order string) v1alpha1.WorkStat
 		Contact: string(seen.Contact), Order: order, Outcome: string(seen.Outcome), Checked: seen.Checked, Message: seen.Message,
 		Copy: encodeCopy(seen.Copy), Last: encodeCopy(seen.Last),
 	}
-	byKey := func(a, b applier.User) int { return compareKeys(a.Key, b.Key) }
+	byKey := func(a, b applier.User) int { return policies.Key.Compare(a.Key, b.Key) }
 	for _, user := range slices.SortedFunc(slices.Values(seen.Users), byKey) {
 		status.Users = append(status.Users, v1alpha1.CopyUser{
 			CopyReference: v1alpha1.CopyReference(user.Key),
@@ -58,7 +59,7 @@ func encodeCopy(has *applier.Copy) *v1alpha1.ObservedCopy {
 	return observed
 }
 
-func decodeObservation(key applier.Key, status v1alpha1.WorkStatus) applier.Observation {
+func decodeObservation(key policies.Key, status v1alpha1.WorkStatus) applier.Observation {
 	seen := applier.Observation{Contact: applier.Contact(status.Contact), Message: status.Message}
 	if seen.Contact != applier.Watching {
 		return seen
@@ -67,19 +68,19 @@ func decodeObservation(key applier.Key, status v1alpha1.WorkStatus) applier.Obse
 	seen.Copy, seen.Last = decodeCopy(key, status.Copy), decodeCopy(key, status.Last)
 	for _, reported := range []*applier.Copy{seen.Copy, seen.Last} {
 		if reported != nil && reported.Object == nil {
-			return applier.Observation{Contact: applier.Unreachable, Message: "the agent reports an object that is not " + key.String()}
+			return applier.Observation{Contact: applier.Unreachable, Message: "the agent reports an object that is not " + key.Short()}
 		}
 	}
 	for _, user := range status.Users {
 		seen.Users = append(seen.Users, applier.User{
-			Key: applier.Key(user.CopyReference), Health: federated.Health{State: user.State, Finished: user.Finished},
+			Key: policies.Key(user.CopyReference), Health: federated.Health{State: user.State, Finished: user.Finished},
 		})
 	}
 	return seen
 }
 
 // decodeCopy leaves Object nil if it is not the copy that the Work is for.
-func decodeCopy(key applier.Key, observed *v1alpha1.ObservedCopy) *applier.Copy {
+func decodeCopy(key policies.Key, observed *v1alpha1.ObservedCopy) *applier.Copy {
 	if observed == nil {
 		return nil
 	}
@@ -93,7 +94,7 @@ func decodeCopy(key applier.Key, observed *v1alpha1.ObservedCopy) *applier.Copy 
 	if observed.BackendsDown {
 		has.Backends = applier.BackendsDown
 	}
-	if obj := (&unstructured.Unstructured{}); obj.UnmarshalJSON(observed.Object.Raw) == nil && applier.KeyOf(obj) == key {
+	if obj := (&unstructured.Unstructured{}); obj.UnmarshalJSON(observed.Object.Raw) == nil && policies.KeyOf(obj) == key {
 		has.Object = obj
 	}
 	return has

@@ -33,19 +33,19 @@ type syncer struct {
 	hub              client.Client
 	namespace, hubID string
 	applier          applier.Keeper
-	queue            *fairqueue.Queue[applier.Key]
+	queue            *fairqueue.Queue[policies.Key]
 
 	mu       sync.Mutex
-	works    map[applier.Key]*v1alpha1.Work
-	orders   map[applier.Key]applier.Desired // decoded from them
-	strays   sets.Set[applier.Key]
+	works    map[policies.Key]*v1alpha1.Work
+	orders   map[policies.Key]applier.Desired // decoded from them
+	strays   sets.Set[policies.Key]
 	followed int64 // the generation of the Agent whose types are followed
 }
 
 func newSyncer(hub client.Client, namespace, hubID string) *syncer {
 	return &syncer{
 		hub: hub, namespace: namespace, hubID: hubID, queue: newQueue(),
-		works: map[applier.Key]*v1alpha1.Work{}, orders: map[applier.Key]applier.Desired{}, strays: sets.New[applier.Key](),
+		works: map[policies.Key]*v1alpha1.Work{}, orders: map[policies.Key]applier.Desired{}, strays: sets.New[policies.Key](),
 	}
 }
 
@@ -113,14 +113,14 @@ func compileTypes(outlines []v1alpha1.FederatedTypeSpec) ([]*federated.Type, err
 }
 
 // permit asks the hub itself whether an order still stands, since a watch can hang unnoticed.
-func (s *syncer) permit(ctx context.Context, key applier.Key, order applier.Desired) bool {
+func (s *syncer) permit(ctx context.Context, key policies.Key, order applier.Desired) bool {
 	var work v1alpha1.Work
 	return s.hub.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: workName(key)}, &work) == nil &&
 		OrderID(work.Spec) == order.Basis && work.Spec.TakeOver == order.TakeOver
 }
 
 // settle gives the applier one Work's order, and the Work what the applier sees.
-func (s *syncer) settle(ctx context.Context, key applier.Key) error {
+func (s *syncer) settle(ctx context.Context, key policies.Key) error {
 	s.mu.Lock()
 	work := s.works[key]
 	s.mu.Unlock()
@@ -150,7 +150,7 @@ func (s *syncer) settle(ctx context.Context, key applier.Key) error {
 	return nil
 }
 
-func (s *syncer) orderOf(ctx context.Context, key applier.Key, work *v1alpha1.Work) (applier.Desired, error) {
+func (s *syncer) orderOf(ctx context.Context, key policies.Key, work *v1alpha1.Work) (applier.Desired, error) {
 	s.mu.Lock()
 	order, decoded := s.orders[key]
 	s.mu.Unlock()
@@ -173,7 +173,7 @@ func (s *syncer) orderOf(ctx context.Context, key applier.Key, work *v1alpha1.Wo
 	return order, err
 }
 
-func (s *syncer) noteStray(key applier.Key, stray bool) {
+func (s *syncer) noteStray(key policies.Key, stray bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if stray {
@@ -186,7 +186,7 @@ func (s *syncer) noteStray(key applier.Key, stray bool) {
 func (s *syncer) listStrays() (strays []v1alpha1.CopyReference) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, key := range slices.SortedFunc(maps.Keys(s.strays), compareKeys)[:min(len(s.strays), mostStrays)] {
+	for _, key := range slices.SortedFunc(maps.Keys(s.strays), policies.Key.Compare)[:min(len(s.strays), mostStrays)] {
 		strays = append(strays, v1alpha1.CopyReference(key))
 	}
 	return strays
@@ -204,7 +204,7 @@ func (s *syncer) isCaughtUp(ctx context.Context, agent v1alpha1.AgentSpec) bool 
 		namespaces = []string{""}
 	}
 	for _, namespace := range namespaces {
-		sample := applier.Key{Group: target.Group, Kind: target.Kind, Namespace: namespace}
+		sample := policies.Key{Group: target.Group, Kind: target.Kind, Namespace: namespace}
 		if s.applier.Observe(ctx, sample).Contact == applier.Connecting {
 			return false
 		}

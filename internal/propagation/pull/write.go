@@ -14,10 +14,11 @@ import (
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 )
 
 // syncWork makes one Work say what its order does.
-func (r *Remote) syncWork(ctx context.Context, key applier.Key) error {
+func (r *Remote) syncWork(ctx context.Context, key policies.Key) error {
 	if key == agentKey {
 		return r.writeAgent(ctx)
 	}
@@ -34,7 +35,7 @@ func (r *Remote) syncWork(ctx context.Context, key applier.Key) error {
 }
 
 // pending returns a Work, a copy of its order or nil, and whether there has to be a Work.
-func (r *Remote) pending(key applier.Key) (work *cachedWork, o *order, needed bool) {
+func (r *Remote) pending(key policies.Key) (work *cachedWork, o *order, needed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if work, o = r.works[key], r.orders[key]; o == nil {
@@ -49,7 +50,7 @@ func (r *Remote) pending(key applier.Key) (work *cachedWork, o *order, needed bo
 }
 
 // write is the only way by which an order, or a Secret's data, reaches a member's namespace.
-func (r *Remote) write(ctx context.Context, key applier.Key, desired applier.Desired, stored *cachedWork) error {
+func (r *Remote) write(ctx context.Context, key policies.Key, desired applier.Desired, stored *cachedWork) error {
 	d := r.dispatcher
 	spec, holder, err := encodeOrder(key, desired)
 	if err != nil {
@@ -132,7 +133,7 @@ func (r *Remote) holderWrite(ctx context.Context, holder *unstructured.Unstructu
 }
 
 // noteRefusal has a Work that the hub will not store, such as one too large, show in its Placement.
-func (r *Remote) noteRefusal(key applier.Key, tried order, err error) {
+func (r *Remote) noteRefusal(key policies.Key, tried order, err error) {
 	var refusal string
 	var status apierrors.APIStatus
 	if errors.As(err, &status) && !isRace(err) {

@@ -13,6 +13,7 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/propagation/status"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -42,7 +43,7 @@ func newModel(t *testing.T, start shares) *model {
 	m := &model{
 		t: t, revision: "v1", shares: start,
 		Plan: rollout.Plan{
-			Key: applier.Key{Group: "apps", Kind: "Deployment", Name: "web"},
+			Key: policies.Key{Group: "apps", Kind: "Deployment", Name: "web"},
 			Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), HandoverTimeout: 5 * time.Minute, Divided: true,
 		},
 		copies: map[string]*applier.Copy{}, ordered: map[string]string{}, down: map[string]bool{}, refuses: map[string]bool{},

@@ -12,12 +12,13 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
 
 // Plan is all that is known of one object across the fleet at one moment.
 type Plan struct {
-	Key      applier.Key
+	Key      policies.Key
 	Now      time.Time
 	Clusters []*Cluster // by name
 
@@ -182,7 +183,7 @@ func (p *Plan) Health(at *Cluster) federated.Health {
 		}
 	}
 	if worst != nil {
-		health.State, health.Message = worst.Health.State, worst.Key.String()+", which uses it, is "+string(worst.Health.State)
+		health.State, health.Message = worst.Health.State, worst.Key.Short()+", which uses it, is "+string(worst.Health.State)
 	}
 	return health
 }
@@ -191,7 +192,7 @@ func isWorse(user, than applier.User) bool {
 	if user.Health.State != than.Health.State {
 		return user.Health.State == v1alpha1.CopyUnhealthy
 	}
-	return user.Key.String() < than.Key.String()
+	return user.Key.Short() < than.Key.Short()
 }
 
 // IsWell reports whether a copy in this state needs nothing more.

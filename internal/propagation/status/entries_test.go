@@ -6,11 +6,12 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/policies"
 )
 
 func entryOf(t *testing.T, at rollout.Cluster) v1alpha1.CopyStatus {
 	t.Helper()
-	plan := &rollout.Plan{Key: applier.Key{Group: "batch", Kind: "Job", Name: "report"}, Clusters: []*rollout.Cluster{&at}}
+	plan := &rollout.Plan{Key: policies.Key{Group: "batch", Kind: "Job", Name: "report"}, Clusters: []*rollout.Cluster{&at}}
 	plan.Compute()
 	entries := Entries(plan)
 	if len(entries) != 1 {
