@@ -13,7 +13,7 @@ import (
 	"github.com/celfed/celfed/policies/internal/compile"
 )
 
-// compileScaling is a compiled v1alpha1.Scales.
+// scaling is a compiled v1alpha1.Scales.
 type scaling struct {
 	spec                *v1alpha1.Scales
 	target, least, most jsontree.Pointer
