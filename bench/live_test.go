@@ -25,7 +25,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/webhook"
 	"github.com/celfed/celfed/internal/sandbox"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 const (
@@ -174,7 +174,7 @@ func (f *liveFleet) deliver(b *testing.B, template *unstructured.Unstructured, p
 }
 
 func (f *liveFleet) placement(source *unstructured.Unstructured) *v1alpha1.Placement {
-	item, _, _ := f.placements.GetByKey(scheduler.KeyOf(source).PlacementName().String())
+	item, _, _ := f.placements.GetByKey(policies.KeyOf(source).PlacementName().String())
 	placement, _ := item.(*v1alpha1.Placement)
 	return placement
 }

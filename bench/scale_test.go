@@ -28,7 +28,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 var scaleMembers = flag.Int("members", 100, "simulated members in BenchmarkScale, a multiple of 100")
@@ -279,7 +279,7 @@ func (r *scaleRun) reportServer() {
 }
 
 func (r *scaleRun) placement(source *unstructured.Unstructured) *v1alpha1.Placement {
-	item, _, _ := r.placements.GetByKey(scheduler.KeyOf(source).PlacementName().String())
+	item, _, _ := r.placements.GetByKey(policies.KeyOf(source).PlacementName().String())
 	return item.(*v1alpha1.Placement)
 }
 

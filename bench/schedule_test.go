@@ -92,7 +92,7 @@ func benchmarkDecision(b *testing.B, clusters int, replicas int64, documents ...
 	var decision scheduler.Decision
 	for i := 0; b.Loop(); i++ {
 		hub.object.SetName(fmt.Sprint("web-", i))
-		in.Key = scheduler.KeyOf(hub.object)
+		in.Key = policies.KeyOf(hub.object)
 		decision = scheduler.Decide(b.Context(), in)
 	}
 	requirePlaced(b, decision, replicas)
@@ -121,12 +121,12 @@ func BenchmarkRelabel(b *testing.B) {
 	members, hub := newMembers(1000), &oneObject{}
 	in := scheduler.Input{Policies: newPolicySet(b, productionPolicy, weightByLabel), Fleet: scheduler.NewFleet(members), Ledger: scheduler.NewLedger(), Objects: hub}
 	for _, hub.object = range newDeployments(b, 10_000, 100) {
-		in.Key = scheduler.KeyOf(hub.object)
+		in.Key = policies.KeyOf(hub.object)
 		in.Ledger.Record(scheduler.Decide(b.Context(), in))
 	}
 	members[1] = members[1].DeepCopy()
 	members[1].Labels["owner"] = "platform"
-	var affected []scheduler.Key
+	var affected []policies.Key
 	for b.Loop() {
 		affected = in.Ledger.Affected(b.Context(), in.Fleet, in.Fleet.With(members))
 	}
@@ -135,9 +135,9 @@ func BenchmarkRelabel(b *testing.B) {
 
 type oneObject struct{ object *unstructured.Unstructured }
 
-func (*oneObject) Referrers(scheduler.Key) ([]scheduler.Key, bool) { return nil, true }
+func (*oneObject) Referrers(policies.Key) ([]policies.Key, bool) { return nil, true }
 
-func (o *oneObject) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
+func (o *oneObject) Get(key policies.Key) (*unstructured.Unstructured, bool) {
 	if key.Kind == "Deployment" {
 		return o.object, true
 	}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -25,7 +26,7 @@ PlacementPolicy all: {}
 func TestPlacementNames(t *testing.T) {
 	long := strings.Repeat("a", 252)
 	seen := map[string]bool{}
-	for _, key := range []scheduler.Key{
+	for _, key := range []policies.Key{
 		{Group: "apps", Kind: "Deployment", Name: "web"},
 		{Group: "example.com", Kind: "Deployment", Name: "web"},
 		{Kind: "ConfigMap", Name: "a.b"},
@@ -105,7 +106,7 @@ Deployment other/web: {}`)
 		t.Errorf("Costly is %t for the dear decision and %t for the cheap one", dear.Costly, cheap.Costly)
 	}
 	// One evaluation costs about 800,000 of 5,080,000, and each member takes two.
-	for relabelled, want := range map[int][]scheduler.Key{3: nil, 4: {keyOf("Deployment web")}} {
+	for relabelled, want := range map[int][]policies.Key{3: nil, 4: {keyOf("Deployment web")}} {
 		var members []*v1alpha1.MemberCluster
 		for _, member := range h.members {
 			if member = member.DeepCopy(); len(members) < relabelled {
@@ -124,7 +125,7 @@ type unsynced struct {
 	kind string
 }
 
-func (u unsynced) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
+func (u unsynced) Get(key policies.Key) (*unstructured.Unstructured, bool) {
 	if key.Kind == u.kind {
 		return nil, false
 	}

@@ -26,28 +26,28 @@ type hub struct {
 	t   testing.TB
 	now time.Time
 
-	documents  map[scheduler.Key]*unstructured.Unstructured
-	compiled   map[scheduler.Key]*policies.Policy
+	documents  map[policies.Key]*unstructured.Unstructured
+	compiled   map[policies.Key]*policies.Policy
 	members    map[string]*v1alpha1.MemberCluster
 	index      gate.Index
-	written    map[scheduler.Key]*v1alpha1.Placement // hand-written, by their own keys
-	decisions  map[scheduler.Key]scheduler.Decision
+	written    map[policies.Key]*v1alpha1.Placement // hand-written, by their own keys
+	decisions  map[policies.Key]scheduler.Decision
 	set        *policies.Set
 	fleet      *scheduler.Fleet
 	ledger     *scheduler.Ledger
-	queue      []scheduler.Key
-	drafts     map[scheduler.Key]bool // it had no copies when the queue began to fill
+	queue      []policies.Key
+	drafts     map[policies.Key]bool // it had no copies when the queue began to fill
 	warnings   []string
-	decided    []scheduler.Key
+	decided    []policies.Key
 	delivering bool // statuses have been reported, so a plan need not agree
 }
 
 func newHub(t testing.TB) *hub {
 	return &hub{
 		t: t, now: time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC),
-		documents: map[scheduler.Key]*unstructured.Unstructured{}, compiled: map[scheduler.Key]*policies.Policy{},
-		members: map[string]*v1alpha1.MemberCluster{}, written: map[scheduler.Key]*v1alpha1.Placement{},
-		decisions: map[scheduler.Key]scheduler.Decision{},
+		documents: map[policies.Key]*unstructured.Unstructured{}, compiled: map[policies.Key]*policies.Policy{},
+		members: map[string]*v1alpha1.MemberCluster{}, written: map[policies.Key]*v1alpha1.Placement{},
+		decisions: map[policies.Key]scheduler.Decision{},
 		set:       policies.NewSet(policies.Inputs{}), fleet: scheduler.NewFleet(nil), ledger: scheduler.NewLedger(),
 	}
 }
@@ -59,11 +59,11 @@ func (h *hub) check(err error) {
 	}
 }
 
-func (h *hub) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
+func (h *hub) Get(key policies.Key) (*unstructured.Unstructured, bool) {
 	return h.documents[key], true
 }
 
-func (h *hub) Referrers(key scheduler.Key) ([]scheduler.Key, bool) {
+func (h *hub) Referrers(key policies.Key) ([]policies.Key, bool) {
 	return h.index.Referrers(key), true
 }
 
@@ -82,9 +82,9 @@ var (
 )
 
 // keyOf reads "Kind name" or "Kind namespace/name". The default namespace is shop.
-func keyOf(text string) scheduler.Key {
+func keyOf(text string) policies.Key {
 	kind, name, _ := strings.Cut(text, " ")
-	key := scheduler.Key{Group: v1alpha1.Group, Kind: kind, Name: name}
+	key := policies.Key{Group: v1alpha1.Group, Kind: kind, Name: name}
 	if apiVersion, builtIn := apiVersions[kind]; builtIn {
 		key.Group = strings.TrimSuffix(apiVersion[:len(apiVersion)-2], "/")
 	}
@@ -97,7 +97,7 @@ func keyOf(text string) scheduler.Key {
 }
 
 // skeleton is the least that an object of a kind needs.
-func skeleton(key scheduler.Key) []byte {
+func skeleton(key policies.Key) []byte {
 	apiVersion, spec := v1alpha1.GroupVersion.String(), `,"spec":{}`
 	if builtIn, ok := apiVersions[key.Kind]; ok {
 		apiVersion, spec = builtIn, ""
@@ -128,7 +128,7 @@ func (h *hub) patches(text string) map[string]json.RawMessage {
 func (h *hub) apply(text string) {
 	h.t.Helper()
 	patches := h.patches(text)
-	var keys []scheduler.Key
+	var keys []policies.Key
 	for _, name := range slices.Sorted(maps.Keys(patches)) {
 		key := keyOf(name)
 		keys = append(keys, key)
@@ -146,14 +146,14 @@ func (h *hub) apply(text string) {
 		h.check(h.documents[key].UnmarshalJSON(merged))
 	}
 	// A controller sees events in any order. Workloads come first here, as in a plan.
-	slices.SortStableFunc(keys, func(a, b scheduler.Key) int { return isNotWorkload(a) - isNotWorkload(b) })
+	slices.SortStableFunc(keys, func(a, b policies.Key) int { return isNotWorkload(a) - isNotWorkload(b) })
 	for _, key := range keys {
 		h.changed(key)
 	}
 	h.run()
 }
 
-func isNotWorkload(key scheduler.Key) int {
+func isNotWorkload(key policies.Key) int {
 	if key.Group == "apps" || key.Group == "batch" {
 		return 0
 	}
@@ -167,7 +167,7 @@ func convert[T any](h *hub, object *unstructured.Unstructured) *T {
 	return typed
 }
 
-func (h *hub) changed(key scheduler.Key) {
+func (h *hub) changed(key policies.Key) {
 	h.t.Helper()
 	object := h.documents[key]
 	switch {
@@ -210,7 +210,7 @@ func (h *hub) changed(key scheduler.Key) {
 		}
 		h.enqueue(key)
 		h.enqueue(h.ledger.Readers(key)...)
-		var references []scheduler.Key
+		var references []policies.Key
 		if object != nil {
 			references = gate.References(h.t.Context(), h.set, object)
 		}
@@ -219,15 +219,15 @@ func (h *hub) changed(key scheduler.Key) {
 }
 
 // keys lists every source and target, workloads first.
-func (h *hub) keys() []scheduler.Key {
+func (h *hub) keys() []policies.Key {
 	keys := slices.Concat(slices.Collect(maps.Keys(h.documents)), slices.Collect(maps.Keys(h.decisions)))
-	keys = slices.DeleteFunc(keys, func(key scheduler.Key) bool { return key.Group == v1alpha1.Group })
-	slices.SortFunc(keys, scheduler.Key.Compare)
-	slices.SortStableFunc(keys, func(a, b scheduler.Key) int { return isNotWorkload(a) - isNotWorkload(b) })
+	keys = slices.DeleteFunc(keys, func(key policies.Key) bool { return key.Group == v1alpha1.Group })
+	slices.SortFunc(keys, policies.Key.Compare)
+	slices.SortStableFunc(keys, func(a, b policies.Key) int { return isNotWorkload(a) - isNotWorkload(b) })
 	return slices.Compact(keys)
 }
 
-func (h *hub) enqueue(keys ...scheduler.Key) {
+func (h *hub) enqueue(keys ...policies.Key) {
 	for _, key := range keys {
 		if !slices.Contains(h.queue, key) {
 			h.queue = append(h.queue, key)
@@ -235,7 +235,7 @@ func (h *hub) enqueue(keys ...scheduler.Key) {
 	}
 }
 
-func (h *hub) stored(key scheduler.Key) []scheduler.Stored {
+func (h *hub) stored(key policies.Key) []scheduler.Stored {
 	var all []scheduler.Stored
 	if d := h.decisions[key]; d.Placement != nil && !d.HandWritten {
 		all = append(all, scheduler.Stored{Placement: d.Placement, Overrides: d.Overrides})
@@ -253,14 +253,14 @@ func (h *hub) stored(key scheduler.Key) []scheduler.Stored {
 	return all
 }
 
-func (h *hub) input(key scheduler.Key, ledger *scheduler.Ledger) scheduler.Input {
+func (h *hub) input(key policies.Key, ledger *scheduler.Ledger) scheduler.Input {
 	return scheduler.Input{Key: key, Policies: h.set, Fleet: h.fleet, Ledger: ledger, Objects: h, Stored: h.stored(key), Draft: h.drafts[key], HubID: "hub", Now: h.now}
 }
 
 // run works off the queue.
 func (h *hub) run() {
 	h.t.Helper()
-	h.drafts = map[scheduler.Key]bool{}
+	h.drafts = map[policies.Key]bool{}
 	defer clear(h.drafts)
 	for _, key := range h.keys() {
 		if p := h.decisions[key].Placement; h.documents[key] != nil {
@@ -383,7 +383,7 @@ func (h *hub) planInput(withState bool) scheduler.PlanInput {
 			in.Objects = append(in.Objects, object)
 		}
 		for _, stored := range h.stored(key) {
-			if withState || scheduler.IsHandWritten(stored.Placement) {
+			if withState || stored.Placement.IsHandWritten() {
 				in.Stored = append(in.Stored, stored)
 			}
 		}
@@ -406,11 +406,11 @@ func (h *hub) plan(in scheduler.PlanInput) map[string]string {
 }
 
 // copies returns what a plan writes for each source, by member. It leaves out held copies.
-func (h *hub) copies() map[scheduler.Key]map[string]*unstructured.Unstructured {
+func (h *hub) copies() map[policies.Key]map[string]*unstructured.Unstructured {
 	h.t.Helper()
 	result, err := scheduler.Plan(h.t.Context(), h.planInput(true))
 	h.check(err)
-	all := map[scheduler.Key]map[string]*unstructured.Unstructured{}
+	all := map[policies.Key]map[string]*unstructured.Unstructured{}
 	for _, decision := range result.Decisions {
 		all[decision.Key], err = result.Copies(h.t.Context(), decision)
 		h.check(err)

@@ -3,8 +3,6 @@ package scheduler
 import (
 	"regexp"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 )
@@ -22,9 +20,3 @@ var generatedSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
 // IsGeneratedName reports whether a name has the form of [policies.Key.PlacementName]'s, which a
 // hand-written Placement may not use.
 func IsGeneratedName(name string) bool { return generatedSuffix.MatchString(name) }
-
-// TEMP
-type Key = policies.Key
-
-func KeyOf(obj *unstructured.Unstructured) Key { return policies.KeyOf(obj) }
-func IsHandWritten(p *v1alpha1.Placement) bool { return p.IsHandWritten() }

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // thePlatform is in force throughout. What it means is written out again, in Go, in [members.check].
@@ -140,12 +140,12 @@ func (r tenant) handWritten(object string) string {
 }
 
 // members is what each member has: the last copy that was written, which a hold leaves as it is.
-type members map[string]map[scheduler.Key]*unstructured.Unstructured
+type members map[string]map[policies.Key]*unstructured.Unstructured
 
 func (m members) follow(h *hub) {
 	written := h.copies()
 	for _, name := range memberNames {
-		next := map[scheduler.Key]*unstructured.Unstructured{}
+		next := map[policies.Key]*unstructured.Unstructured{}
 		for key, decision := range h.decisions {
 			if copied := written[key][name]; copied != nil {
 				next[key] = copied
@@ -160,7 +160,7 @@ func (m members) follow(h *hub) {
 // check is the oracle. It looks only at the copies, and shares no code with the gate.
 func (m members) check(seen map[string]int) string {
 	for name, has := range m {
-		for _, key := range slices.SortedFunc(maps.Keys(has), scheduler.Key.Compare) {
+		for _, key := range slices.SortedFunc(maps.Keys(has), policies.Key.Compare) {
 			seen[key.Kind]++
 			if why := breaks(name, key, has); why != "" {
 				return fmt.Sprintf("%s on %s %s: %v", key, name, why, has[key].Object)
@@ -170,9 +170,9 @@ func (m members) check(seen map[string]int) string {
 	return ""
 }
 
-func breaks(member string, key scheduler.Key, has map[scheduler.Key]*unstructured.Unstructured) string {
+func breaks(member string, key policies.Key, has map[policies.Key]*unstructured.Unstructured) string {
 	text := fmt.Sprint(has[key].Object)
-	count := func(of scheduler.Key, field string) int64 {
+	count := func(of policies.Key, field string) int64 {
 		n, _, _ := unstructured.NestedInt64(has[of].Object, "spec", field)
 		return n
 	}

@@ -23,9 +23,9 @@ type Explainer struct {
 
 	now    time.Time
 	fleet  *scheduler.Fleet
-	denied map[scheduler.Key]bool
+	denied map[policies.Key]bool
 	// placed holds the objects that had a Placement before the plan.
-	placed map[scheduler.Key]bool
+	placed map[policies.Key]bool
 	// outside remembers why a policy leaves a member out, where that is the same for every object.
 	outside map[ruleAndCluster][]Cause
 }
@@ -37,16 +37,16 @@ type ruleAndCluster struct {
 
 // New takes a plan of the input, in which the objects that will be asked about were traced.
 func New(in *input.Input, plan *input.Plan, now time.Time) *Explainer {
-	e := &Explainer{Input: in, Plan: plan, now: now, denied: map[scheduler.Key]bool{}, outside: map[ruleAndCluster][]Cause{}}
+	e := &Explainer{Input: in, Plan: plan, now: now, denied: map[policies.Key]bool{}, outside: map[ruleAndCluster][]Cause{}}
 	for _, admitted := range plan.Admissions {
-		e.denied[scheduler.KeyOf(admitted.Document.Object)] = !admitted.Verdict.Allowed()
+		e.denied[policies.KeyOf(admitted.Document.Object)] = !admitted.Verdict.Allowed()
 	}
 	if len(e.denied) > 0 { // a denied policy took no part in the plan
 		e.Input = in.Without(func(d *manifest.Document) bool {
-			return e.denied[scheduler.KeyOf(d.Object)] && d.Resource.Group == v1alpha1.Group
+			return e.denied[policies.KeyOf(d.Object)] && d.Resource.Group == v1alpha1.Group
 		})
 	}
-	e.placed = map[scheduler.Key]bool{}
+	e.placed = map[policies.Key]bool{}
 	for _, p := range in.Placements {
 		e.placed[scheduler.TargetKey(p)] = true
 	}
@@ -61,7 +61,7 @@ func Denial(ctx context.Context, in *input.Input, d *manifest.Document, verdict 
 
 // Explain says what admission and scheduling made of a document.
 func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
-	key := scheduler.KeyOf(d.Object)
+	key := policies.KeyOf(d.Object)
 	verdict := e.Input.Admit(ctx, e.Input.Request(d, e.now))
 	if e.denied[key] {
 		return Denial(ctx, e.Input, d, verdict)
@@ -85,7 +85,7 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 	report.Warnings = append(report.Warnings, decision.Warnings...)
 	if decision.HandWritten {
 		p := decision.Placement
-		origin := e.Input.Lookup(scheduler.Key{Group: v1alpha1.Group, Kind: "Placement", Namespace: p.Namespace, Name: p.Name})
+		origin := e.Input.Lookup(policies.Key{Group: v1alpha1.Group, Kind: "Placement", Namespace: p.Namespace, Name: p.Name})
 		report.Policies = []Contender{{
 			Policy: origin.Subject(), Source: origin.Position, Selects: true, Applies: true, Reason: "it is hand-written, and so wins over policies",
 		}}
@@ -105,7 +105,7 @@ func (e *Explainer) contenders(ctx context.Context, d *manifest.Document, source
 	var all []Contender
 	for _, c := range source.Contenders(ctx) {
 		contender := Contender{Policy: c.Policy.String(), Selects: c.Selects, Applies: c.Applies, Reason: c.Reason, Causes: Located(c.Causes, d)}
-		if origin := e.Input.Lookup(scheduler.Key{Group: v1alpha1.Group, Kind: c.Policy.Kind, Namespace: c.Policy.Namespace, Name: c.Policy.Name}); origin != nil {
+		if origin := e.Input.Lookup(policies.Key{Group: v1alpha1.Group, Kind: c.Policy.Kind, Namespace: c.Policy.Namespace, Name: c.Policy.Name}); origin != nil {
 			contender.Source = origin.Position
 		}
 		all = append(all, contender)

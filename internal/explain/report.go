@@ -54,8 +54,8 @@ func ObjectOf(d *manifest.Document) Object {
 }
 
 // Key returns the object's identity.
-func (o Object) Key() scheduler.Key {
-	return scheduler.Key{Group: schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
+func (o Object) Key() policies.Key {
+	return policies.Key{Group: schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).Group, Kind: o.Kind, Namespace: o.Namespace, Name: o.Name}
 }
 
 func (o Object) String() string { return o.Key().String() }

@@ -92,11 +92,11 @@ func caches(own shard.Shard, obj runtime.Object) bool {
 	case *v1alpha1.Work:
 		return own.Owns(policies.Key(obj.Spec.Target))
 	case *v1alpha1.Override:
-		return own.Sees(scheduler.Key{Namespace: obj.Namespace}) // by namespace, since its target can change
+		return own.Sees(policies.Key{Namespace: obj.Namespace}) // by namespace, since its target can change
 	case *corev1.Namespace:
 		return own.Owns(policies.NamespaceKey(obj.Name))
 	case *unstructured.Unstructured:
-		return own.Sees(scheduler.KeyOf(obj))
+		return own.Sees(policies.KeyOf(obj))
 	default:
 		return true
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
 // Question is a hub before and after a change, as [input.Input.Apply] gives them.
@@ -30,7 +29,7 @@ type Assessment struct {
 
 	now     time.Time
 	fleet   *fleet
-	objects map[scheduler.Key]*Object
+	objects map[policies.Key]*Object
 	loads   map[string]*Load
 }
 
@@ -46,17 +45,17 @@ func Assess(ctx context.Context, q Question) (*Assessment, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, err := changed.Schedule(ctx, before, q.Now, func(scheduler.Key) bool { return true })
+	after, err := changed.Schedule(ctx, before, q.Now, func(policies.Key) bool { return true })
 	if err != nil {
 		return nil, err
 	}
 	a := &Assessment{
 		Report: &Report{Edits: []Edit{}, Objects: []*Object{}, Clusters: []Load{}, Summary: Summary{Effects: map[Effect]int{}}},
 		Before: explain.New(q.Before, before, q.Now), After: explain.New(&changed, after, q.Now),
-		now: q.Now, fleet: supposed, objects: map[scheduler.Key]*Object{}, loads: map[string]*Load{},
+		now: q.Now, fleet: supposed, objects: map[policies.Key]*Object{}, loads: map[string]*Load{},
 	}
 	a.admit(ctx, q.Edits)
-	placed := map[scheduler.Key]bool{}
+	placed := map[policies.Key]bool{}
 	for _, decision := range slices.Concat(before.Decisions, after.Decisions) {
 		if !placed[decision.Key] && ctx.Err() == nil {
 			placed[decision.Key] = true
@@ -71,7 +70,7 @@ func Assess(ctx context.Context, q Question) (*Assessment, error) {
 }
 
 // Of returns what would become of an object, or nil if nothing would.
-func (a *Assessment) Of(key scheduler.Key) *Object {
+func (a *Assessment) Of(key policies.Key) *Object {
 	if o := a.objects[key]; o != nil && len(o.Effects) > 0 {
 		return o
 	}
@@ -79,7 +78,7 @@ func (a *Assessment) Of(key scheduler.Key) *Object {
 }
 
 func (a *Assessment) object(d *manifest.Document) *Object {
-	key := scheduler.KeyOf(d.Object)
+	key := policies.KeyOf(d.Object)
 	if a.objects[key] == nil {
 		a.objects[key] = &Object{Object: explain.ObjectOf(d), Before: []v1alpha1.ClusterShare{}, After: []v1alpha1.ClusterShare{}}
 	}
@@ -147,10 +146,10 @@ func (a *Assessment) record(ctx context.Context, d *manifest.Document, violation
 	}
 }
 
-func (a *Assessment) conclude(placed map[scheduler.Key]bool) {
+func (a *Assessment) conclude(placed map[policies.Key]bool) {
 	r := a.Report
 	r.Summary.Unaffected = len(placed)
-	for _, key := range slices.SortedFunc(maps.Keys(a.objects), scheduler.Key.Compare) {
+	for _, key := range slices.SortedFunc(maps.Keys(a.objects), policies.Key.Compare) {
 		o := a.Of(key)
 		if o == nil {
 			continue

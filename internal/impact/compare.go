@@ -34,7 +34,7 @@ type side struct {
 	hasReplicas bool
 }
 
-func sideOf(ctx context.Context, e *explain.Explainer, key scheduler.Key, now time.Time) *side {
+func sideOf(ctx context.Context, e *explain.Explainer, key policies.Key, now time.Time) *side {
 	s := &side{document: e.Input.Lookup(key), shares: map[string]v1alpha1.ClusterShare{}, amounts: map[string]int64{}, leaving: map[string]string{}, departed: map[string]string{}}
 	full := int32(1)
 	if s.source = e.Input.Source(ctx, s.document, now); s.source != nil {
@@ -76,7 +76,7 @@ func (s *side) failure() *metav1.Condition {
 	return condition
 }
 
-func (a *Assessment) compare(ctx context.Context, key scheduler.Key) {
+func (a *Assessment) compare(ctx context.Context, key policies.Key) {
 	was, is := sideOf(ctx, a.Before, key, a.now), sideOf(ctx, a.After, key, a.now)
 	d := is.document
 	if d == nil {

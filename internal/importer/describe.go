@@ -22,7 +22,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
 // policyLabel on a source names the placement policy that selects it. With a label rather than a list of
@@ -150,22 +149,22 @@ func encode(value any) []byte {
 }
 
 // manifests lists each namespace with its placement policies, and then each source after its other policies.
-func manifests(hub *input.Input, all map[scheduler.Key]*running, objects []*running) []any {
+func manifests(hub *input.Input, all map[policies.Key]*running, objects []*running) []any {
 	var shared, own []any
-	written := map[scheduler.Key]bool{}
+	written := map[policies.Key]bool{}
 	entered := map[string]sets.Set[string]{}
 	for _, r := range objects {
 		entered[r.key.Namespace] = entered[r.key.Namespace].Union(sets.KeySet(r.copies))
 	}
 	for _, r := range objects {
-		namespace := scheduler.Key{Kind: namespaceKind.Kind, Name: r.key.Namespace}
+		namespace := policies.Key{Kind: namespaceKind.Kind, Name: r.key.Namespace}
 		if !written[namespace] {
 			if source, changed := describeNamespace(hub, namespace.Name, all[namespace], entered[namespace.Name]); changed {
 				shared = append(shared, source.Object)
 			}
 		}
 		policy := r.placementPolicy()
-		key := scheduler.Key{Namespace: policy.Namespace, Name: policy.Name}
+		key := policies.Key{Namespace: policy.Namespace, Name: policy.Name}
 		if !written[key] {
 			shared = append(shared, policy)
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
-	"github.com/celfed/celfed/scheduler"
 )
 
 var (
@@ -39,7 +38,7 @@ type Result struct {
 
 // Omission is an object that is left out, and why.
 type Omission struct {
-	Key    scheduler.Key
+	Key    policies.Key
 	Reason string
 }
 
@@ -47,7 +46,7 @@ func (o Omission) String() string { return o.Key.String() + ": " + o.Reason }
 
 // running is one object on all the members that have it.
 type running struct {
-	key scheduler.Key
+	key policies.Key
 	typ *federated.Type
 	// copies holds it by member, without what is that member's alone.
 	copies map[string]*unstructured.Unstructured
@@ -69,7 +68,7 @@ func Import(ctx context.Context, hub *input.Input, members map[string][]*unstruc
 		return nil, err
 	}
 	var objects []*running
-	for _, key := range slices.SortedFunc(maps.Keys(all), scheduler.Key.Compare) {
+	for _, key := range slices.SortedFunc(maps.Keys(all), policies.Key.Compare) {
 		switch r := all[key]; {
 		case key.GroupKind() == namespaceKind:
 		case r.typ.RunsToEnd() || key.GroupKind() == podKind:
@@ -127,8 +126,8 @@ func (r *running) refuse(format string, args ...any) {
 }
 
 // gather groups the members' objects by identity. It passes over what a hub never places, its own copies included.
-func gather(ctx context.Context, set *policies.Set, members map[string][]*unstructured.Unstructured, now time.Time) (map[scheduler.Key]*running, error) {
-	all := map[scheduler.Key]*running{}
+func gather(ctx context.Context, set *policies.Set, members map[string][]*unstructured.Unstructured, now time.Time) (map[policies.Key]*running, error) {
+	all := map[policies.Key]*running{}
 	for member, objects := range members {
 		madeByStatefulSet := templatedClaims(objects)
 		for _, object := range objects {
@@ -140,7 +139,7 @@ func gather(ctx context.Context, set *policies.Set, members map[string][]*unstru
 			if !set.Placeable(ctx, object) || object.GetDeletionTimestamp() != nil || madeByStatefulSet(object) {
 				continue
 			}
-			key := scheduler.KeyOf(object)
+			key := policies.KeyOf(object)
 			source, err := set.Source(ctx, object, nil, now)
 			if err != nil {
 				return nil, fmt.Errorf("%s on %s: %w", key, member, err)
@@ -156,27 +155,27 @@ func gather(ctx context.Context, set *policies.Set, members map[string][]*unstru
 
 // templatedClaims recognises the claims that a member makes for its StatefulSets, which have no owner.
 func templatedClaims(objects []*unstructured.Unstructured) func(*unstructured.Unstructured) bool {
-	prefixes := map[scheduler.Key]bool{}
+	prefixes := map[policies.Key]bool{}
 	for _, object := range objects {
 		templates, _, _ := unstructured.NestedSlice(object.Object, "spec", "volumeClaimTemplates")
 		for _, template := range templates {
 			fields, _ := template.(map[string]any)
 			name, _, _ := unstructured.NestedString(fields, "metadata", "name")
-			prefixes[scheduler.Key{Kind: "PersistentVolumeClaim", Namespace: object.GetNamespace(), Name: name + "-" + object.GetName() + "-"}] = true
+			prefixes[policies.Key{Kind: "PersistentVolumeClaim", Namespace: object.GetNamespace(), Name: name + "-" + object.GetName() + "-"}] = true
 		}
 	}
 	return func(object *unstructured.Unstructured) bool {
-		key := scheduler.KeyOf(object)
+		key := policies.KeyOf(object)
 		key.Name = strings.TrimRight(key.Name, "0123456789")
 		return prefixes[key]
 	}
 }
 
 // refuseContested leaves out the objects that something else has a say in, and would go on having.
-func refuseContested(ctx context.Context, set *policies.Set, members map[string][]*unstructured.Unstructured, all map[scheduler.Key]*running) {
+func refuseContested(ctx context.Context, set *policies.Set, members map[string][]*unstructured.Unstructured, all map[policies.Key]*running) {
 	for _, member := range slices.Sorted(maps.Keys(members)) {
 		for _, object := range members[member] {
-			key := scheduler.KeyOf(object)
+			key := policies.KeyOf(object)
 			if _, managed := object.GetLabels()[v1alpha1.ManagedByLabel]; managed && all[key] != nil {
 				all[key].refuse("a hub manages it on %s already: widen its placement policy, with onConflict: Adopt", member)
 			}
@@ -203,7 +202,7 @@ func withoutOtherHubs(object *unstructured.Unstructured) *unstructured.Unstructu
 }
 
 // pair links an autoscaler to its target. A hub sends it wherever that goes, so they must already agree.
-func pair(autoscaler *running, all map[scheduler.Key]*running) {
+func pair(autoscaler *running, all map[policies.Key]*running) {
 	key, scales := scaleTarget(autoscaler.copies[autoscaler.members()[0]])
 	switch target := all[key]; {
 	case !scales:
@@ -216,9 +215,9 @@ func pair(autoscaler *running, all map[scheduler.Key]*running) {
 	}
 }
 
-func scaleTarget(object *unstructured.Unstructured) (target scheduler.Key, scales bool) {
+func scaleTarget(object *unstructured.Unstructured) (target policies.Key, scales bool) {
 	reference, _, _ := unstructured.NestedStringMap(object.Object, "spec", "scaleTargetRef")
 	group := schema.FromAPIVersionAndKind(reference["apiVersion"], reference["kind"]).Group
-	return scheduler.Key{Group: group, Kind: reference["kind"], Namespace: object.GetNamespace(), Name: reference["name"]},
+	return policies.Key{Group: group, Kind: reference["kind"], Namespace: object.GetNamespace(), Name: reference["name"]},
 		object.GroupVersionKind().GroupKind() == autoscalerKind
 }

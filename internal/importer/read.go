@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
 const pageSize = 500
@@ -76,9 +75,9 @@ func list(ctx context.Context, member client.Client, kind schema.GroupVersionKin
 }
 
 func withoutStrayAutoscalers(objects []*unstructured.Unstructured) []*unstructured.Unstructured {
-	present := map[scheduler.Key]bool{}
+	present := map[policies.Key]bool{}
 	for _, object := range objects {
-		present[scheduler.KeyOf(object)] = true
+		present[policies.KeyOf(object)] = true
 	}
 	return slices.DeleteFunc(objects, func(object *unstructured.Unstructured) bool {
 		target, scales := scaleTarget(object)

@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -29,14 +30,14 @@ func verify(ctx context.Context, hub *input.Input, output []any, objects []*runn
 	if err != nil {
 		return err
 	}
-	decisions, denials := map[scheduler.Key]scheduler.Decision{}, map[scheduler.Key]string{}
+	decisions, denials := map[policies.Key]scheduler.Decision{}, map[policies.Key]string{}
 	for _, decision := range plan.Decisions {
 		decisions[decision.Key] = decision
 	}
 	for _, admission := range plan.Admissions {
 		for _, violation := range admission.Verdict.Violations {
 			if violation.Denies() {
-				denials[scheduler.KeyOf(admission.Document.Object)] = violation.String()
+				denials[policies.KeyOf(admission.Document.Object)] = violation.String()
 			}
 		}
 	}

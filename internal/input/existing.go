@@ -42,7 +42,7 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 	// For one who may not read the Hub object: a kind that has a decision is federated.
 	for _, p := range in.Placements {
 		kind := schema.FromAPIVersionAndKind(p.Spec.Target.APIVersion, p.Spec.Target.Kind)
-		if !scheduler.IsHandWritten(p) && in.Set.Type(kind.GroupKind()) == nil && !slices.Contains(in.discovered, kind) {
+		if !p.IsHandWritten() && in.Set.Type(kind.GroupKind()) == nil && !slices.Contains(in.discovered, kind) {
 			in.discovered = append(in.discovered, kind)
 		}
 	}
@@ -76,7 +76,7 @@ func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, tra
 		return nil, err
 	}
 	if earlier != nil {
-		stored = slices.DeleteFunc(stored, func(s scheduler.Stored) bool { return !scheduler.IsHandWritten(s.Placement) })
+		stored = slices.DeleteFunc(stored, func(s scheduler.Stored) bool { return !s.Placement.IsHandWritten() })
 		for _, decision := range earlier.Decisions {
 			if !decision.HandWritten {
 				stored = append(stored, scheduler.Stored{Placement: decision.Placement, Overrides: decision.Overrides})

@@ -133,14 +133,14 @@ func (in *Input) stored() ([]scheduler.Stored, error) {
 	var problems manifest.Problems
 	for _, p := range in.Placements {
 		stored := scheduler.Stored{Placement: p}
-		if scheduler.IsHandWritten(p) && scheduler.IsGeneratedName(p.Name) {
+		if p.IsHandWritten() && scheduler.IsGeneratedName(p.Name) {
 			problems = append(problems, in.ownDocument("Placement", p.Namespace, p.Name).Errorf("metadata.name",
 				"has the form of a generated name: rename a hand-written Placement, or give an earlier one its %s label", v1alpha1.ManagedByLabel))
 		}
 		if override := overrides[nameOf(p)]; override != nil {
 			var err error
 			// A plan never prints the Secret of a generated Override, so it cannot ask for it back.
-			if stored.Overrides, err = in.patchesOf(override); err != nil && scheduler.IsHandWritten(p) {
+			if stored.Overrides, err = in.patchesOf(override); err != nil && p.IsHandWritten() {
 				problems = append(problems, in.ownDocument("Override", p.Namespace, p.Name).Errorf("spec.secretRef", "%v", err))
 			}
 		}

@@ -9,13 +9,14 @@ import (
 
 	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/input"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
 // Unplaced lists the hub's objects that have no Placement. Most of an existing cluster's are its own, so
 // unless the hub is dedicated it lists only those that belong with one that is placed.
 func (h *Hub) Unplaced(ctx context.Context, dedicated bool) []input.Unplaced {
-	decided, placed := sets.New[scheduler.Key](), sets.New[tie]()
+	decided, placed := sets.New[policies.Key](), sets.New[tie]()
 	for _, p := range h.Placements {
 		key := scheduler.TargetKey(p)
 		decided.Insert(key)

@@ -8,7 +8,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/explain"
 	"github.com/celfed/celfed/internal/impact"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // OfImpact shows the fleet after a change, with what differs from before.
@@ -34,7 +34,7 @@ func OfImpact(ctx context.Context, a *impact.Assessment) *Page {
 		p.addAffected(ctx, a.After, o)
 	}
 	for _, d := range documentsOf(a.After) {
-		if a.Of(scheduler.KeyOf(d.Object)) == nil && ctx.Err() == nil {
+		if a.Of(policies.KeyOf(d.Object)) == nil && ctx.Err() == nil {
 			report := a.After.Explain(ctx, d)
 			r := p.rowOf(report, func(*cell, string) []explain.Line { return nil })
 			r.Detail = p.block(append([]explain.Line{report.Headline()}, explain.Layout{}.Object(report)...))

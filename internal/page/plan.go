@@ -10,7 +10,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/explain"
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // whole is the layout of a panel, which scrolls.
@@ -56,10 +56,10 @@ func counted(n int, noun string) string {
 // documentsOf returns what a plan placed or denied.
 func documentsOf(e *explain.Explainer) []*manifest.Document {
 	var documents []*manifest.Document
-	denied := map[scheduler.Key]bool{}
+	denied := map[policies.Key]bool{}
 	for _, admission := range e.Plan.Admissions {
 		if !admission.Verdict.Allowed() {
-			denied[scheduler.KeyOf(admission.Document.Object)], documents = true, append(documents, admission.Document)
+			denied[policies.KeyOf(admission.Document.Object)], documents = true, append(documents, admission.Document)
 		}
 	}
 	for _, decision := range e.Plan.Decisions {

@@ -24,7 +24,7 @@ var ErrAlreadyPinned = errors.New("already pinned")
 
 // Pin returns the hand-written objects that ask for exactly what an object's generated Placement
 // does, in the order to create them, which puts the Placement last. An empty name is made up.
-func Pin(ctx context.Context, hub client.Reader, key scheduler.Key, name string) ([]client.Object, error) {
+func Pin(ctx context.Context, hub client.Reader, key policies.Key, name string) ([]client.Object, error) {
 	generated, err := decisionToPin(ctx, hub, key)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func typeOf(kind string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind}
 }
 
-func decisionToPin(ctx context.Context, hub client.Reader, key scheduler.Key) (*v1alpha1.Placement, error) {
+func decisionToPin(ctx context.Context, hub client.Reader, key policies.Key) (*v1alpha1.Placement, error) {
 	var all v1alpha1.PlacementList
 	if err := hub.List(ctx, &all, client.InNamespace(key.PlacementName().Namespace)); err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -40,8 +41,8 @@ func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *
 
 // plan gives an empty Placement for an object that has none.
 func (c *caseRunner) plan(ctx context.Context, in *input.Input, subject *manifest.Document) (scheduler.Decision, map[string]*unstructured.Unstructured, error) {
-	key := scheduler.KeyOf(subject.Object)
-	plan, err := in.Plan(ctx, c.now(), func(traced scheduler.Key) bool { return traced == key })
+	key := policies.KeyOf(subject.Object)
+	plan, err := in.Plan(ctx, c.now(), func(traced policies.Key) bool { return traced == key })
 	if err != nil {
 		return scheduler.Decision{}, nil, err
 	}

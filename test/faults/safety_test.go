@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // promise is one of the five checks.
@@ -173,12 +173,12 @@ func (r record) orderedAfter(name ref, written version) int64 {
 	return known
 }
 
-func keyOf(name ref) scheduler.Key {
+func keyOf(name ref) policies.Key {
 	kind := schema.GroupKind{Kind: kinds[name.resource]}
 	if name.resource == "deployments" {
 		kind.Group = "apps"
 	}
-	return scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: name.namespace, Name: name.name}
+	return policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: name.namespace, Name: name.name}
 }
 
 func placementOf(name ref) ref {

@@ -20,7 +20,7 @@ import (
 	"github.com/celfed/celfed/internal/cli/kubeconfig"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/propagation"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // PinCommand is `celfed pin`.
@@ -71,30 +71,30 @@ the gate. Delete the Placement to hand it back to the policies.`,
 }
 
 // connectForPin resolves KIND/NAME as kubectl does, with short names and groups.
-func connectForPin(connection *kubeconfig.Flags, reference string) (client.Client, scheduler.Key, error) {
+func connectForPin(connection *kubeconfig.Flags, reference string) (client.Client, policies.Key, error) {
 	resource, name, _ := strings.Cut(reference, "/")
 	if resource == "" || name == "" {
-		return nil, scheduler.Key{}, fmt.Errorf("%q is not KIND/NAME, such as deployment/web", reference)
+		return nil, policies.Key{}, fmt.Errorf("%q is not KIND/NAME, such as deployment/web", reference)
 	}
 	config, err := connection.Config()
 	if err != nil {
-		return nil, scheduler.Key{}, err
+		return nil, policies.Key{}, err
 	}
 	mapper, _, err := kubeconfig.DiscoverKinds(config)
 	if err != nil {
-		return nil, scheduler.Key{}, err
+		return nil, policies.Key{}, err
 	}
 	kind, err := mapper.KindFor(schema.ParseGroupResource(strings.ToLower(resource)).WithVersion(""))
 	if meta.IsNoMatchError(err) {
-		return nil, scheduler.Key{}, fmt.Errorf("the hub has no kind %q", resource)
+		return nil, policies.Key{}, fmt.Errorf("the hub has no kind %q", resource)
 	} else if err != nil {
-		return nil, scheduler.Key{}, output.Failure(err)
+		return nil, policies.Key{}, output.Failure(err)
 	}
 	mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)
 	if err != nil {
-		return nil, scheduler.Key{}, output.Failure(err)
+		return nil, policies.Key{}, output.Failure(err)
 	}
-	key := scheduler.Key{Group: kind.Group, Kind: kind.Kind, Name: name}
+	key := policies.Key{Group: kind.Group, Kind: kind.Kind, Name: name}
 	if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
 		key.Namespace, err = connection.Namespace()
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/celfed/celfed/internal/live"
 	"github.com/celfed/celfed/internal/manifest"
 	"github.com/celfed/celfed/internal/spelling"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -139,7 +140,7 @@ func (o *explainOptions) fromHub(cmd *cobra.Command, reference input.Reference, 
 		return nil, err
 	}
 	report := explain.New(in, plan, o.now()).Explain(cmd.Context(), d)
-	report.Warnings = slices.Concat(report.Warnings, notes, lagBehind(hub.Input, plan, scheduler.KeyOf(d.Object)))
+	report.Warnings = slices.Concat(report.Warnings, notes, lagBehind(hub.Input, plan, policies.KeyOf(d.Object)))
 	return report, nil
 }
 
@@ -155,9 +156,9 @@ func (f *inputFlags) readChange(cmd *cobra.Command, paths []string) ([]*manifest
 	return documents, f.report(cmd, problems)
 }
 
-func only(d *manifest.Document) func(scheduler.Key) bool {
-	wanted := scheduler.KeyOf(d.Object)
-	return func(key scheduler.Key) bool { return key == wanted }
+func only(d *manifest.Document) func(policies.Key) bool {
+	wanted := policies.KeyOf(d.Object)
+	return func(key policies.Key) bool { return key == wanted }
 }
 
 func checkMembers(in *input.Input, names []string) error {
@@ -178,11 +179,11 @@ func memberNames(in *input.Input) []string {
 }
 
 // lagBehind says so if the decision that is explained is not the one that the hub has stored.
-func lagBehind(hub *input.Input, plan *input.Plan, key scheduler.Key) []string {
+func lagBehind(hub *input.Input, plan *input.Plan, key policies.Key) []string {
 	decision, _ := plan.Decision(key)
 	var stored []v1alpha1.ClusterShare
 	for _, p := range hub.Placements {
-		if scheduler.TargetKey(p) == key && !scheduler.IsHandWritten(p) {
+		if scheduler.TargetKey(p) == key && !p.IsHandWritten() {
 			stored = p.Spec.Clusters
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/celfed/celfed/internal/extension"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/page"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -55,7 +56,7 @@ The exit status is 1 when an object is denied, unplaced or held.`,
 			return err
 		}
 		stop := output.ShowProgress(cmd, "planning "+output.Counted(len(in.Objects), "object"))
-		plan, err := in.Plan(cmd.Context(), files.now(), func(scheduler.Key) bool { return *format == "html" })
+		plan, err := in.Plan(cmd.Context(), files.now(), func(policies.Key) bool { return *format == "html" })
 		stop()
 		if err != nil {
 			return err
@@ -118,7 +119,7 @@ func unscheduled(d scheduler.Decision) []*v1alpha1.Placement {
 // noteAdmissions prints the warnings of admission, and its denials unless the table has them.
 func noteAdmissions(stderr io.Writer, plan *input.Plan, withDenials bool) {
 	for _, admission := range plan.Admissions {
-		subject := fmt.Sprintf("%s: %s", admission.Document.Position, scheduler.KeyOf(admission.Document.Object))
+		subject := fmt.Sprintf("%s: %s", admission.Document.Position, policies.KeyOf(admission.Document.Object))
 		for _, violation := range admission.Verdict.Violations {
 			switch {
 			case violation.Denies() && withDenials:
@@ -157,12 +158,12 @@ func noteOmissions(cmd *cobra.Command, in *input.Input, plan *input.Plan) {
 	}
 	for _, d := range in.Objects {
 		if hazard := extension.HazardOf(d.Object); hazard != nil {
-			output.Warnf(cmd.ErrOrStderr(), "%s: %s: %s: the hub may refuse it: %s", d.At(hazard.Field), scheduler.KeyOf(d.Object), hazard.Field, hazard.Message)
+			output.Warnf(cmd.ErrOrStderr(), "%s: %s: %s: the hub may refuse it: %s", d.At(hazard.Field), policies.KeyOf(d.Object), hazard.Field, hazard.Message)
 		}
 	}
-	decided := func(key scheduler.Key) bool {
+	decided := func(key policies.Key) bool {
 		_, placed := plan.Decision(key)
-		_, denied := slices.BinarySearchFunc(plan.Denied, key, scheduler.Key.Compare)
+		_, denied := slices.BinarySearchFunc(plan.Denied, key, policies.Key.Compare)
 		return placed || denied
 	}
 	for _, group := range output.GroupUnplaced(in.Unplaced(cmd.Context(), decided)) {

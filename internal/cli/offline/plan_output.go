@@ -15,6 +15,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/input"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -76,7 +77,7 @@ func writePlanYAML(w io.Writer, plan *input.Plan) error {
 }
 
 type planRow struct {
-	key                     scheduler.Key
+	key                     policies.Key
 	clusters, status, notes string
 	failing                 bool
 }
@@ -102,7 +103,7 @@ func writePlanTable(w io.Writer, colours output.Palette, plan *input.Plan) error
 
 func planRows(plan *input.Plan) []planRow {
 	var rows []planRow
-	denied := map[scheduler.Key]int{}
+	denied := map[policies.Key]int{}
 	for _, admission := range plan.Admissions {
 		var denials []string
 		for _, violation := range admission.Verdict.Violations {
@@ -111,7 +112,7 @@ func planRows(plan *input.Plan) []planRow {
 			}
 		}
 		if len(denials) > 0 {
-			key := scheduler.KeyOf(admission.Document.Object)
+			key := policies.KeyOf(admission.Document.Object)
 			denied[key] = len(rows)
 			rows = append(rows, planRow{key, "none", "Denied", strings.Join(denials, "; "), true})
 		}

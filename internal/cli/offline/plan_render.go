@@ -16,7 +16,7 @@ import (
 
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // renderCopies writes DIRECTORY/CLUSTER/NAMESPACE/NAME.yaml for each copy, and removes what an earlier
@@ -59,7 +59,7 @@ func renderCopies(ctx context.Context, directory string, plan *input.Plan) error
 
 // copyPath puts cluster-scoped objects in a folder that sorts before every namespace's, so that
 // `kubectl apply -R` creates a Namespace before its contents.
-func copyPath(cluster string, key scheduler.Key) string {
+func copyPath(cluster string, key policies.Key) string {
 	const longest = 200 // file systems allow 255 bytes
 	name := key.PlacementName().Name
 	if len(name) > longest {

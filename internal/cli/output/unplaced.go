@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/celfed/celfed/internal/input"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // UnplacedGroup is the objects of one kind that stay on the hub for one reason.
@@ -19,7 +19,7 @@ type UnplacedGroup struct {
 func GroupUnplaced(unplaced []input.Unplaced) []UnplacedGroup {
 	groups := []UnplacedGroup{}
 	for _, u := range unplaced {
-		key := scheduler.KeyOf(u.Document.Object)
+		key := policies.KeyOf(u.Document.Object)
 		at := slices.IndexFunc(groups, func(g UnplacedGroup) bool { return g.Kind == key.Kind && g.Message == u.Why })
 		if at < 0 {
 			at, groups = len(groups), append(groups, UnplacedGroup{Kind: key.Kind, Message: u.Why})

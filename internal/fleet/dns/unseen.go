@@ -10,15 +10,16 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet/mirror"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
-func serviceKey(namespace, name string) scheduler.Key {
-	return scheduler.Key{Kind: "Service", Namespace: namespace, Name: name}
+func serviceKey(namespace, name string) policies.Key {
+	return policies.Key{Kind: "Service", Namespace: namespace, Name: name}
 }
 
-func ingressKey(namespace, name string) scheduler.Key {
-	return scheduler.Key{Group: networkingv1.GroupName, Kind: "Ingress", Namespace: namespace, Name: name}
+func ingressKey(namespace, name string) policies.Key {
+	return policies.Key{Group: networkingv1.GroupName, Kind: "Ingress", Namespace: namespace, Name: name}
 }
 
 func placesNamed(p *v1alpha1.Placement) bool {
@@ -27,9 +28,9 @@ func placesNamed(p *v1alpha1.Placement) bool {
 }
 
 // unseenCopies returns, for each Service and Ingress, the members that have it and cannot be watched.
-func (c *controller) unseenCopies(ctx context.Context, members []mirror.Member) (map[scheduler.Key][]mirror.Member, error) {
+func (c *controller) unseenCopies(ctx context.Context, members []mirror.Member) (map[policies.Key][]mirror.Member, error) {
 	barred := slices.DeleteFunc(slices.Clone(members), func(m mirror.Member) bool { return m.Barred == "" })
-	unseen := map[scheduler.Key][]mirror.Member{}
+	unseen := map[policies.Key][]mirror.Member{}
 	if len(barred) == 0 {
 		return unseen, nil
 	}

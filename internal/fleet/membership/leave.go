@@ -17,7 +17,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // leavingFinalizer keeps a deleted MemberCluster, which the scheduler empties, until Leave is done with it.
@@ -167,7 +167,7 @@ func (l *leaver) abandonsData() bool {
 }
 
 // reaches goes by the member's status for types, which lists only those within its limits.
-func reaches(member *v1alpha1.MemberCluster, key scheduler.Key) bool {
+func reaches(member *v1alpha1.MemberCluster, key policies.Key) bool {
 	lists := func(api v1alpha1.ServedAPI) bool {
 		return schema.FromAPIVersionAndKind(api.APIVersion, "").Group == key.Group && slices.Contains(api.Kinds, key.Kind)
 	}

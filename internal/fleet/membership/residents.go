@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -28,7 +29,7 @@ const (
 // resident is an object that has, or is due, a copy on a member.
 type resident struct {
 	placement client.ObjectKey
-	target    scheduler.Key
+	target    policies.Key
 	pinned    bool
 	delivered bool // the member was last seen with a copy
 	hasData   bool
@@ -102,7 +103,7 @@ func residentOf(p *v1alpha1.Placement, member string) (resident, bool) {
 	entry := slices.IndexFunc(p.Status.Clusters, func(s v1alpha1.CopyStatus) bool { return s.Name == member })
 	r := resident{
 		placement: client.ObjectKeyFromObject(p), target: scheduler.TargetKey(p),
-		pinned: share >= 0 && scheduler.IsHandWritten(p), delivered: entry >= 0 && p.Status.Clusters[entry].Revision != "",
+		pinned: share >= 0 && p.IsHandWritten(), delivered: entry >= 0 && p.Status.Clusters[entry].Revision != "",
 	}
 	if share >= 0 {
 		s := p.Spec.Clusters[share]

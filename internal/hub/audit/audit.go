@@ -32,7 +32,7 @@ import (
 	"github.com/celfed/celfed/internal/hub/informers"
 	"github.com/celfed/celfed/internal/hub/policystore"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // Definitions holds, under crds/, the OpenReports CRDs as generated from that project's Go types.
@@ -64,7 +64,7 @@ type auditor struct {
 	dynamic dynamic.Interface
 
 	objects, reports *informers.Set
-	queue            workqueue.TypedRateLimitingInterface[scheduler.Key]
+	queue            workqueue.TypedRateLimitingInterface[policies.Key]
 	judging, writing *rate.Limiter
 
 	latest atomic.Pointer[Scope] // nil until the stored policies are compiled
@@ -73,7 +73,7 @@ type auditor struct {
 	scope    *Scope // nil until the first sweep
 	sweepDue bool   // the informers follow another scope already
 	// unswept holds the objects that have not been judged by scope yet.
-	unswept sets.Set[scheduler.Key]
+	unswept sets.Set[policies.Key]
 	tally   tally
 }
 
@@ -102,8 +102,8 @@ func Setup(mgr manager.Manager, live client.Client, options Options) error {
 func (a *auditor) Start(ctx context.Context) error {
 	log := logr.FromContextOrDiscard(ctx).WithName("audit")
 	// This queue reports to controller-runtime's registry. client-go's report to whichever library starts first.
-	a.queue = priorityqueue.New("audit", func(o *priorityqueue.Opts[scheduler.Key]) {
-		o.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[scheduler.Key](100*time.Millisecond, 5*time.Minute)
+	a.queue = priorityqueue.New("audit", func(o *priorityqueue.Opts[policies.Key]) {
+		o.RateLimiter = workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](100*time.Millisecond, 5*time.Minute)
 	})
 	ctx = logr.NewContext(ctx, log)
 	var running sync.WaitGroup
@@ -116,7 +116,7 @@ func (a *auditor) Start(ctx context.Context) error {
 	a.reports.Watch(ctx, []schema.GroupVersionResource{reports, clusterReports})
 	notListed := func(err error) bool { return errors.Is(err, errNotListed) }
 	running.Go(func() {
-		worker.Pool[scheduler.Key]{Queue: a.queue, Workers: 1, Do: a.audit, Expected: notListed}.Run(ctx)
+		worker.Pool[policies.Key]{Queue: a.queue, Workers: 1, Do: a.audit, Expected: notListed}.Run(ctx)
 	})
 	worker.Repeat(ctx, nil, func(ctx context.Context) time.Duration {
 		if a.follow(ctx, a.latest.Load()) {
@@ -152,7 +152,7 @@ func (a *auditor) follow(ctx context.Context, next *Scope) bool {
 	a.scope, a.sweepDue, a.unswept = next, false, sets.KeySet(a.tally.objects)
 	for _, resource := range wanted {
 		for _, obj := range a.objects.List(resource) {
-			a.unswept.Insert(scheduler.KeyOf(obj))
+			a.unswept.Insert(policies.KeyOf(obj))
 		}
 	}
 	for _, report := range slices.Concat(a.reports.List(reports), a.reports.List(clusterReports)) {
@@ -175,7 +175,7 @@ func (a *auditor) objectChanged(resource schema.GroupVersionResource, name tools
 	if scope := a.currentScope(); scope != nil {
 		for kind, audited := range scope.Resources {
 			if audited == resource {
-				a.queue.Add(scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: name.Namespace, Name: name.Name})
+				a.queue.Add(policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: name.Namespace, Name: name.Name})
 			}
 		}
 	}
@@ -183,7 +183,7 @@ func (a *auditor) objectChanged(resource schema.GroupVersionResource, name tools
 
 // audit judges one object, which may be gone, and brings its report and the tally up to date. An object
 // that cannot be judged keeps both as they are.
-func (a *auditor) audit(ctx context.Context, key scheduler.Key) error {
+func (a *auditor) audit(ctx context.Context, key policies.Key) error {
 	if err := a.judging.Wait(ctx); err != nil {
 		return err
 	}

@@ -21,7 +21,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
 const (
@@ -39,7 +38,7 @@ var (
 )
 
 // reportOf says where an object's report is. It has the name of the object's generated Placement.
-func reportOf(key scheduler.Key) (resource schema.GroupVersionResource, kind string, name toolscache.ObjectName) {
+func reportOf(key policies.Key) (resource schema.GroupVersionResource, kind string, name toolscache.ObjectName) {
 	name = toolscache.NewObjectName(key.Namespace, key.PlacementName().Name)
 	if key.Namespace == "" {
 		return clusterReports, "ClusterReport", name
@@ -47,10 +46,10 @@ func reportOf(key scheduler.Key) (resource schema.GroupVersionResource, kind str
 	return reports, "Report", name
 }
 
-func subjectOf(report *unstructured.Unstructured) scheduler.Key {
+func subjectOf(report *unstructured.Unstructured) policies.Key {
 	scope, _, _ := unstructured.NestedStringMap(report.Object, "scope")
 	kind := schema.FromAPIVersionAndKind(scope["apiVersion"], scope["kind"])
-	return scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: report.GetNamespace(), Name: scope["name"]}
+	return policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: report.GetNamespace(), Name: scope["name"]}
 }
 
 // reportChanged repairs a report that was edited or deleted, and one written for an object that changed
@@ -153,7 +152,7 @@ func keepTimestamps(results, earlier []reportsv1alpha1.ReportResult, now time.Ti
 
 // writeReport makes the stored report say what was found, and deletes it if nothing was. A write that
 // loses a race is dropped, because the winner's event brings the object back.
-func (a *auditor) writeReport(ctx context.Context, key scheduler.Key, found *findings) error {
+func (a *auditor) writeReport(ctx context.Context, key policies.Key, found *findings) error {
 	resource, kind, name := reportOf(key)
 	api := a.dynamic.Resource(resource).Namespace(name.Namespace)
 	stored := a.reports.Get(resource, name)

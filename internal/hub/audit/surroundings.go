@@ -22,7 +22,7 @@ import (
 
 const targetIndex = "audit.target"
 
-func indexValue(key scheduler.Key) string { return key.Group + "/" + key.String() }
+func indexValue(key policies.Key) string { return key.Group + "/" + key.String() }
 
 // followSurroundings has an object judged again when something else that its verdicts read changes.
 func (a *auditor) followSurroundings(ctx context.Context) error {
@@ -32,7 +32,7 @@ func (a *auditor) followSurroundings(ctx context.Context) error {
 	}
 	a.Autoscalers.SubscribeReferrers(a.enqueue)
 	a.Autoscalers.Subscribe(func(kind schema.GroupKind, namespace, name string) {
-		a.enqueueScaleTarget(scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name})
+		a.enqueueScaleTarget(policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name})
 	})
 	return errors.Join(
 		a.cache.IndexField(ctx, &v1alpha1.Placement{}, targetIndex, func(obj client.Object) []string {
@@ -44,7 +44,7 @@ func (a *auditor) followSurroundings(ctx context.Context) error {
 	)
 }
 
-func targetOf(override *v1alpha1.Override) scheduler.Key {
+func targetOf(override *v1alpha1.Override) policies.Key {
 	return scheduler.TargetKey(&v1alpha1.Placement{ObjectMeta: override.ObjectMeta, Spec: v1alpha1.PlacementSpec{Target: override.Spec.Target}})
 }
 
@@ -75,14 +75,14 @@ func sameMember(a, b *v1alpha1.MemberCluster) bool {
 		a.Status.KubernetesVersion == b.Status.KubernetesVersion && equality.Semantic.DeepEqual(a.Status.Allocatable, b.Status.Allocatable)
 }
 
-func (a *auditor) enqueue(key scheduler.Key) {
+func (a *auditor) enqueue(key policies.Key) {
 	if scope := a.currentScope(); scope != nil && !scope.Resources[key.GroupKind()].Empty() {
 		a.queue.Add(key)
 	}
 	a.enqueueScaleTarget(key)
 }
 
-func (a *auditor) enqueueScaleTarget(key scheduler.Key) {
+func (a *auditor) enqueueScaleTarget(key policies.Key) {
 	scope := a.currentScope()
 	if scope == nil || a.Autoscalers == nil || !scope.Policies.IsAutoscaler(key) {
 		return
@@ -119,7 +119,7 @@ func (a *auditor) enqueuePlacedOn(ctx context.Context, member string) {
 
 // examine gathers an object and its surroundings, and judges it. The findings are nil if there is nothing
 // to judge, and known is false if that cannot be told.
-func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) (found *findings, known bool, err error) {
+func (a *auditor) examine(ctx context.Context, scope *Scope, key policies.Key) (found *findings, known bool, err error) {
 	resource, audited := scope.Resources[key.GroupKind()]
 	if !audited || key.Namespace == v1alpha1.SystemNamespace {
 		return nil, true, nil
@@ -153,7 +153,7 @@ func (a *auditor) examine(ctx context.Context, scope *Scope, key scheduler.Key) 
 	return found, hub.err == nil, hub.err
 }
 
-func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *evidence) (err error) {
+func (a *auditor) addCopies(ctx context.Context, key policies.Key, e *evidence) (err error) {
 	if e.placement, e.patches, err = a.decisionOn(ctx, key); e.placement == nil || err != nil {
 		return err
 	}
@@ -169,7 +169,7 @@ func (a *auditor) addCopies(ctx context.Context, key scheduler.Key, e *evidence)
 }
 
 // decisionOn returns the Placement that governs an object, or nil, and its Override's patches.
-func (a *auditor) decisionOn(ctx context.Context, key scheduler.Key) (*v1alpha1.Placement, []v1alpha1.ClusterPatch, error) {
+func (a *auditor) decisionOn(ctx context.Context, key policies.Key) (*v1alpha1.Placement, []v1alpha1.ClusterPatch, error) {
 	var placements v1alpha1.PlacementList
 	if err := a.cache.List(ctx, &placements, client.MatchingFields{targetIndex: indexValue(key)}); err != nil || len(placements.Items) == 0 {
 		return nil, nil, err

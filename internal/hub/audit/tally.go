@@ -15,7 +15,6 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/scheduler"
 )
 
 // maxNamedUses is how many objects an exception's status names.
@@ -23,11 +22,11 @@ const maxNamedUses = 10
 
 // tally keeps the sums up to date as objects are judged one by one.
 type tally struct {
-	objects map[scheduler.Key]contribution
+	objects map[policies.Key]contribution
 	counts  map[*policies.Policy][failed + 1]int32
-	uses    map[string]sets.Set[scheduler.Key]
+	uses    map[string]sets.Set[policies.Key]
 	// reported finds the object of a report that should exist.
-	reported map[toolscache.ObjectName]scheduler.Key
+	reported map[toolscache.ObjectName]policies.Key
 }
 
 // contribution is one object's part in the sums.
@@ -43,15 +42,15 @@ type policyOutcome struct {
 
 func newTally() tally {
 	return tally{
-		objects:  map[scheduler.Key]contribution{},
+		objects:  map[policies.Key]contribution{},
 		counts:   map[*policies.Policy][failed + 1]int32{},
-		uses:     map[string]sets.Set[scheduler.Key]{},
-		reported: map[toolscache.ObjectName]scheduler.Key{},
+		uses:     map[string]sets.Set[policies.Key]{},
+		reported: map[toolscache.ObjectName]policies.Key{},
 	}
 }
 
 // record replaces what an object contributes. Nil findings remove it.
-func (t *tally) record(key scheduler.Key, found *findings) {
+func (t *tally) record(key policies.Key, found *findings) {
 	_, _, report := reportOf(key)
 	old := t.objects[key]
 	t.add(old.outcomes, -1)
@@ -77,7 +76,7 @@ func (t *tally) record(key scheduler.Key, found *findings) {
 			continue
 		}
 		if t.uses[f.exception] == nil {
-			t.uses[f.exception] = sets.New[scheduler.Key]()
+			t.uses[f.exception] = sets.New[policies.Key]()
 		}
 		t.uses[f.exception].Insert(key)
 		now.exceptions = append(now.exceptions, f.exception)
@@ -101,7 +100,7 @@ func (t *tally) countsOf(policy *policies.Policy) *v1alpha1.AuditCounts {
 }
 
 func (t *tally) usesOf(exception *policies.Policy) *v1alpha1.ExceptionUses {
-	keys := slices.SortedFunc(maps.Keys(t.uses[exception.Name]), scheduler.Key.Compare)
+	keys := slices.SortedFunc(maps.Keys(t.uses[exception.Name]), policies.Key.Compare)
 	uses := &v1alpha1.ExceptionUses{ObservedGeneration: exception.Generation, Uses: int32(len(keys))}
 	for _, key := range keys[:min(len(keys), maxNamedUses)] {
 		uses.Objects = append(uses.Objects, key.String())

@@ -9,20 +9,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
 // arrivals are the sources that are about to get their first copies. They wait until the hub is quiet, and are then
 // decided together, as a plan would, before anything is written. So the order of an apply does not show. It needs c.mu.
 type arrivals struct {
-	waiting map[scheduler.Key]time.Time // since when
+	waiting map[policies.Key]time.Time // since when
 	// drafts has what was decided for those whose wait is over, until it is written.
-	drafts map[scheduler.Key][]scheduler.Stored
+	drafts map[policies.Key][]scheduler.Stored
 	joined worker.Signal
 }
 
 func newArrivals() arrivals {
-	return arrivals{waiting: map[scheduler.Key]time.Time{}, drafts: map[scheduler.Key][]scheduler.Stored{}, joined: worker.NewSignal()}
+	return arrivals{waiting: map[policies.Key]time.Time{}, drafts: map[policies.Key][]scheduler.Stored{}, joined: worker.NewSignal()}
 }
 
 // hasNoCopies is true where the scheduler has the word, and has sent nothing anywhere.
@@ -68,7 +69,7 @@ func (c *controller) releaseArrivals(ctx context.Context) time.Duration {
 
 // dueArrivals returns those to decide now, and when to ask again, if ever. On a hub that is never quiet,
 // a namespace's objects go together when the first of them has waited for as long as it may.
-func (c *controller) dueArrivals(now time.Time) (due []scheduler.Key, next time.Time) {
+func (c *controller) dueArrivals(now time.Time) (due []policies.Key, next time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	ends := map[string]time.Time{}
@@ -89,13 +90,13 @@ func (c *controller) dueArrivals(now time.Time) (due []scheduler.Key, next time.
 }
 
 // draft decides sources until they agree with each other, and queues them to be written.
-func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
+func (c *controller) draft(ctx context.Context, due []policies.Key) {
 	c.Policies.AwaitCompiled(ctx)
-	drafts, touched := map[scheduler.Key][]scheduler.Stored{}, slices.Clone(due)
+	drafts, touched := map[policies.Key][]scheduler.Stored{}, slices.Clone(due)
 	isDue := sets.New(due...)
 	for round, next := 0, due; round < scheduler.MaxRounds && len(next) > 0 && ctx.Err() == nil; round++ {
-		slices.SortFunc(next, scheduler.Key.Compare)
-		var keys []scheduler.Key
+		slices.SortFunc(next, policies.Key.Compare)
+		var keys []policies.Key
 		c.locked(func() { keys = c.ledger.InOrder(c.Policies.Current(), slices.Compact(next)) })
 		next = nil
 		for _, key := range keys {
@@ -114,7 +115,7 @@ func (c *controller) draft(ctx context.Context, due []scheduler.Key) {
 }
 
 // redraft returns the sources that a new draft affects. After an error there is none, and the queue decides.
-func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[scheduler.Key][]scheduler.Stored, isDue bool) []scheduler.Key {
+func (c *controller) redraft(ctx context.Context, key policies.Key, drafts map[policies.Key][]scheduler.Stored, isDue bool) []policies.Key {
 	stored, drafted := drafts[key]
 	if !drafted {
 		var err error
@@ -143,7 +144,7 @@ func (c *controller) redraft(ctx context.Context, key scheduler.Key, drafts map[
 
 // joinDraft reports whether a source may be drafted now. The queue then leaves it alone, also one that
 // was not waiting, such as a dependency.
-func (c *controller) joinDraft(key scheduler.Key, waitIsOver bool) bool {
+func (c *controller) joinDraft(key policies.Key, waitIsOver bool) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	_, released := c.arrivals.drafts[key]

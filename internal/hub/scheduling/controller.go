@@ -25,6 +25,7 @@ import (
 	"github.com/celfed/celfed/internal/hub/sources"
 	"github.com/celfed/celfed/internal/quiet"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -54,7 +55,7 @@ type controller struct {
 	hub   client.Client
 	live  client.Reader
 
-	queue      *fairqueue.Queue[scheduler.Key]
+	queue      *fairqueue.Queue[policies.Key]
 	placements *placements
 	recounts   *recounts
 	metrics    *metrics
@@ -84,7 +85,7 @@ func Setup(mgr manager.Manager, options Options) error {
 func (c *controller) Start(ctx context.Context) error {
 	log := logr.FromContextOrDiscard(ctx).WithName("scheduler")
 	ctx, stop := context.WithCancel(logr.NewContext(ctx, log))
-	c.queue = fairqueue.New(tenantOf, workqueue.NewTypedItemExponentialFailureRateLimiter[scheduler.Key](20*time.Millisecond, 30*time.Second))
+	c.queue = fairqueue.New(tenantOf, workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](20*time.Millisecond, 30*time.Second))
 	defer c.queue.ShutDown()
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -94,13 +95,13 @@ func (c *controller) Start(ctx context.Context) error {
 	if err := errors.Join(c.Metrics.Register(c.metrics), c.watch(ctx, &running)); err != nil && ctx.Err() == nil {
 		return err
 	}
-	worker.Pool[scheduler.Key]{Queue: c.queue, Workers: workers, Do: c.reconcile, Expected: isRace}.Run(ctx)
+	worker.Pool[policies.Key]{Queue: c.queue, Workers: workers, Do: c.reconcile, Expected: isRace}.Run(ctx)
 	return nil
 }
 
 // tenantOf keeps a Namespace in line with its contents.
-func tenantOf(key scheduler.Key) string {
-	if key == (scheduler.Key{Kind: "Namespace", Name: key.Name}) {
+func tenantOf(key policies.Key) string {
+	if key == (policies.Key{Kind: "Namespace", Name: key.Name}) {
 		return key.Name
 	}
 	return key.Namespace

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -20,9 +21,9 @@ import (
 type placements struct {
 	mu       sync.Mutex
 	byName   map[types.NamespacedName]*v1alpha1.Placement
-	byTarget map[scheduler.Key][]types.NamespacedName
+	byTarget map[policies.Key][]types.NamespacedName
 	// departed is the last state of each Placement that someone else deleted, until it is replaced.
-	departed map[scheduler.Key]*v1alpha1.Placement
+	departed map[policies.Key]*v1alpha1.Placement
 	// deleting is those that the controller deletes itself, until the watch shows them gone.
 	deleting map[types.UID]bool
 }
@@ -30,8 +31,8 @@ type placements struct {
 func newPlacements() *placements {
 	return &placements{
 		byName:   map[types.NamespacedName]*v1alpha1.Placement{},
-		byTarget: map[scheduler.Key][]types.NamespacedName{},
-		departed: map[scheduler.Key]*v1alpha1.Placement{},
+		byTarget: map[policies.Key][]types.NamespacedName{},
+		departed: map[policies.Key]*v1alpha1.Placement{},
 		deleting: map[types.UID]bool{},
 	}
 }
@@ -50,7 +51,7 @@ func (p *placements) named(name types.NamespacedName) *v1alpha1.Placement {
 
 // of returns the Placements that target a source. Where there is none but there was one, it
 // returns that as a generated Placement which is yet to be created.
-func (p *placements) of(key scheduler.Key) []*v1alpha1.Placement {
+func (p *placements) of(key policies.Key) []*v1alpha1.Placement {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var found []*v1alpha1.Placement
@@ -125,7 +126,7 @@ func (p *placements) willDelete(placement *v1alpha1.Placement, will bool) {
 
 // settled says that a source's decision is stored, so a departed Placement that it was made from is
 // no longer needed. One that departed since is kept.
-func (p *placements) settled(key scheduler.Key, decidedFrom []*v1alpha1.Placement) {
+func (p *placements) settled(key policies.Key, decidedFrom []*v1alpha1.Placement) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if slices.Contains(decidedFrom, p.departed[key]) {

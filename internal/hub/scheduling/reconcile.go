@@ -15,6 +15,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/sources"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -27,7 +28,7 @@ func isRace(err error) bool {
 		apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 }
 
-func (c *controller) reconcile(ctx context.Context, key scheduler.Key) error {
+func (c *controller) reconcile(ctx context.Context, key policies.Key) error {
 	defer func() { c.enqueue(priorityReview, c.recounts.next()...) }()
 	if !c.Shard.Owns(key) {
 		return nil
@@ -80,7 +81,7 @@ func (c *controller) storedOf(ctx context.Context, placements []*v1alpha1.Placem
 	return stored, nil
 }
 
-func (c *controller) decide(ctx context.Context, key scheduler.Key, stored []scheduler.Stored) (scheduler.Decision, []scheduler.Key, error) {
+func (c *controller) decide(ctx context.Context, key policies.Key, stored []scheduler.Stored) (scheduler.Decision, []policies.Key, error) {
 	return c.record(ctx, key, func() (scheduler.Decision, bool) {
 		if _, waits := c.arrivals.waiting[key]; waits && hasNoCopies(stored) {
 			return scheduler.Decision{Skip: true}, false
@@ -103,7 +104,7 @@ type proposal func() (_ scheduler.Decision, counts bool)
 
 // record enters a proposal's decision in the ledger, and returns it with the sources that this affects. It
 // makes no decision while the tenant rests after a costly one, and then says until when.
-func (c *controller) record(ctx context.Context, key scheduler.Key, propose proposal) (scheduler.Decision, []scheduler.Key, error) {
+func (c *controller) record(ctx context.Context, key policies.Key, propose proposal) (scheduler.Decision, []policies.Key, error) {
 	var first attempt
 	c.locked(func() {
 		if until, resting := c.rests.end(tenantOf(key), c.Clock.Now()); resting {
@@ -121,7 +122,7 @@ func (c *controller) record(ctx context.Context, key scheduler.Key, propose prop
 // attempt is what came of a proposal.
 type attempt struct {
 	decision scheduler.Decision
-	affected []scheduler.Key
+	affected []policies.Key
 	// lacksRoom says that it is not recorded, because the other shards do not know of the room that it takes.
 	lacksRoom bool
 }
@@ -138,7 +139,7 @@ func (c *controller) try(propose proposal, listed *scheduler.Decision) attempt {
 	}
 }
 
-func (c *controller) inputFor(key scheduler.Key, stored []scheduler.Stored) scheduler.Input {
+func (c *controller) inputFor(key policies.Key, stored []scheduler.Stored) scheduler.Input {
 	return scheduler.Input{
 		Key: key, Policies: c.Policies.Current(), Fleet: c.fleet, Ledger: c.ledger,
 		Objects: sourceLookup{c.Sources, key}, Stored: stored,
@@ -165,7 +166,7 @@ func (c *controller) isEnding(namespace string) bool {
 
 // confirmIfGone asks the API server about a placed source that the cache lacks, since a decision
 // that it is gone also lets go of its Namespace and its dependencies.
-func (c *controller) confirmIfGone(ctx context.Context, key scheduler.Key, generated *v1alpha1.Placement) error {
+func (c *controller) confirmIfGone(ctx context.Context, key policies.Key, generated *v1alpha1.Placement) error {
 	if generated == nil {
 		return nil
 	}
@@ -185,9 +186,9 @@ func (c *controller) confirmIfGone(ctx context.Context, key scheduler.Key, gener
 	}
 }
 
-func generatedAmong(placements []*v1alpha1.Placement, key scheduler.Key) *v1alpha1.Placement {
+func generatedAmong(placements []*v1alpha1.Placement, key policies.Key) *v1alpha1.Placement {
 	name := key.PlacementName().Name
-	i := slices.IndexFunc(placements, func(p *v1alpha1.Placement) bool { return p.Name == name && !scheduler.IsHandWritten(p) })
+	i := slices.IndexFunc(placements, func(p *v1alpha1.Placement) bool { return p.Name == name && !p.IsHandWritten() })
 	if i < 0 {
 		return nil
 	}
@@ -197,17 +198,17 @@ func generatedAmong(placements []*v1alpha1.Placement, key scheduler.Key) *v1alph
 // sourceLookup shows the cache to a decision.
 type sourceLookup struct {
 	sources *sources.Cache
-	decided scheduler.Key
+	decided policies.Key
 }
 
-func (l sourceLookup) Referrers(key scheduler.Key) ([]scheduler.Key, bool) {
+func (l sourceLookup) Referrers(key policies.Key) ([]policies.Key, bool) {
 	return l.sources.Referrers(key)
 }
 
-func (l sourceLookup) Get(key scheduler.Key) (*unstructured.Unstructured, bool) {
+func (l sourceLookup) Get(key policies.Key) (*unstructured.Unstructured, bool) {
 	object, known := l.sources.Get(key.GroupKind(), key.Namespace, key.Name)
 	// A source proves that its Namespace exists. Without that one's labels, Guardrails would miss it.
-	if object == nil && key == (scheduler.Key{Kind: "Namespace", Name: l.decided.Namespace}) {
+	if object == nil && key == (policies.Key{Kind: "Namespace", Name: l.decided.Namespace}) {
 		return nil, false
 	}
 	return object, known

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // recounts has one write in flight of the statuses that differ only in their rejected members. One
@@ -15,14 +15,14 @@ import (
 type recounts struct {
 	mu      sync.Mutex
 	writing bool
-	line    []scheduler.Key
-	waiting sets.Set[scheduler.Key]
+	line    []policies.Key
+	waiting sets.Set[policies.Key]
 }
 
-func newRecounts() *recounts { return &recounts{waiting: sets.New[scheduler.Key]()} }
+func newRecounts() *recounts { return &recounts{waiting: sets.New[policies.Key]()} }
 
 // begin reports whether a source's status may be written now, and then end must follow. If not, next will return it.
-func (r *recounts) begin(key scheduler.Key) bool {
+func (r *recounts) begin(key policies.Key) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.writing {
@@ -44,7 +44,7 @@ func (r *recounts) end() {
 
 // next returns the source that has waited longest, unless a write is in flight. It is to be asked after
 // every decision, since that source may no longer need a write.
-func (r *recounts) next() (due []scheduler.Key) {
+func (r *recounts) next() (due []policies.Key) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.writing || len(r.line) == 0 {

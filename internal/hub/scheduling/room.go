@@ -23,6 +23,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -63,7 +64,7 @@ func (c *controller) lacksRoom(decision scheduler.Decision, listed *scheduler.De
 
 // recordWithRoom lists the room that a decision wants, and then decides again, since the ledger may
 // have changed during the write. It goes on until the two agree.
-func (c *controller) recordWithRoom(ctx context.Context, propose proposal, wanted scheduler.Decision) (scheduler.Decision, []scheduler.Key, error) {
+func (c *controller) recordWithRoom(ctx context.Context, propose proposal, wanted scheduler.Decision) (scheduler.Decision, []policies.Key, error) {
 	if err := c.room.turn.Acquire(ctx, 1); err != nil {
 		return wanted, nil, err
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -66,7 +67,7 @@ func TestDecisionsGoOnWhileTheReservationsAreReadAndWritten(t *testing.T) {
 func TestADecisionThatPanicsLeavesNothingLocked(t *testing.T) {
 	c := firstOfTwoShards()
 	panicked := worker.Panicked(t.Context(), func() {
-		_, _, _ = c.record(t.Context(), scheduler.Key{}, func() (scheduler.Decision, bool) { panic("a bug") })
+		_, _, _ = c.record(t.Context(), policies.Key{}, func() (scheduler.Decision, bool) { panic("a bug") })
 	})
 	if !panicked || !isUnlocked(c) {
 		t.Errorf("panicked: %t, unlocked: %t", panicked, isUnlocked(c))

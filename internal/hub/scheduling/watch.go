@@ -17,6 +17,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/worker"
+	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -46,7 +47,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 	c.Policies.Subscribe(policiesChanged.Raise)
 	c.Policies.Subscribe(func() { c.Quiet.Stir(c.Clock.Now()) })
 	c.Sources.Subscribe(c.sourceChanged)
-	c.Sources.SubscribeReferrers(func(key scheduler.Key) { c.enqueue(priorityEdit, key) })
+	c.Sources.SubscribeReferrers(func(key policies.Key) { c.enqueue(priorityEdit, key) })
 	err = errors.Join(
 		worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, func(worker.Event[*v1alpha1.MemberCluster]) { membersChanged.Raise() }),
 		worker.Watch(ctx, c.cache, &v1alpha1.Override{}, func(e worker.Event[*v1alpha1.Override]) { c.overrideChanged(e.Object()) }),
@@ -79,13 +80,13 @@ func (c *controller) restoreLedger(ctx context.Context) (err error) {
 	return nil
 }
 
-func (c *controller) enqueue(priority int, keys ...scheduler.Key) {
+func (c *controller) enqueue(priority int, keys ...policies.Key) {
 	c.queue.AddWithPriority(priority, keys...)
 }
 
 func (c *controller) sourceChanged(kind schema.GroupKind, namespace, name string) {
-	key := scheduler.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
-	var readers []scheduler.Key
+	key := policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
+	var readers []policies.Key
 	c.locked(func() { readers = c.ledger.Readers(key) })
 	c.enqueue(priorityEdit, key)
 	c.enqueue(priorityFleet, readers...)
@@ -103,7 +104,7 @@ func (c *controller) placementChanged(e worker.Event[*v1alpha1.Placement]) {
 		c.placements.put(placement)
 	}
 	priority := priorityFleet // mostly the echo of a write, or a report of delivery
-	if deleted || scheduler.IsHandWritten(placement) {
+	if deleted || placement.IsHandWritten() {
 		priority = priorityEdit
 	}
 	c.enqueue(priority, scheduler.TargetKey(placement))
@@ -153,17 +154,17 @@ func (c *controller) refreshFleet(ctx context.Context) error {
 
 // reviewAll queues every source and every Placement's target.
 func (c *controller) reviewAll(context.Context) time.Duration {
-	var keys []scheduler.Key
+	var keys []policies.Key
 	for _, placement := range c.placements.all() {
 		keys = append(keys, scheduler.TargetKey(placement))
 	}
 	for _, t := range c.Policies.Current().Types() {
 		for _, source := range c.Sources.List(t.Kind.GroupKind()) {
-			keys = append(keys, scheduler.KeyOf(source))
+			keys = append(keys, policies.KeyOf(source))
 		}
 	}
 	// In a fixed order, so that which object gets scarce room does not depend on a map's.
-	slices.SortFunc(keys, scheduler.Key.Compare)
+	slices.SortFunc(keys, policies.Key.Compare)
 	c.enqueue(priorityReview, slices.Compact(keys)...)
 	return worker.UntilRaised
 }

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 func reportOf(u *user, obj *unstructured.Unstructured) *unstructured.Unstructured {
@@ -21,7 +21,7 @@ func reportOf(u *user, obj *unstructured.Unstructured) *unstructured.Unstructure
 	if obj.GetNamespace() == "" {
 		kind = "ClusterReport"
 	}
-	return u.parse(fmt.Sprintf(`{apiVersion: openreports.io/v1alpha1, kind: %s, metadata: {name: %s}}`, kind, scheduler.KeyOf(obj).PlacementName().Name))
+	return u.parse(fmt.Sprintf(`{apiVersion: openreports.io/v1alpha1, kind: %s, metadata: {name: %s}}`, kind, policies.KeyOf(obj).PlacementName().Name))
 }
 
 // awaitResults waits until an object's report has exactly these results, or until it has no report.

@@ -10,7 +10,7 @@ import (
 	"hash/fnv"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 // Shard is one of Count parts of the hub. The zero value is the whole hub.
@@ -35,7 +35,7 @@ func Of(namespace string, count int) Shard {
 
 // Owns reports whether a source is this shard's to decide and deliver. A Namespace goes with its
 // contents, since their decisions read each other.
-func (s Shard) Owns(key scheduler.Key) bool {
+func (s Shard) Owns(key policies.Key) bool {
 	if key.Namespace == "" && key.Kind == "Namespace" {
 		return Of(key.Name, s.Count) == s
 	}
@@ -43,6 +43,6 @@ func (s Shard) Owns(key scheduler.Key) bool {
 }
 
 // Sees is Owns, and is also true of celfed's own namespace, which has the members' credentials.
-func (s Shard) Sees(key scheduler.Key) bool {
+func (s Shard) Sees(key policies.Key) bool {
 	return key.Namespace == v1alpha1.SystemNamespace || s.Owns(key)
 }

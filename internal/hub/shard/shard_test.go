@@ -5,11 +5,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/celfed/celfed/scheduler"
+	"github.com/celfed/celfed/policies"
 )
 
 func TestEverySourceHasOneOwnerAndANamespaceGoesWithItsContents(t *testing.T) {
-	owners := func(key scheduler.Key, count int) (found []int) {
+	owners := func(key policies.Key, count int) (found []int) {
 		for index := range count {
 			if (Shard{index, count}).Owns(key) {
 				found = append(found, index)
@@ -21,8 +21,8 @@ func TestEverySourceHasOneOwnerAndANamespaceGoesWithItsContents(t *testing.T) {
 		sizes := make([]int, count)
 		for i := range 1000 * count {
 			namespace := fmt.Sprint("team-", i)
-			contents := owners(scheduler.Key{Kind: "Secret", Namespace: namespace, Name: "a"}, count)
-			if itself := owners(scheduler.Key{Kind: "Namespace", Name: namespace}, count); len(contents) != 1 || !slices.Equal(itself, contents) {
+			contents := owners(policies.Key{Kind: "Secret", Namespace: namespace, Name: "a"}, count)
+			if itself := owners(policies.Key{Kind: "Namespace", Name: namespace}, count); len(contents) != 1 || !slices.Equal(itself, contents) {
 				t.Fatalf("of %d shards, %v have %s and %v its contents", count, itself, namespace, contents)
 			}
 			sizes[contents[0]]++
@@ -30,7 +30,7 @@ func TestEverySourceHasOneOwnerAndANamespaceGoesWithItsContents(t *testing.T) {
 		if slices.Min(sizes) < 850 || slices.Max(sizes) > 1150 {
 			t.Errorf("%d shards have %v namespaces, want about 1000 each", count, sizes)
 		}
-		if got := owners(scheduler.Key{Kind: "ClusterRole", Name: "team-1"}, count); !slices.Equal(got, []int{0}) {
+		if got := owners(policies.Key{Kind: "ClusterRole", Name: "team-1"}, count); !slices.Equal(got, []int{0}) {
 			t.Errorf("of %d shards, %v have a ClusterRole, want the first", count, got)
 		}
 	}
