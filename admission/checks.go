@@ -43,7 +43,7 @@ var checks = map[Check]func(*review, context.Context) error{
 	CheckProbe:     (*review).answerProbe,
 }
 
-func (r *review) answerProbe(context.Context) error { //nolint:unparam // every check has this signature
+func (r *review) answerProbe(context.Context) error {
 	r.deny(metav1.StatusReasonForbidden, "", ProbeAnswer)
 	return nil
 }

@@ -83,10 +83,9 @@ func (c *candidate) passOver(why *reason) {
 	c.reject(why)
 }
 
-func (c *candidate) isOpen() bool      { return c.state == open }
-func (c *candidate) isIncumbent() bool { return c.incumbent }
-func (c *candidate) isNewcomer() bool  { return !c.incumbent }
-func (c *candidate) isEvicted() bool   { return c.reason != nil && c.reason.evicts }
+func (c *candidate) isOpen() bool     { return c.state == open }
+func (c *candidate) isNewcomer() bool { return !c.incumbent }
+func (c *candidate) isEvicted() bool  { return c.reason != nil && c.reason.evicts }
 
 // those returns the candidates for which keep is true. The result may be list itself.
 func those(list []*candidate, keep func(*candidate) bool) []*candidate {

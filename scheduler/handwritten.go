@@ -14,7 +14,8 @@ import (
 // judgeHandWritten takes the place of the six steps for a hand-written Placement. It runs the gate, and changes only the status.
 func judgeHandWritten(ctx context.Context, cy *cycle, unreadable error, pool *pool, guard *guard) Decision {
 	p := *cy.previous.Placement
-	shares, state := ledger.Sorted(p.Spec.Clusters), scheduled{}
+	shares := ledger.Sorted(p.Spec.Clusters)
+	var state scheduled
 	switch {
 	case errors.Is(unreadable, errNotFederated):
 		state = invalid(fmt.Errorf("the kind %s %w", cy.Key.Kind, unreadable))

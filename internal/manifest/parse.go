@@ -13,8 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/celfed/celfed/api/v1alpha1"
 	"golang.org/x/text/transform"
+
+	"github.com/celfed/celfed/api/v1alpha1"
 )
 
 // ownGroup is the API group of celfed's kinds, whose mistakes are never passed over.

@@ -118,7 +118,7 @@ func printBrake(w io.Writer, status v1alpha1.BrakeStatus) error {
 		if more := int(held.Count) - len(held.Members); more > 0 {
 			on += fmt.Sprintf(" and %d more", more)
 		}
-		output.Row(table, string(held.Action), cmp.Or(held.Namespace, "-"), held.Kind+" "+held.Name, on)
+		output.Row(table, held.Action, cmp.Or(held.Namespace, "-"), held.Kind+" "+held.Name, on)
 	}
 	if len(status.Held) == brake.MostListed {
 		fmt.Fprintln(table, "The list is full; the hub's log names every object that is held.")

@@ -209,11 +209,11 @@ func (p *Plan) Serves(at *Cluster) bool {
 func (p *Plan) Stamp() *metav1.Time { return new(metav1.NewTime(p.Now.Truncate(time.Second))) }
 
 // after returns when a wait that began at a stamp has surely run its length.
-func after(Stamp *metav1.Time, wait time.Duration) time.Time {
+func after(stamp *metav1.Time, wait time.Duration) time.Time {
 	if wait == 0 {
-		return Stamp.Time
+		return stamp.Time
 	}
-	return Stamp.Add(wait + time.Second)
+	return stamp.Add(wait + time.Second)
 }
 
 // earliest treats the zero time as never.

@@ -57,6 +57,7 @@ type PodSize struct {
 	needs amounts
 }
 
+// SizeOf takes a result of [PodRequests].
 func SizeOf(requests corev1.ResourceList) PodSize {
 	needs := slices.DeleteFunc(amountsOf(requests), func(a amount) bool { return a.units == 0 || a.name == corev1.ResourcePods })
 	needs = append(needs, amount{corev1.ResourcePods, 1})
