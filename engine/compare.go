@@ -14,6 +14,9 @@ import (
 // have come closer. It is false where that cannot be told. The objects should differ in numbers only:
 // a count of faults can shrink while one of them is new.
 func (r *Run) NoWorse(p *Program, want bool, earlier *Input) bool {
+	if pods, err := r.podsFor(p); err != nil || len(pods) > 0 {
+		return samePods(r.input, earlier, func(now, was *Input) bool { return r.On(now).NoWorse(p, want, was) })
+	}
 	c := comparison{
 		before: &tracer{run: r.again(), budget: traceBudget},
 		after:  &tracer{run: r.again(), budget: traceBudget},

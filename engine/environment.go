@@ -22,6 +22,7 @@ const (
 	nameParams          = admissioncel.ParamsVarName
 	nameVariables       = admissioncel.VariableVarName
 	namePodSpec         = "podSpec"
+	namePodTemplate     = "podTemplate"
 	nameContainers      = "containers"
 	nameCluster         = "cluster"
 	nameFit             = "fit"
@@ -52,6 +53,7 @@ var baseEnvironment = sync.OnceValue(func() *cel.Env {
 			cel.Variable(nameParams, cel.DynType),
 			cel.Variable(nameVariables, variables.CelType()),
 			cel.Variable(namePodSpec, cel.DynType),
+			cel.Variable(namePodTemplate, cel.DynType),
 			cel.Variable(nameContainers, cel.ListType(cel.DynType)),
 			cel.Variable(nameCluster, cluster.CelType()),
 			cel.Variable(nameFit, cel.IntType),

@@ -55,6 +55,11 @@ func (f Fact) String() string {
 // Explain evaluates an expression again, part by part. Nothing is recorded during
 // ordinary evaluation, so only those who ask pay for it. The run is not changed.
 func (r *Run) Explain(p *Program) Explanation {
+	if pods, err := r.podsFor(p); err != nil {
+		return Explanation{Error: err.Error()}
+	} else if len(pods) > 0 {
+		return r.explainPods(p, pods)
+	}
 	t := &tracer{run: r.again(), budget: traceBudget, variables: map[string]*origin{}}
 	root, err := t.frame(p)
 	if err != nil {

@@ -11,6 +11,8 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/celfed/celfed/engine/internal/direct"
 )
 
 const redacted = "[redacted]"
@@ -27,15 +29,22 @@ type field struct {
 func (t *tracer) root(name string, value ref.Val) *origin {
 	switch name {
 	case namePodSpec:
-		return &origin{value: value, field: t.podSpec()}
+		return &origin{value: value, field: t.podSpec(t.run.input)}
 	case nameContainers:
-		all, spec := &origin{value: value}, t.podSpec()
-		for _, key := range containerFields {
-			list := spec.child(types.String(key))
-			all.items = append(all.items, (&origin{value: list.value, field: list}).elements()...)
+		all := &origin{value: value}
+		pods, _ := t.run.input.PerPod() // nothing is traced after an error
+		if len(pods) == 0 {
+			pods = []*Input{t.run.input}
+		}
+		for _, pod := range pods {
+			spec := t.podSpec(pod)
+			for _, key := range containerFields {
+				list := spec.child(types.String(key))
+				all.items = append(all.items, (&origin{value: list.value, field: list}).elements()...)
+			}
 		}
 		if len(all.items) == 0 {
-			all.inputs = []Fact{spec.fact()}
+			all.inputs = []Fact{t.podSpec(pods[0]).fact()}
 		}
 		return all
 	case nameVariables:
@@ -55,14 +64,22 @@ func (t *tracer) root(name string, value ref.Val) *origin {
 	return &origin{value: value, field: top}
 }
 
-func (t *tracer) podSpec() *field {
+func (t *tracer) podSpec(input *Input) *field {
+	pod := input.onePod()
+	if pod.Computed {
+		return &field{root: namePodSpec, value: direct.ToCEL(pod.Spec)}
+	}
 	object, _ := (*activation)(t.run).ResolveName(nameObject)
 	spec := t.root(nameObject, object.(ref.Val)).field
-	if len(t.run.input.PodSpecPath) == 0 {
+	if len(pod.Path) == 0 {
 		return spec.child(types.String("kind")) // the reason why there is none
 	}
-	for _, key := range t.run.input.PodSpecPath {
-		spec = spec.child(types.String(key))
+	for _, token := range pod.Path {
+		var key ref.Val = types.String(token)
+		if _, isList := spec.value.(traits.Lister); isList {
+			key = key.ConvertToType(types.IntType)
+		}
+		spec = spec.child(key)
 	}
 	return spec
 }

@@ -21,9 +21,10 @@ type Schemas struct {
 	Kind, Resource string
 	// Object is also that of `oldObject`. Metadata, if set, replaces its `metadata`.
 	Object, Metadata *spec.Schema
-	// PodSpecPath is empty for a kind whose `podSpec` is null.
-	PodSpecPath []string
-	Params      *spec.Schema
+	// PodSpecPaths is empty for a kind whose `podSpec` is null. A * stands for each element,
+	// and an empty path for a pod spec that is computed.
+	PodSpecPaths [][]string
+	Params       *spec.Schema
 }
 
 // UnknownField is a field that an expression reads and none of the kinds has.

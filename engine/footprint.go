@@ -54,6 +54,9 @@ func (f footprint) touches(field path) bool {
 }
 
 func (f footprint) indifferent(a, b *Input) bool {
+	if a.FindPods != nil && f.reads().Any(ReadsPod) && !samePods(a, b, f.indifferent) {
+		return false
+	}
 	for _, access := range f {
 		root := access.path[0]
 		if !agree(a.objectPart(root), b.objectPart(root), access.path[1:], access.depth) {

@@ -4,7 +4,6 @@ import (
 	"github.com/google/cel-go/common/types"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	admissioncel "k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/authentication/user"
@@ -15,16 +14,14 @@ import (
 	"github.com/celfed/celfed/engine/internal/direct"
 )
 
-// containerFields are the lists of a pod spec that make up `containers`.
-var containerFields = [...]string{"initContainers", "containers", "ephemeralContainers"}
-
 // Input is an object and its circumstances. It remembers what it can for all
 // the policies that judge the object, so it must not change once it is used.
 type Input struct {
 	// Object and OldObject are null in CEL when nil.
 	Object, OldObject map[string]any
-	// PodSpecPath locates `podSpec` in Object.
+	// PodSpecPath locates `podSpec` in Object. A kind whose Pods take more than a path has FindPods instead.
 	PodSpecPath []string
+	FindPods    PodFinder
 	// Namespace is `namespaceObject`.
 	Namespace *corev1.Namespace
 	// Request is `request`, and says whom `authorizer` asks about.
@@ -36,13 +33,15 @@ type Input struct {
 	// Copies is `copies`.
 	Copies []any
 
+	pod    *PodTemplate // set by PerPod
 	memory *inputMemory
 }
 
 // inputMemory is what the evaluations on an input have computed.
 type inputMemory struct {
-	// These three are nil until they are read.
-	namespace, request, containers any
+	// These are nil until they are read.
+	namespace, request, containers, podTemplate any
+	pods                                        *perPod
 
 	frame direct.Frame
 	roots [len(directRoots)]any
@@ -71,6 +70,11 @@ func (in *Input) value(name string) (any, bool) {
 			memory.containers = in.objectPart(name)
 		}
 		return memory.containers, true
+	case namePodTemplate:
+		if memory.podTemplate == nil {
+			memory.podTemplate = in.objectPart(name)
+		}
+		return memory.podTemplate, true
 	case nameNamespace:
 		if memory.namespace == nil && in.Namespace != nil {
 			memory.namespace = common.SchemalessTypedToVal(admissioncel.CreateNamespaceObject(in.Namespace))
@@ -108,27 +112,17 @@ func (in *Input) objectPart(name string) any {
 			return in.Object
 		}
 	case namePodSpec:
-		if spec := in.podSpec(); spec != nil {
+		if spec := in.onePod().Spec; spec != nil {
 			return spec
 		}
 	case nameContainers:
-		all, spec := []any{}, in.podSpec()
-		for _, field := range containerFields {
-			list, _ := spec[field].([]any)
-			all = append(all, list...)
+		return in.appendContainers([]any{})
+	case namePodTemplate:
+		if pod := in.onePod(); pod.Spec != nil {
+			return pod.value()
 		}
-		return all
 	}
 	return nil
-}
-
-func (in *Input) podSpec() map[string]any {
-	if len(in.PodSpecPath) == 0 {
-		return nil
-	}
-	field, _, _ := unstructured.NestedFieldNoCopy(in.Object, in.PodSpecPath...)
-	spec, _ := field.(map[string]any)
-	return spec
 }
 
 // requestResource shows a request to the authorizer library.

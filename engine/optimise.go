@@ -15,6 +15,7 @@ import (
 // `authorizer` is not optimised, so that no check is ever made twice.
 var directRoots = [...]string{
 	nameObject, nameOldObject, namePodSpec, nameContainers, nameNamespace, nameRequest, nameParams, nameCluster, nameFit, nameValue, nameCopies,
+	namePodTemplate,
 }
 
 // shareable is what is the same for every policy that judges an input.
@@ -104,6 +105,11 @@ func (r *Run) counted() *activation {
 func (r *Run) eval(p *Program) (any, error) {
 	if r.meter.Exhausted() {
 		return nil, ErrMeterExhausted
+	}
+	if pods, err := r.podsFor(p); err != nil {
+		return nil, err
+	} else if len(pods) > 0 {
+		return r.evalOnPods(p, pods, false)
 	}
 	if p.perCluster != nil && r.Cluster != nil {
 		if result := r.recall(p); result.Cost <= r.Left() {

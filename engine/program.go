@@ -19,7 +19,7 @@ type Program struct {
 	footprint footprint
 	reads     Reads
 
-	reachesSecretValues bool
+	reachesSecretValues, readsOnePod bool
 
 	// tracked returns cel-go's program, which counts costs and is the authority.
 	tracked func() (cel.Program, error)
@@ -38,7 +38,7 @@ func brokenProgram(source string, issues Issues) *Program {
 
 func (s *Scope) newProgram(checked *cel.Ast, found footprint) (*Program, error) {
 	p := &Program{source: checked.Source().Content(), checked: checked, output: checked.OutputType(), footprint: found, reads: found.reads()}
-	p.reachesSecretValues = found.reachesSecretValues()
+	p.reachesSecretValues, p.readsOnePod = found.reachesSecretValues(), found.readsOnePod()
 	p.tracked = sync.OnceValues(func() (cel.Program, error) {
 		return baseEnvironment().Program(checked, cel.InterruptCheckFrequency(celconfig.CheckFrequency))
 	})

@@ -6,7 +6,7 @@ type Reads uint16
 const (
 	// ReadsObject is `object`.
 	ReadsObject Reads = 1 << iota
-	// ReadsPod is `podSpec` and `containers`. It comes with ReadsObject.
+	// ReadsPod is `podSpec`, `podTemplate` and `containers`. It comes with ReadsObject.
 	ReadsPod
 	// ReadsOldObject is `oldObject`.
 	ReadsOldObject
@@ -41,6 +41,7 @@ func (r Reads) Any(of Reads) bool { return r&of != 0 }
 var rootReads = map[string]Reads{
 	nameObject:          ReadsObject,
 	namePodSpec:         ReadsPod,
+	namePodTemplate:     ReadsPod,
 	nameContainers:      ReadsPod,
 	nameOldObject:       ReadsOldObject,
 	nameNamespace:       ReadsNamespace,

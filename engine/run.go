@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -72,9 +73,10 @@ func (s *Scope) Run(ctx context.Context, input *Input) *Run {
 	return &Run{ctx: ctx, meter: MeterOf(ctx), scope: s, input: input, Params: s.params, Budget: celconfig.RuntimeCELCostBudget}
 }
 
-// Bool evaluates a condition.
-func (r *Run) Bool(p *Program) (bool, error) {
-	value, err := r.eval(p)
+// Bool evaluates a condition. One that reads `podSpec` must hold for each Pod template.
+func (r *Run) Bool(p *Program) (bool, error) { return asBool(r.eval(p)) }
+
+func asBool(value any, err error) (bool, error) {
 	if err != nil {
 		return false, err
 	}
@@ -153,6 +155,9 @@ func (r *Run) JSON(p *Program) (any, error) {
 func (r *Run) Transient(p *Program) bool {
 	if !p.reads.Any(ReadsReady|ReadsAvailable) || r.meter.Exhausted() {
 		return false
+	}
+	if pods, _ := r.podsFor(p); len(pods) > 0 {
+		return !slices.ContainsFunc(pods, func(pod *Input) bool { return !r.On(pod).Transient(p) })
 	}
 	var known transience
 	var ok bool

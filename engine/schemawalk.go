@@ -25,14 +25,22 @@ type schemaWalk struct {
 func newSchemaWalk(kind Schemas, log *fieldLog) *schemaWalk {
 	object := formOf(kind.Object)
 	var podSpec, containers form
-	if len(kind.PodSpecPath) > 0 {
-		podSpec = object
-		for _, name := range kind.PodSpecPath {
-			podSpec = podSpec.field(name)
+	for _, at := range kind.PodSpecPaths {
+		one := object
+		if len(at) == 0 {
+			one = formOf(nil)
 		}
-		for _, name := range containerFields {
-			containers = containers.or(podSpec.field(name))
+		for _, name := range at {
+			if name == anyElement {
+				one = one.element()
+			} else {
+				one = one.field(name)
+			}
 		}
+		podSpec = podSpec.or(one)
+	}
+	for _, name := range containerFields {
+		containers = containers.or(podSpec.field(name))
 	}
 	var name, resource form
 	if kind.Kind != "" {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/jsontree"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Copy is a source as some clusters would receive it, apart from its counts.
@@ -26,7 +26,7 @@ type Copy struct {
 	withHubDefaults *Copy
 
 	source       *Source
-	podSpec      *corev1.PodSpec
+	templates    []federated.PodTemplate
 	dependencies *dependencyList
 	sizes        map[counts]*sizedCopy
 }
@@ -74,16 +74,13 @@ func (c *Copy) with(n counts) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: doc}
 }
 
-// PodSpec returns the copy's pod spec, which must not be changed, or nil if it has none that can be decoded.
-func (c *Copy) PodSpec() *corev1.PodSpec {
-	if c.podSpec == nil {
-		c.podSpec = c.source.Type.PodSpec(c.Object)
+// PodTemplates is [federated.Type.PodTemplates] of the copy. The slice must not be changed.
+func (c *Copy) PodTemplates() []federated.PodTemplate {
+	if c.templates == nil {
+		c.templates, _ = c.source.Type.PodTemplates(c.Object) // no copy is made of an object whose templates fail
 	}
-	return c.podSpec
+	return c.templates
 }
-
-// PodResources is [federated.Type.PodResources] of the copy.
-func (c *Copy) PodResources() *corev1.PodSpec { return c.source.Type.PodResources(c.Object) }
 
 type dependencyList struct {
 	targets, optional []v1alpha1.Target

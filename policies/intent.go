@@ -102,7 +102,7 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 }
 
 func (src *Source) resolvePreference(ctx context.Context, owned ownership, intent *Intent) error {
-	if _, divisible := src.Type.Replicas(src.Object); !divisible && !src.Type.IsBatch() {
+	if _, divisible := src.Type.Replicas(src.Object); !divisible && !src.Type.IsBatch() && !src.Type.CountsAsOne() {
 		return nil
 	}
 	for preference, err := range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
@@ -119,7 +119,7 @@ func (src *Source) resolvePreference(ctx context.Context, owned ownership, inten
 	case preference == nil:
 	case owned.final:
 		intent.Preference, intent.Ignored = nil, []string{fmt.Sprintf("%s is left out: %s", preference, owned.reason)}
-	case preference.Spec.TotalReplicas != nil:
+	case preference.Spec.TotalReplicas != nil && !src.Type.CountsAsOne():
 		resized := src.plain.with(countsOf(preference.Spec.TotalReplicas, nil))
 		if denial, denied := src.updateDenial(ctx, src.plain.Object.Object, resized.Object); denied {
 			intent.Ignored = []string{leftOut("the totalReplicas of "+preference.String(), denial)}

@@ -68,7 +68,7 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 	sized := c.sized(n)
 
 	var violations []Violation
-	e := evaluation{subject: sized.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
+	e := evaluation{subject: sized.subject, source: src.subject, cluster: cluster, putOff: putOff, observe: observerOf(ctx)}
 	for _, guardrail := range guardrails {
 		// Either will do, or an override could shed the label that a Guardrail selects by.
 		chosen := guardrail.selector.MatchOnce(ctx, src.subject, cluster)

@@ -74,7 +74,7 @@ type linter struct {
 	unbounded bool
 	params    *spec.Schema
 	// podSpec and kindField, if set, replace the type's path and the entry's field.
-	podSpec   []string
+	podSpec   [][]string
 	kindField string
 }
 
@@ -86,9 +86,9 @@ func (l *linter) schema(kind schema.GroupVersionKind) *spec.Schema {
 	return found
 }
 
-func (l *linter) podSpecOf(kind schema.GroupKind) []string {
+func (l *linter) podSpecOf(kind schema.GroupKind) [][]string {
 	if t := l.set.types[kind]; t != nil && l.podSpec == nil {
-		return t.PodSpecPath()
+		return t.PodSpecPaths()
 	}
 	return l.podSpec
 }
@@ -192,7 +192,7 @@ func (l *linter) checkFields(p *Policy) {
 	}
 	kinds := func(yield func(engine.Schemas) bool) {
 		for _, kind := range l.selected {
-			schemas := engine.Schemas{Kind: kind.Kind, Resource: kind.Resource, Metadata: metadata, PodSpecPath: l.podSpecOf(kind.GroupKind()), Params: l.params}
+			schemas := engine.Schemas{Kind: kind.Kind, Resource: kind.Resource, Metadata: metadata, PodSpecPaths: l.podSpecOf(kind.GroupKind()), Params: l.params}
 			if kind.Kind != "" {
 				schemas.Object = l.schema(kind.GroupVersionKind)
 			}

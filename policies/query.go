@@ -40,7 +40,7 @@ func (q *Query) Holds(ctx context.Context, s *Set, request *Request, cluster *en
 	subject := s.requestSubject(request)
 	run := q.scope.Run(ctx, &subject.Input)
 	run.Cluster = cluster
-	holds, err := run.Bool(q.program)
+	holds, err := run.ForAny(q.program)
 	if err == nil || engine.IsMissing(err) {
 		return holds && err == nil, nil
 	}

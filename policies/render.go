@@ -213,8 +213,9 @@ func (src *Source) copyOf(doc map[string]any, ignored []string) (_ *Copy, err er
 			return nil, err
 		}
 	}
-	if problems := src.set.CheckQuantities(&unstructured.Unstructured{Object: patched}); len(problems) > 0 {
-		return nil, problems[0]
+	rendered := &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: render.PatchOf(ops), Ignored: ignored, source: src}
+	if rendered.templates, err = src.set.checkPods(src.Type, rendered.Object); err != nil {
+		return nil, err
 	}
-	return &Copy{Object: &unstructured.Unstructured{Object: patched}, Patch: render.PatchOf(ops), Ignored: ignored, source: src}, nil
+	return rendered, nil
 }

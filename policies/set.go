@@ -189,7 +189,7 @@ func (s *Set) RoomFor(key Key) error {
 func (s *Set) newSubject(object, old *unstructured.Unstructured, namespace *corev1.Namespace) *match.Subject {
 	subj := match.NewSubject(object, old, namespace)
 	if t := s.types[subj.Kind]; t != nil {
-		subj.Input.PodSpecPath = t.PodSpecPath()
+		t.LocatePods(&subj.Input)
 	}
 	return subj
 }

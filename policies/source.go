@@ -66,12 +66,16 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	if err != nil {
 		return nil, err
 	}
-	if problems := s.CheckQuantities(stripped); len(problems) > 0 {
-		return nil, problems[0]
+	templates, err := s.checkPods(t, stripped)
+	if err != nil {
+		return nil, err
 	}
-	src.plain = &Copy{Object: stripped, source: src}
+	src.plain = &Copy{Object: stripped, source: src, templates: templates}
 	src.guardrails = s.forKind(src.subject.Kind).guardrails
 	replicas, _ := t.Replicas(object)
+	if t.CountsAsOne() {
+		replicas = 1
+	}
 	completions, _ := t.Completions(object)
 	src.counts = countsOf(&replicas, &completions)
 	return src, nil

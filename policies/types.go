@@ -13,7 +13,6 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/celfed/celfed/internal/decoding"
-	"github.com/celfed/celfed/internal/jsontree"
 	"github.com/celfed/celfed/policies/federated"
 )
 
@@ -44,7 +43,7 @@ func (s *Set) Federates(kind schema.GroupKind) bool {
 	return s.types[kind] != nil && s.types[kind].Enabled
 }
 
-// CheckQuantities lists the quantities of a built-in kind, or in a custom kind's pod spec, that would keep
+// CheckQuantities lists the quantities of a built-in kind, or in a custom kind's pod specs, that would keep
 // celfed or a member's API server computing for minutes.
 func (s *Set) CheckQuantities(object *unstructured.Unstructured) (problems Problems) {
 	kind := object.GroupVersionKind()
@@ -52,11 +51,21 @@ func (s *Set) CheckQuantities(object *unstructured.Unstructured) (problems Probl
 	if typed, builtin := scheme.Scheme.AllKnownTypes()[kind]; builtin {
 		found = decoding.OutOfRange("", object.Object, typed)
 	} else if t := s.types[kind.GroupKind()]; t != nil && t.IsWorkload() {
-		podSpec := jsontree.At(object.Object, t.PodSpecPath())
-		found = decoding.OutOfRange(strings.Join(t.PodSpecPath(), "."), podSpec, reflect.TypeFor[corev1.PodSpec]())
+		templates, _ := t.PodTemplates(object) // the policies that read them say so, and checkPods
+		for _, template := range templates {
+			found = append(found, decoding.OutOfRange(template.Field(), template.Spec, reflect.TypeFor[corev1.PodSpec]())...)
+		}
 	}
 	for _, problem := range found {
 		problems = append(problems, Problem{Field: problem.Field, Message: problem.Message})
 	}
 	return problems
+}
+
+// checkPods refuses an object as a copy if what it would run cannot be told.
+func (s *Set) checkPods(t *federated.Type, object *unstructured.Unstructured) ([]federated.PodTemplate, error) {
+	if problems := s.CheckQuantities(object); len(problems) > 0 {
+		return nil, problems[0]
+	}
+	return t.PodTemplates(object)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -19,6 +20,7 @@ type validator struct {
 	action       v1alpha1.Action
 	ignoreErrors bool
 	validations  []compile.Validation
+	readsPods    bool // one of the validations does
 	// operations is a ValidationPolicy's, and evict a Guardrail's.
 	operations []v1alpha1.Operation
 	evict      bool
@@ -53,6 +55,7 @@ func (c *compiler) validator(rules v1alpha1.Rules, allowed engine.Reads) *valida
 		v.action = rules.Action
 	}
 	v.validations = c.Validations(rules.Validations, allowed)
+	v.readsPods = slices.ContainsFunc(v.validations, func(rule compile.Validation) bool { return rule.Condition.Reads().Any(engine.ReadsPod) })
 	return v
 }
 
@@ -67,9 +70,13 @@ func (v *validator) addTo(s *Set) {
 // evaluation is what validators are run on.
 type evaluation struct {
 	subject *match.Subject
+	// source is set if the subject is a copy of it.
+	source  *match.Subject
 	cluster *engine.Cluster
 	// putOff, if set, picks the conditions that cannot be judged yet.
-	putOff  func(*engine.Program) bool
+	putOff func(*engine.Program) bool
+	// only, if set, picks the conditions that are for this subject.
+	only    func(*engine.Program) bool
 	observe func(Check)
 }
 
@@ -81,11 +88,18 @@ func (v *validator) judge(ctx context.Context, e evaluation, chosen match.Result
 	if !chosen.Selected() {
 		return violations
 	}
+	if input := &e.subject.Input; v.readsPods && input.FindPods != nil && input.Object != nil {
+		return v.judgePods(ctx, e, chosen, violations)
+	}
 	run := v.unit.Scope.Run(ctx, &e.subject.Input)
 	run.Cluster = e.cluster
+	return v.runValidations(run, e, chosen, violations)
+}
+
+func (v *validator) runValidations(run *engine.Run, e evaluation, chosen match.Result, violations []Violation) []Violation {
 	for i := range v.validations {
 		rule := &v.validations[i]
-		if e.putOff != nil && e.putOff(rule.Condition) {
+		if e.putOff != nil && e.putOff(rule.Condition) || e.only != nil && !e.only(rule.Condition) {
 			continue
 		}
 		passed, err := run.Bool(rule.Condition)

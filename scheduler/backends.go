@@ -73,7 +73,7 @@ func findBackends(cy *cycle, hasPolicy bool) (backends []workload) {
 			continue
 		}
 		object, known := cy.Objects.Get(w.key)
-		if cy.unknown = cy.unknown || !known; object != nil && cy.reads.Pods.Matches(w.typ.PodLabels(object)) {
+		if cy.unknown = cy.unknown || !known; object != nil && w.typ.PodLabels(object).Match(cy.reads.Pods) {
 			w.object = object
 			backends = append(backends, w)
 		}
@@ -95,7 +95,7 @@ func breaksTiesAlike(cy *cycle, want *intent) bool {
 	if was := cy.previous; want.rebalances() && was.hasCopies && was.Spec.Rebalanced && !want.edited && !cy.Draft {
 		return was.Spec.TiesAlike // or a new Service would move replicas
 	}
-	var podLabels labels.Set
+	var podLabels federated.PodLabels
 	for key := range cy.ledger.Selecting(cy.Key.Namespace) {
 		service, _ := cy.Objects.Get(key)
 		if service == nil || key.GroupKind() != ledger.Service {
@@ -104,7 +104,7 @@ func breaksTiesAlike(cy *cycle, want *intent) bool {
 		if podLabels == nil {
 			podLabels = cy.source.Type.PodLabels(cy.source.Object)
 		}
-		if selector := selectorOf(service); selector != nil && selector.Matches(podLabels) {
+		if selector := selectorOf(service); selector != nil && podLabels.Match(selector) {
 			if export, _ := cy.Objects.Get(exportOf(key)); export == nil {
 				return true
 			}

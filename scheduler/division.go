@@ -42,7 +42,7 @@ func (d *division) expressions() []*policies.Expression {
 
 func findDivision(ctx context.Context, cy *cycle, want *intent) (d division) {
 	switch p := want.selected.Preference; {
-	case !cy.hasCount():
+	case !cy.hasCount() && !cy.source.Type.CountsAsOne():
 	case p == nil && wasDivided(cy, want):
 		d = keepDivision(ctx, cy, want)
 	case p != nil && p.Divides():
@@ -56,7 +56,7 @@ func divideBy(ctx context.Context, cy *cycle, want *intent, p *policies.Preferen
 	d := division{preference: p, hashSuffix: "." + p.Hash, resized: want.selected.TotalReplicas, whole: cy.source.Indivisible(ctx)}
 	distinct, several := cy.source.Type.HasDistinctReplicas(), cy.previous.running() > 1
 	switch {
-	case want.selected.Named || !distinct && !want.hasData:
+	case want.selected.Named || !distinct && !want.hasData && !cy.source.Type.CountsAsOne():
 	case several && !wasDivided(cy, want):
 		// Each copy has an identity or data of its own.
 		cy.warnf("keeps its full copies, since %s does not name it; name its kind there to divide it", p)

@@ -78,7 +78,7 @@ func resolve(ctx context.Context, cy *cycle, guard *guard) (*intent, error) {
 	// A Placement without a hash was imported, to keep the replicas where they are.
 	want.edited = was.exists() && was.Spec.IntentHash != "" && was.Spec.IntentHash != want.hash
 	// Without its policy, or with replicas that cannot be divided, there is no balance to restore.
-	want.afresh = want.edited || want.rebalances() && want.autoscaler == nil && !want.retained && (!want.whole || !cy.source.Type.HasDistinctReplicas())
+	want.afresh = want.edited || want.rebalances() && want.autoscaler == nil && !want.retained && (!want.whole || !cy.source.Type.HasDistinctReplicas() && !cy.source.Type.CountsAsOne())
 	want.tiesAlike = breaksTiesAlike(cy, want)
 	return want, nil
 }

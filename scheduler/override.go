@@ -39,8 +39,8 @@ func (g *guard) renderingOf(rendered *policies.Copy, needs []*gate.Object) *rend
 // measured returns r with its size, hasPods and requests set.
 func (r *rendering) measured() *rendering {
 	if r.size == nil {
-		if spec := r.PodResources(); spec != nil {
-			r.hasPods, r.requests = true, capacity.PodRequests(spec)
+		if templates := r.PodTemplates(); len(templates) > 0 {
+			r.hasPods, r.requests = true, capacity.PodRequests(templates[0].Resources())
 		}
 		r.size = new(capacity.SizeOf(r.requests))
 	}

@@ -106,6 +106,10 @@ func spareRoom(c *candidate) int32 {
 }
 
 func (r *rendering) podHash() string {
-	spec, _ := json.Marshal(r.PodSpec()) // a PodSpec always encodes
-	return strconv.FormatUint(snapshot.Hash(string(spec)), 36)
+	var specs []byte
+	for _, template := range r.PodTemplates() {
+		spec, _ := json.Marshal(template.PodSpec()) // a PodSpec always encodes
+		specs = append(specs, spec...)
+	}
+	return strconv.FormatUint(snapshot.Hash(string(specs)), 36)
 }

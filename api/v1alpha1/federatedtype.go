@@ -62,8 +62,14 @@ type FederatedTypeSpec struct {
 	// +optional
 	CompletionsPath string `json:"completionsPath,omitempty"`
 
+	// RunsToEnd says that the kind's objects run to an end although they have
+	// no completionsPath. They are placed as Jobs are, and do not move once started.
+	// +optional
+	RunsToEnd bool `json:"runsToEnd,omitempty"`
+
 	// Indivisible is a CEL condition on `object`. Where it holds, a preference
-	// sends the object whole to one cluster.
+	// sends the object whole to one cluster. The default is true for a kind
+	// with several Pod templates.
 	// +optional
 	Indivisible string `json:"indivisible,omitempty"`
 
@@ -81,6 +87,19 @@ type FederatedTypeSpec struct {
 	// `containers`, imageRegistry, `fit` and its Pods' dependencies.
 	// +optional
 	PodSpecPath string `json:"podSpecPath,omitempty"`
+
+	// PodTemplates takes the place of podSpecPath for a kind with several sorts
+	// of Pod, or with more than one Pod for each replica.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	PodTemplates []PodTemplateRule `json:"podTemplates,omitempty"`
+
+	// ImagePaths are the fields that computed podTemplates take images from,
+	// for imageRegistry to change. A `*` stands for every element of a list or map.
+	// +optional
+	// +listType=atomic
+	ImagePaths []string `json:"imagePaths,omitempty"`
 
 	// Stateful is a CEL condition on `object` that marks one with persistent
 	// volumes, beyond those that its pod spec claims.
@@ -145,6 +164,34 @@ type FederatedTypeSpec struct {
 	// OnRemoval is the default for policies that do not set their own.
 	// +optional
 	OnRemoval RemovalAction `json:"onRemoval,omitempty"`
+}
+
+// PodTemplateRule finds Pod templates in an object. Its CEL reads `object`, and
+// as `value` the part at path.
+type PodTemplateRule struct {
+	// Path is the part that describes a group of Pods; a `*` stands for every
+	// element of a list or map.
+	// +kubebuilder:validation:MinLength=2
+	Path string `json:"path"`
+
+	// SpecPath leads from there to the pod spec. The default is /template/spec.
+	// +optional
+	SpecPath string `json:"specPath,omitempty"`
+
+	// Expression computes the template where the kind has no plain pod spec. It
+	// gives a list of maps with metadata and spec, which are merged in order.
+	// +optional
+	Expression string `json:"expression,omitempty"`
+
+	// Count is CEL that gives the number of such Pods: for each replica, if the
+	// kind has replicas. It is 1 if omitted, or if it reads a missing field.
+	// +optional
+	Count string `json:"count,omitempty"`
+
+	// MaxCount is CEL that gives the most that the object scales itself to. It
+	// is the count if omitted, lower, or if it reads a missing field.
+	// +optional
+	MaxCount string `json:"maxCount,omitempty"`
 }
 
 // ReplicaCount is a field of a status that counts replicas.

@@ -9,6 +9,7 @@ package jsontree
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,19 @@ func (p Pointer) String() string {
 		text.WriteString("/" + escaper.Replace(token))
 	}
 	return text.String()
+}
+
+// Field writes the pointer as messages name a field: spec.containers[0].image.
+func (p Pointer) Field() string {
+	var text strings.Builder
+	for _, token := range p {
+		if _, isIndex := index(token, math.MaxInt); isIndex {
+			text.WriteString("[" + token + "]")
+		} else {
+			text.WriteString("." + token)
+		}
+	}
+	return strings.TrimPrefix(text.String(), ".")
 }
 
 // Child returns a new pointer below p.
@@ -90,6 +104,32 @@ func (p Pointer) find(rest Pointer, doc any, indexes []int, visit func(at Pointe
 		p[slices.Index(p, Wildcard)] = strconv.Itoa(index)
 	}
 	visit(p, doc)
+}
+
+// FindInMaps is Find, where a wildcard also stands for every entry of a map, in the order of their keys.
+func (p Pointer) FindInMaps(doc any, visit func(at Pointer, value any)) {
+	p.findInMaps(nil, doc, visit)
+}
+
+func (p Pointer) findInMaps(above Pointer, doc any, visit func(at Pointer, value any)) {
+	star := slices.Index(p, Wildcard)
+	if star < 0 {
+		if value, ok := p.Get(doc); ok {
+			visit(above.Child(p...), value)
+		}
+		return
+	}
+	above, rest := above.Child(p[:star]...), p[star+1:]
+	switch value, _ := p[:star].Get(doc); container := value.(type) {
+	case []any:
+		for i, element := range container {
+			rest.findInMaps(above.Child(strconv.Itoa(i)), element, visit)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(container)) {
+			rest.findInMaps(above.Child(key), container[key], visit)
+		}
+	}
 }
 
 func child(container any, token string) (any, bool) {

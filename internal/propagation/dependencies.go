@@ -317,7 +317,7 @@ func (c *controller) backendsOf(set *policies.Set, key policies.Key) (backends [
 			continue
 		}
 		for _, workload := range c.Sources.List(t.Kind.GroupKind()) {
-			if workload.GetNamespace() == key.Namespace && len(workload.GetOwnerReferences()) == 0 && labels.SelectorFromValidatedSet(selector).Matches(t.PodLabels(workload)) {
+			if workload.GetNamespace() == key.Namespace && len(workload.GetOwnerReferences()) == 0 && t.PodLabels(workload).Match(labels.SelectorFromValidatedSet(selector)) {
 				backends = append(backends, policies.KeyOf(workload))
 			}
 		}

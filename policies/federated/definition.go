@@ -22,9 +22,10 @@ type Definition struct {
 	health    *v1alpha1.Health
 	variables []v1alpha1.Variable
 
-	distinctReplicas, startsJobs bool
+	distinctReplicas, startsJobs, runsToEnd bool
 
 	replicas, completions, podSpec jsontree.Pointer
+	templates                      *templateRules
 	strip                          []stripRule
 
 	exclude, stateful, indivisible, dependencies *compile.Expression
@@ -66,7 +67,8 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 		dependencies: c.Expression("spec.dependencies", spec.Dependencies, sees, engine.ListResult),
 		status:       c.Expression("spec.status", spec.Status, sees|engine.ReadsCopies, engine.MapResult),
 	}
-	t.distinctReplicas, t.startsJobs = spec.DistinctReplicas, spec.StartsJobs
+	t.distinctReplicas, t.startsJobs, t.runsToEnd = spec.DistinctReplicas, spec.StartsJobs, spec.RunsToEnd
+	t.templates = compileTemplates(c, spec)
 	t.replicaCounts = compileReplicaCounts(c, spec.ReplicaCounts)
 	if t.kind.Group == v1alpha1.Group {
 		c.Problem("spec.target.group", "celfed's own kinds cannot be federated")
@@ -92,13 +94,13 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 	return t
 }
 
-// Target returns the kind that is described, and the field names that lead to its pod spec.
-func (d *Definition) Target() (kind schema.GroupVersionKind, podSpec []string) {
-	return d.kind, d.podSpec
+// Target returns the kind that is described, and its [Type.PodSpecPaths].
+func (d *Definition) Target() (kind schema.GroupVersionKind, podSpecs [][]string) {
+	return d.kind, podSpecPaths(d.podSpec, d.templates)
 }
 
 func (d *Definition) run(ctx context.Context, object *unstructured.Unstructured) *engine.Run {
-	return d.unit.Scope.Run(ctx, &engine.Input{Object: object.Object, PodSpecPath: d.podSpec})
+	return d.unit.Scope.Run(ctx, &engine.Input{Object: object.Object, PodSpecPath: d.podSpec, FindPods: d.templates.finder()})
 }
 
 // holds evaluates a condition, which is false if it is unset or reads a missing field.
@@ -112,16 +114,21 @@ func (d *Definition) holds(ctx context.Context, condition *compile.Expression, o
 // AgentSpec returns as much of a type as it takes to apply copies and judge their
 // health, with what came from its CRD spelled out.
 func (t *Type) AgentSpec() v1alpha1.FederatedTypeSpec {
-	return v1alpha1.FederatedTypeSpec{
+	spec := v1alpha1.FederatedTypeSpec{
 		Target:          v1alpha1.TypeTarget(t.Kind),
 		Enabled:         new(t.Enabled),
 		Variables:       t.rules.agentVariables(),
 		ReplicasPath:    t.replicas.String(),
 		CompletionsPath: t.completions.String(),
+		RunsToEnd:       t.rules.runsToEnd,
 		PodSpecPath:     t.podSpec.String(),
 		Health:          t.rules.health,
 		SharedLists:     t.sharedListsSpec(),
 	}
+	if t.templates != nil {
+		spec.PodTemplates = t.templates.specs
+	}
+	return spec
 }
 
 // agentVariables is nil unless an agent runs an expression that reads them.
@@ -129,6 +136,9 @@ func (d *Definition) agentVariables() []v1alpha1.Variable {
 	reads := d.healthy.Reads() | d.failed.Reads() | d.completed.Reads() | d.readyReplicas.Reads() | d.backends.Reads()
 	for _, list := range d.sharedLists {
 		reads |= list.when.Reads()
+	}
+	if d.templates != nil {
+		reads |= d.templates.reads()
 	}
 	if !reads.Any(engine.ReadsVariables) {
 		return nil

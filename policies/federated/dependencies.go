@@ -79,7 +79,11 @@ func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructur
 // References is Dependencies, and those among them that the object names only as optional.
 func (t *Type) References(ctx context.Context, object *unstructured.Unstructured) (targets, optional []v1alpha1.Target, err error) {
 	references, err := t.declaredReferences(ctx, object)
-	references = slices.Concat(references, t.referencesOfPods(object), t.tokenAccount(object))
+	templates, templatesErr := t.PodTemplates(object)
+	for _, template := range templates {
+		references = append(references, referencesOfPod(t.withoutShadowedVolumes(object, template.Spec))...)
+	}
+	references = append(references, t.tokenAccount(object)...)
 	for _, r := range references {
 		targets = append(targets, r.Target)
 		if r.optional && !slices.Contains(references, reference{Target: r.Target}) {
@@ -89,14 +93,10 @@ func (t *Type) References(ctx context.Context, object *unstructured.Unstructured
 	slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
 	})
-	return slices.Compact(targets), optional, err
+	return slices.Compact(targets), optional, cmp.Or(err, templatesErr)
 }
 
-func (t *Type) referencesOfPods(object *unstructured.Unstructured) (references []reference) {
-	if t.podSpec == nil {
-		return nil
-	}
-	podSpec := t.withoutShadowedVolumes(object)
+func referencesOfPod(podSpec map[string]any) (references []reference) {
 	for _, place := range podReferences {
 		place.name.Find(podSpec, func(at jsontree.Pointer, value any) {
 			name, _ := value.(string)
@@ -112,8 +112,7 @@ func (t *Type) referencesOfPods(object *unstructured.Unstructured) (references [
 }
 
 // withoutShadowedVolumes returns the pod spec less the volumes that claim templates replace, which no Pod gets.
-func (t *Type) withoutShadowedVolumes(object *unstructured.Unstructured) map[string]any {
-	podSpec := t.podSpecFields(object)
+func (t *Type) withoutShadowedVolumes(object *unstructured.Unstructured, podSpec map[string]any) map[string]any {
 	volumes, _ := podSpec["volumes"].([]any)
 	templates := t.stating(func(r *Definition) bool { return r.claimTemplates != nil }).claimTemplates
 	if templates == nil || len(volumes) == 0 {

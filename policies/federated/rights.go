@@ -29,4 +29,4 @@ func IsLimit(kind schema.GroupKind) bool { return slices.Contains(limitKinds, ki
 func (t *Type) IsCustom() bool { return t.custom }
 
 // RunsPods is true of the kinds that must not be started on a member which nobody chose for them.
-func (t *Type) RunsPods() bool { return t.podSpec != nil || t.replicas != nil }
+func (t *Type) RunsPods() bool { return t.IsWorkload() || t.replicas != nil }

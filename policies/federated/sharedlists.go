@@ -44,14 +44,20 @@ func (l SharedList) Keeps(ctx context.Context, live *unstructured.Unstructured, 
 // The slice must not be changed.
 func (t *Type) SharedLists() []SharedList {
 	lists := t.stating(func(r *Definition) bool { return r.sharedLists != nil }).sharedLists
-	if lists != nil || t.podSpec == nil {
+	if lists != nil || !t.IsWorkload() {
 		return lists
 	}
 	builtin := builtinTypes()
 	pod := builtin[slices.IndexFunc(builtin, func(r *Definition) bool { return r.kind.GroupKind() == schema.GroupKind{Kind: "Pod"} })]
-	lists = slices.Clone(pod.sharedLists)
-	for i := range lists {
-		lists[i].Path = t.podSpec.Child(lists[i].Path[len(pod.podSpec):]...)
+	for _, podSpec := range t.PodSpecPaths() {
+		// Templates in a list or a map have no names by which a member's could be told from the hub's.
+		if podSpec == nil || slices.Contains(podSpec, EveryElement) {
+			continue
+		}
+		for _, list := range pod.sharedLists {
+			list.Path = slices.Concat(podSpec, list.Path[len(pod.podSpec):])
+			lists = append(lists, list)
+		}
 	}
 	return lists
 }

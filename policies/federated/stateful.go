@@ -18,13 +18,12 @@ var storageFields = []string{
 // Stateful reports whether an object keeps data in persistent volumes. When that cannot be told, it is taken to.
 func (t *Type) Stateful(ctx context.Context, object *unstructured.Unstructured) bool {
 	stateful, err := t.rules.holds(ctx, t.rules.stateful, object)
-	if t.podSpec != nil {
-		t.podSpec.Child("volumes", jsontree.Wildcard, "persistentVolumeClaim").Find(object.Object, func(jsontree.Pointer, any) {
-			stateful = true
-		})
+	templates, templatesErr := t.PodTemplates(object)
+	for _, template := range templates {
+		jsontree.Pointer{"volumes", jsontree.Wildcard, "persistentVolumeClaim"}.Find(template.Spec, func(jsontree.Pointer, any) { stateful = true })
 	}
 	// A wrong guess leaves a copy where it is, and no guess would delete a database.
-	return stateful || err != nil || t.custom && t.rules.stateful == nil && mentionsStorage(object.Object["spec"])
+	return stateful || err != nil || templatesErr != nil || t.custom && t.rules.stateful == nil && mentionsStorage(object.Object["spec"])
 }
 
 func mentionsStorage(value any) bool {

@@ -21,7 +21,8 @@ func (t *Type) Status(ctx context.Context, source *unstructured.Unstructured, co
 	if sum == nil {
 		return nil, false, nil
 	}
-	input := &engine.Input{Object: source.Object, PodSpecPath: t.podSpec, Copies: make([]any, len(copies))}
+	input := &engine.Input{Object: source.Object, Copies: make([]any, len(copies))}
+	t.LocatePods(input)
 	if t.ScalesCounts() {
 		// The expression works in the fleet's terms throughout.
 		if counted, err := jsontree.Add(source.Object, t.replicas, int64(demand.Replicas)); err == nil {

@@ -28,6 +28,7 @@ type Type struct {
 	OnRemoval v1alpha1.RemovalAction
 
 	replicas, completions, podSpec jsontree.Pointer
+	templates                      *templateRules
 	schema                         *apiextensionsv1.JSONSchemaProps
 	custom                         bool
 
@@ -79,6 +80,7 @@ func newType(rules *Definition, builtin *Type) *Type {
 		replicas:    rules.replicas,
 		completions: rules.completions,
 		podSpec:     rules.podSpec,
+		templates:   rules.templates,
 		custom:      builtin == nil,
 		rules:       rules,
 		layers:      []*Definition{rules},
@@ -91,7 +93,7 @@ func newType(rules *Definition, builtin *Type) *Type {
 	if builtin != nil {
 		plural, t.layers = builtin.Resource.Resource, []*Definition{builtin.rules, rules}
 		t.OnRemoval = cmp.Or(t.OnRemoval, builtin.OnRemoval) // data is deleted only where somebody says so
-		if t.podSpec == nil {
+		if !t.IsWorkload() {
 			// Or disabling a kind would hide it from every policy on workloads.
 			t.podSpec = builtin.podSpec
 		}
@@ -153,7 +155,7 @@ func (t *Type) Completions(object *unstructured.Unstructured) (int32, bool) {
 }
 
 // RunsToEnd reports whether the kind's objects finish, as Jobs do.
-func (t *Type) RunsToEnd() bool { return t.completions != nil }
+func (t *Type) RunsToEnd() bool { return t.completions != nil || t.rules.runsToEnd }
 
 // IsBatch reports whether each copy of the kind's objects does the work again, as with Jobs and CronJobs.
 func (t *Type) IsBatch() bool {
@@ -184,6 +186,9 @@ func clampCount(n int64) int32 { return int32(min(max(n, 0), math.MaxInt32)) }
 
 // Indivisible reports whether an object must go whole to one cluster. When that cannot be told, it must.
 func (t *Type) Indivisible(ctx context.Context, object *unstructured.Unstructured) bool {
+	if t.rules.indivisible == nil || t.CountsAsOne() {
+		return t.HasSeveralTemplates()
+	}
 	indivisible, err := t.rules.holds(ctx, t.rules.indivisible, object)
 	return indivisible || err != nil
 }

@@ -30,11 +30,9 @@ spec:
   - name: securityContexts
     expression: >-
       [{'holder': dyn('the pod'), 'context': dyn(variables.pod)}]
-      + containers.map(c, {'holder': dyn('container ' + c.name), 'context': dyn(c.?securityContext.orValue({}))})
+      + containers.map(c, {'holder': dyn('container ' + c.?name.orValue('(unnamed)')), 'context': dyn(c.?securityContext.orValue({}))})
   - name: podAnnotations
-    expression: >-
-      object.?spec.?jobTemplate.?spec.?template.or(object.?spec.?template).or(object.?template).orValue(object)
-      .?metadata.?annotations.orValue({})
+    expression: podTemplate.?metadata.?annotations.orValue({})
   # Each of the rest lists what breaks one control.
   - name: hostProcess
     expression: >-
@@ -47,18 +45,18 @@ spec:
   - name: addedCapabilities
     expression: >-
       containers.map(c, c.?securityContext.?capabilities.?add.orValue([])
-      .filter(added, !(added in params.capabilities)).map(added, added + ' in container ' + c.name)).flatten()
+      .filter(added, !(added in params.capabilities)).map(added, added + ' in container ' + c.?name.orValue('(unnamed)'))).flatten()
   - name: hostPaths
     expression: podSpec.?volumes.orValue([]).filter(v, has(v.hostPath)).map(v, 'volume ' + v.name)
   - name: hostPorts
     expression: >-
-      containers.filter(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) != 0)).map(c, 'container ' + c.name)
+      containers.filter(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) != 0)).map(c, 'container ' + c.?name.orValue('(unnamed)'))
   - name: probedHosts
     expression: >-
       containers.filter(c,
       [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop]
       .exists(handler, handler.?httpGet.?host.orValue('') != '' || handler.?tcpSocket.?host.orValue('') != '')
-      ).map(c, 'container ' + c.name)
+      ).map(c, 'container ' + c.?name.orValue('(unnamed)'))
   - name: appArmor
     expression: >-
       variables.securityContexts

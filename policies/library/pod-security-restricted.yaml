@@ -32,11 +32,9 @@ spec:
   - name: securityContexts
     expression: >-
       [{'holder': dyn('the pod'), 'context': dyn(variables.pod)}]
-      + containers.map(c, {'holder': dyn('container ' + c.name), 'context': dyn(c.?securityContext.orValue({}))})
+      + containers.map(c, {'holder': dyn('container ' + c.?name.orValue('(unnamed)')), 'context': dyn(c.?securityContext.orValue({}))})
   - name: podAnnotations
-    expression: >-
-      object.?spec.?jobTemplate.?spec.?template.or(object.?spec.?template).or(object.?template).orValue(object)
-      .?metadata.?annotations.orValue({})
+    expression: podTemplate.?metadata.?annotations.orValue({})
   - name: windows
     expression: podSpec.?os.?name.orValue('') == 'windows'
   # Each of the rest lists what breaks one control.
@@ -52,16 +50,16 @@ spec:
     expression: >-
       containers.map(c, c.?securityContext.?capabilities.?add.orValue([])
       .filter(added, !variables.windows && !(added in params.capabilities))
-      .map(added, added + ' in container ' + c.name)).flatten()
+      .map(added, added + ' in container ' + c.?name.orValue('(unnamed)'))).flatten()
   - name: hostPorts
     expression: >-
-      containers.filter(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) != 0)).map(c, 'container ' + c.name)
+      containers.filter(c, c.?ports.orValue([]).exists(p, p.?hostPort.orValue(0) != 0)).map(c, 'container ' + c.?name.orValue('(unnamed)'))
   - name: probedHosts
     expression: >-
       containers.filter(c,
       [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop]
       .exists(handler, handler.?httpGet.?host.orValue('') != '' || handler.?tcpSocket.?host.orValue('') != '')
-      ).map(c, 'container ' + c.name)
+      ).map(c, 'container ' + c.?name.orValue('(unnamed)'))
   - name: appArmor
     expression: >-
       variables.securityContexts
@@ -96,7 +94,7 @@ spec:
   - name: escalating
     expression: >-
       containers.filter(c, !variables.windows && c.?securityContext.?allowPrivilegeEscalation.orValue(true))
-      .map(c, 'container ' + c.name)
+      .map(c, 'container ' + c.?name.orValue('(unnamed)'))
   - name: mayBeRoot
     expression: >-
       !podSpec.?hostUsers.orValue(true) ? [] :
@@ -110,7 +108,7 @@ spec:
   - name: keptCapabilities
     expression: >-
       containers.filter(c, !variables.windows && !('ALL' in c.?securityContext.?capabilities.?drop.orValue([])))
-      .map(c, 'container ' + c.name)
+      .map(c, 'container ' + c.?name.orValue('(unnamed)'))
   validations:
   - expression: size(variables.hostProcess) == 0
     messageExpression: "'securityContext.windowsOptions.hostProcess must not be true: ' + variables.hostProcess.join(', ')"

@@ -13,7 +13,7 @@ spec:
   variables:
   - name: images
     expression: >-
-      containers.map(c, ['container ' + c.name, string(c.?image.orValue(''))])
+      containers.map(c, ['container ' + c.?name.orValue('(unnamed)'), string(c.?image.orValue(''))])
       + podSpec.?volumes.orValue([]).filter(v, has(v.image))
       .map(v, ['volume ' + v.name, string(v.image.?reference.orValue(''))])
   - name: unpinned

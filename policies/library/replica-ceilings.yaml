@@ -22,6 +22,8 @@ spec:
   validations:
   - expression: size(variables.excessive) == 0
     messageExpression: "variables.excessive.join(', ') + ', and the most allowed is ' + string(params.max)"
+  - expression: podTemplate == null || podTemplate.maxCount <= params.max
+    messageExpression: "'it may run ' + string(podTemplate.maxCount) + ' Pods, and the most allowed is ' + string(params.max)"
 ---
 # No member runs more than params.max replicas of one object, or than its label params.clusterLabel says.
 apiVersion: celfed.io/v1alpha1
@@ -42,3 +44,5 @@ spec:
   validations:
   - expression: variables.replicas <= variables.ceiling
     messageExpression: "'the share is ' + string(variables.replicas) + ' replicas, and the cluster allows ' + string(variables.ceiling)"
+  - expression: podTemplate == null || podTemplate.maxCount <= 1 || podTemplate.maxCount <= variables.ceiling
+    messageExpression: "'it may run ' + string(podTemplate.maxCount) + ' Pods, and the cluster allows ' + string(variables.ceiling)"

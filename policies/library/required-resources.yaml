@@ -18,12 +18,12 @@ spec:
     expression: >-
       variables.sized.map(c, params.requests
       .filter(r, ![c, podSpec].exists(x, r in x.?resources.?requests.orValue({}) || r in x.?resources.?limits.orValue({})))
-      .map(r, r + ' in container ' + c.name)).flatten()
+      .map(r, r + ' in container ' + c.?name.orValue('(unnamed)'))).flatten()
   - name: unlimited
     expression: >-
       variables.sized.map(c, params.limits
       .filter(r, ![c, podSpec].exists(x, r in x.?resources.?limits.orValue({})))
-      .map(r, r + ' in container ' + c.name)).flatten()
+      .map(r, r + ' in container ' + c.?name.orValue('(unnamed)'))).flatten()
   validations:
   - expression: size(variables.unrequested) == 0
     messageExpression: "'resources.requests lacks ' + variables.unrequested.join(', ')"

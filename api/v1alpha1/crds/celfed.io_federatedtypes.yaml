@@ -121,10 +121,19 @@ spec:
                       status.readyReplicas.
                     type: string
                 type: object
+              imagePaths:
+                description: |-
+                  ImagePaths are the fields that computed podTemplates take images from,
+                  for imageRegistry to change. A `*` stands for every element of a list or map.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
               indivisible:
                 description: |-
                   Indivisible is a CEL condition on `object`. Where it holds, a preference
-                  sends the object whole to one cluster.
+                  sends the object whole to one cluster. The default is true for a kind
+                  with several Pod templates.
                 type: string
               onRemoval:
                 description: OnRemoval is the default for policies that do not set
@@ -138,6 +147,46 @@ spec:
                   PodSpecPath makes the kind a workload, and gives it `podSpec`,
                   `containers`, imageRegistry, `fit` and its Pods' dependencies.
                 type: string
+              podTemplates:
+                description: |-
+                  PodTemplates takes the place of podSpecPath for a kind with several sorts
+                  of Pod, or with more than one Pod for each replica.
+                items:
+                  description: |-
+                    PodTemplateRule finds Pod templates in an object. Its CEL reads `object`, and
+                    as `value` the part at path.
+                  properties:
+                    count:
+                      description: |-
+                        Count is CEL that gives the number of such Pods: for each replica, if the
+                        kind has replicas. It is 1 if omitted, or if it reads a missing field.
+                      type: string
+                    expression:
+                      description: |-
+                        Expression computes the template where the kind has no plain pod spec. It
+                        gives a list of maps with metadata and spec, which are merged in order.
+                      type: string
+                    maxCount:
+                      description: |-
+                        MaxCount is CEL that gives the most that the object scales itself to. It
+                        is the count if omitted, lower, or if it reads a missing field.
+                      type: string
+                    path:
+                      description: |-
+                        Path is the part that describes a group of Pods; a `*` stands for every
+                        element of a list or map.
+                      minLength: 2
+                      type: string
+                    specPath:
+                      description: SpecPath leads from there to the pod spec. The
+                        default is /template/spec.
+                      type: string
+                  required:
+                  - path
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
               replicaCounts:
                 description: |-
                   ReplicaCounts lists the fields of that status which count replicas. They
@@ -163,6 +212,11 @@ spec:
                   ReplicasPath is the count to divide. The default comes from the CRD's
                   scale subresource.
                 type: string
+              runsToEnd:
+                description: |-
+                  RunsToEnd says that the kind's objects run to an end although they have
+                  no completionsPath. They are placed as Jobs are, and do not move once started.
+                type: boolean
               scales:
                 description: |-
                   Scales makes the kind's objects autoscalers. Each goes where its target

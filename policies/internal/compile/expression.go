@@ -25,9 +25,9 @@ func (e *Expression) Reads() engine.Reads {
 	return e.Program.Reads()
 }
 
-// Holds evaluates a condition, which is false if it reads a missing field.
+// Holds evaluates a condition, which is false if it reads a missing field. It need hold for only one Pod template.
 func (e *Expression) Holds(run *engine.Run) (bool, error) {
-	result, err := run.Bool(e.Program)
+	result, err := run.ForAny(e.Program)
 	if err != nil && !engine.IsMissing(err) {
 		return false, e.Failure(err)
 	}

@@ -173,6 +173,11 @@ func (s *Selector) Match(ctx context.Context, subj *Subject, cluster *engine.Clu
 	if s.namespace != "" && s.namespace != subj.Namespace {
 		return Result{}
 	}
+	if s.missing == MissingIsError && s.Reads.Any(engine.ReadsPod) {
+		if pods, _ := subj.PerPod(); len(pods) > 0 { // after an error, the expressions give it
+			return s.matchAny(ctx, pods, cluster)
+		}
+	}
 	var result Result
 	for i := range s.Entries {
 		e := &s.Entries[i]
@@ -208,6 +213,18 @@ func (s *Selector) Match(ctx context.Context, subj *Subject, cluster *engine.Clu
 	return result
 }
 
+// matchAny selects an object for one Pod template, so that a policy which judges is not put off by excluding another.
+func (s *Selector) matchAny(ctx context.Context, pods []*Subject, cluster *engine.Cluster) (result Result) {
+	for _, pod := range pods {
+		one := s.MatchOnce(ctx, pod, cluster)
+		if one.Selected() {
+			return one
+		}
+		result.Err = cmp.Or(result.Err, one.Err)
+	}
+	return result
+}
+
 // MatchesBy reports whether one of the entries for which keep is true matches.
 func (s *Selector) MatchesBy(ctx context.Context, subj *Subject, keep func(*Entry) bool) bool {
 	for i := range s.Entries {
@@ -234,7 +251,7 @@ func (s *Selector) matchEntry(ctx context.Context, e *Entry, subj *Subject, clus
 	}
 	run := s.scope.Run(ctx, &subj.Input)
 	run.Cluster = cluster
-	matched, err := run.Bool(e.expression)
+	matched, err := run.ForAny(e.expression)
 	if err == nil || s.missing == MissingIsNoMatch && engine.IsMissing(err) {
 		return matched, nil
 	}

@@ -25,9 +25,10 @@ type Subject struct {
 	Input engine.Input
 	// selections remembers the answers that do not depend on a cluster.
 	selections map[*Selector]Result
+	pods       []*Subject
 }
 
-// NewSubject describes a request's objects, of which either may be nil. The caller sets Input.PodSpecPath.
+// NewSubject describes a request's objects, of which either may be nil. The caller locates the Pods in Input.
 func NewSubject(object, old *unstructured.Unstructured, namespace *corev1.Namespace) *Subject {
 	subj := &Subject{}
 	described := object
@@ -58,8 +59,19 @@ func NewSubject(object, old *unstructured.Unstructured, namespace *corev1.Namesp
 	return subj
 }
 
-// IsWorkload reports whether the object has a pod spec.
-func (subj *Subject) IsWorkload() bool { return subj.Input.PodSpecPath != nil }
+// IsWorkload reports whether the object is of a kind that has Pod templates.
+func (subj *Subject) IsWorkload() bool { return subj.Input.IsWorkload() }
+
+// PerPod is [engine.Input.PerPod] of the subject.
+func (subj *Subject) PerPod() ([]*Subject, error) {
+	inputs, err := subj.Input.PerPod()
+	for _, input := range inputs[len(subj.pods):] {
+		pod := *subj
+		pod.Input, pod.selections, pod.pods = *input, nil, nil
+		subj.pods = append(subj.pods, &pod)
+	}
+	return subj.pods, err
+}
 
 // HasLabels reports whether the object, before or after an update, has matching labels.
 func (subj *Subject) HasLabels(selector labels.Selector) bool {

@@ -53,9 +53,9 @@ func dependentDefaults(t *federated.Type) (patterns []jsontree.Pointer) {
 	for _, text := range kindDefaults[t.Kind.GroupKind().String()] {
 		patterns = append(patterns, strings.Split(text[1:], "/"))
 	}
-	if t.PodSpecPath() != nil {
+	for _, podSpec := range t.PodSpecPaths() {
 		for _, text := range podSpecDefaults {
-			patterns = append(patterns, jsontree.Pointer(t.PodSpecPath()).Child(strings.Split(text[1:], "/")...))
+			patterns = append(patterns, jsontree.Pointer(podSpec).Child(strings.Split(text[1:], "/")...))
 		}
 	}
 	return patterns

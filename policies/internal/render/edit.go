@@ -61,7 +61,7 @@ func (e Edit) apply(doc, written map[string]any, t *federated.Type) (_, _ map[st
 		}
 	}
 	if e.Rule.registry != "" {
-		doc, err = withRegistry(doc, t.PodSpecPath(), e.Rule.registry) // of written, only which fields it has counts
+		doc, err = withRegistry(doc, t.ImagePaths(), e.Rule.registry) // of written, only which fields it has counts
 	}
 	return doc, written, err
 }

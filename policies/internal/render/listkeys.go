@@ -19,8 +19,11 @@ func listKeys(t *federated.Type, list jsontree.Pointer) []jsontree.Key {
 		return keys
 	}
 	// Many CRDs embed a pod spec without its list keys.
-	if n := len(t.PodSpecPath()); n > 0 && len(list) > n && slices.Equal([]string(list[:n]), t.PodSpecPath()) {
-		return structListKeys(&corev1.PodSpec{}, list[n:])
+	for _, podSpec := range t.PodSpecPaths() {
+		same := func(token, pattern string) bool { return token == pattern || pattern == jsontree.Wildcard }
+		if n := len(podSpec); n > 0 && len(list) > n && slices.EqualFunc(list[:n], podSpec, same) {
+			return structListKeys(&corev1.PodSpec{}, list[n:])
+		}
 	}
 	if typed, err := scheme.Scheme.New(t.Kind); err == nil {
 		return structListKeys(typed, list)

@@ -54,3 +54,27 @@ spec:
             parallelism: 500
             template: {spec: {restartPolicy: Never, containers: [{name: report, image: "report:1"}]}}
     expect: {violations: [{messageContains: spec.jobTemplate.spec.parallelism is 500}]}
+  - name: through a group of workers
+    objects:
+    - &definition
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: farms.example.com}
+      spec:
+        group: example.com
+        scope: Namespaced
+        names: {kind: Farm, plural: farms}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+    - &farms
+      apiVersion: celfed.io/v1alpha1
+      kind: FederatedType
+      metadata: {name: farms.example.com}
+      spec: {target: {group: example.com, version: v1, kind: Farm}, podTemplates: [{path: /spec/groups/*, maxCount: value.most}]}
+    object: {apiVersion: example.com/v1, kind: Farm, metadata: {name: big}, spec: {groups: [{most: 500, template: {spec: {}}}]}}
+    expect: {violations: [{message: "it may run 500 Pods, and the most allowed is 100"}]}
+  - name: too many workers for one member
+    objects: [*definition, *farms]
+    object: {apiVersion: example.com/v1, kind: Farm, metadata: {name: big}, spec: {groups: [{most: 6, template: {spec: {}}}]}}
+    expect:
+      clusters: {plain}
+      rejected: {small: {message: "it may run 6 Pods, and the cluster allows 5"}}

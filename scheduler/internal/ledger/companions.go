@@ -2,16 +2,15 @@ package ledger
 
 import (
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // Companions go by where a workload runs, although it does not name them.
@@ -106,7 +105,7 @@ func (l *Ledger) alertCompanions(key policies.Key, old, next *Entry, affected Ke
 	moved := !slices.EqualFunc(before.shares, after.shares, func(a, b v1alpha1.ClusterShare) bool { return a.Name == b.Name && RunsPods(a) == RunsPods(b) })
 	for other := range l.selecting[key.Namespace] {
 		if selector := l.entries[other].Pods; selector != nil {
-			affected.AddIf(other, moved && other.GroupKind() == Service || selector.Matches(before.labels) || selector.Matches(after.labels))
+			affected.AddIf(other, moved && other.GroupKind() == Service || before.labels.Match(selector) || after.labels.Match(selector))
 		}
 	}
 }
@@ -124,7 +123,7 @@ func sameForGroup(a, b *Entry) bool {
 
 // presence is all of a workload's decision that bears on what selects it.
 type presence struct {
-	labels           labels.Set
+	labels           federated.PodLabels
 	shares           Shares
 	source, override string
 	alone            bool
@@ -138,5 +137,5 @@ func (e *Entry) presence() presence {
 }
 
 func (p presence) equal(other presence) bool {
-	return p.source == other.source && p.override == other.override && p.alone == other.alone && maps.Equal(p.labels, other.labels) && p.shares.Equal(other.shares)
+	return p.source == other.source && p.override == other.override && p.alone == other.alone && p.labels.Equal(other.labels) && p.shares.Equal(other.shares)
 }

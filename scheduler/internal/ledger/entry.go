@@ -9,6 +9,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 	"github.com/celfed/celfed/scheduler/internal/capacity"
 )
 
@@ -21,8 +22,8 @@ type Entry struct {
 	Delivered bool
 	Draft     bool // nothing runs by it yet
 
-	PodLabels labels.Set        // of a workload that serves
-	Size      *capacity.PodSize // nil unless it is a workload
+	PodLabels federated.PodLabels // of a workload that serves
+	Size      *capacity.PodSize   // nil unless it is a workload
 	// Overrun is what each member of an autoscaled object runs, if any runs more than its share of the maximum.
 	// Otherwise it is nil, so that ordinary scaling decides nothing again.
 	Overrun  map[string]int32
