@@ -3,7 +3,6 @@ package pull
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -44,14 +43,12 @@ func workOn(ctx context.Context, queue *fairqueue.Queue[policies.Key], slots cha
 		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 		defer cancel()
 		switch err := do(ctx, key); {
-		case err == nil:
-			return nil
 		case isRace(err):
 			return worker.ErrNotYet
 		case key.IsSecret() && apierrors.ReasonForError(err) != "": // the server's words may quote the Secret
-			return fmt.Errorf("in namespace %q: %s", key.Namespace, apierrors.ReasonForError(err))
+			return errors.New(string(apierrors.ReasonForError(err)))
 		default:
-			return fmt.Errorf("in namespace %q: %w", key.Namespace, err)
+			return err
 		}
 	}}.Run(ctx)
 }
