@@ -9,11 +9,10 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"golang.org/x/text/transform"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
