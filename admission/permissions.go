@@ -264,7 +264,7 @@ func grantNeeds(resource schema.GroupResource, namespace string, because cause) 
 func (s scope) placementNeeds(spec *v1alpha1.PlacementSpec) []need {
 	verbs := []string{"get"}
 	if spec.Autoscaled || spec.TotalReplicas != nil || slices.ContainsFunc(spec.Clusters, func(share v1alpha1.ClusterShare) bool {
-		return cmp.Or(share.Replicas, share.Completions, share.MinReplicas, share.MaxReplicas) != nil
+		return cmp.Or(share.Replicas, share.Completions, share.FirstOrdinal, share.MinReplicas, share.MaxReplicas) != nil
 	}) {
 		verbs = append(verbs, "update")
 	}

@@ -97,6 +97,8 @@ func (r *review) checkSpec(ctx context.Context) error {
 		needs = r.scope().overridePolicyNeeds(&typed.Spec)
 	case *v1alpha1.ReplicaSchedulingPreference:
 		needs = r.scope().preferenceNeeds(&typed.Spec)
+	case *v1alpha1.ClusterReplicaSchedulingPreference:
+		needs = r.scope().preferenceNeeds(&typed.Spec)
 	case *v1alpha1.Placement:
 		r.checkHandWritten(typed.Spec.Target)
 		needs, gate = r.scope().placementNeeds(&typed.Spec), func() error { return r.gatePlacement(ctx, &typed.Spec) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/jsontree"
@@ -32,20 +33,16 @@ type Copy struct {
 }
 
 // counts is the divided part of a copy.
-type counts struct{ replicas, completions int64 }
+type counts struct{ replicas, completions, firstOrdinal int64 }
 
 // undivided is a count that is left as the copy has it.
 const undivided = -1
 
-func countsOf(replicas, completions *int32) counts {
-	c := counts{undivided, undivided}
-	if replicas != nil {
-		c.replicas = int64(*replicas)
-	}
-	if completions != nil {
-		c.completions = int64(*completions)
-	}
-	return c
+var noCounts = countsOf(v1alpha1.ClusterShare{})
+
+func countsOf(share v1alpha1.ClusterShare) counts {
+	of := func(count *int32) int64 { return int64(ptr.Deref(count, undivided)) }
+	return counts{of(share.Replicas), of(share.Completions), of(share.FirstOrdinal)}
 }
 
 // For returns the object to send for a share. It is the caller's to change.
@@ -55,7 +52,7 @@ func (c *Copy) For(share v1alpha1.ClusterShare) *unstructured.Unstructured {
 
 // View is For without the copying. The result shares most of its fields with the source, and must not be changed.
 func (c *Copy) View(share v1alpha1.ClusterShare) *unstructured.Unstructured {
-	return c.with(countsOf(share.Replicas, share.Completions))
+	return c.with(countsOf(share))
 }
 
 func (c *Copy) with(n counts) *unstructured.Unstructured {
@@ -71,6 +68,14 @@ func (c *Copy) with(n counts) *unstructured.Unstructured {
 	}
 	set(c.source.Type.ReplicasPath(), n.replicas)
 	set(c.source.Type.CompletionsPath(), n.completions)
+	if at := c.source.Type.OrdinalsPath(); len(at) > 0 && n.firstOrdinal != undivided {
+		if parent := at[:len(at)-1]; jsontree.At(doc, parent) == nil {
+			if with, err := jsontree.Add(doc, parent, map[string]any{}); err == nil {
+				doc = with
+			}
+		}
+		set(at, n.firstOrdinal)
+	}
 	return &unstructured.Unstructured{Object: doc}
 }
 

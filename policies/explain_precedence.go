@@ -78,6 +78,8 @@ var specificityNames = map[match.Specificity]string{
 func (src *Source) whyBeaten(ctx context.Context, loser, winner *Policy) string {
 	lost, won := loser.selection(ctx, src).Specificity, winner.selection(ctx, src).Specificity
 	switch {
+	case loser.Namespace != "" && winner.Namespace == "":
+		return fmt.Sprintf("it has no say over this object, so the cluster-wide %s applies", winner.Name)
 	case loser.Namespace != winner.Namespace:
 		return fmt.Sprintf("it is cluster-wide, and %s is the namespace's own", winner.Name)
 	case loser.priority != winner.priority:

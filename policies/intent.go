@@ -105,29 +105,37 @@ func (src *Source) resolvePreference(ctx context.Context, owned ownership, inten
 	if _, divisible := src.Type.Replicas(src.Object); !divisible && !src.Type.IsBatch() && !src.Type.CountsAsOne() {
 		return nil
 	}
-	for preference, err := range byPrecedence(ctx, src, inScope(src, src.set.preferences)...) {
+	preference, named, err := src.preferenceAmong(ctx, inScope(src, src.set.preferences)...)
+	if preference != nil && preference.Namespace != "" && owned.final {
+		intent.Ignored = []string{fmt.Sprintf("%s is left out: %s", preference, owned.reason)}
+		preference, named, err = src.preferenceAmong(ctx, src.set.preferences[""])
+	}
+	if intent.Preference, intent.Named = preference, named; preference == nil || preference.Spec.TotalReplicas == nil || src.Type.CountsAsOne() {
+		return err
+	}
+	if preference.Namespace != "" {
+		resized := src.plain.View(v1alpha1.ClusterShare{Replicas: preference.Spec.TotalReplicas})
+		if denial, denied := src.updateDenial(ctx, src.plain.Object.Object, resized.Object); denied {
+			intent.Ignored = []string{leftOut("the totalReplicas of "+preference.String(), denial)}
+			return nil
+		}
+	}
+	intent.TotalReplicas = preference.Spec.TotalReplicas
+	return nil
+}
+
+// preferenceAmong returns the one that takes precedence, or nil. See [Intent] for named.
+func (src *Source) preferenceAmong(ctx context.Context, lists ...[]*Preference) (_ *Preference, named bool, _ error) {
+	for preference, err := range byPrecedence(ctx, src, lists...) {
 		if err != nil {
-			return err
+			return nil, false, err
 		}
 		named := preference.selector.MatchesBy(ctx, src.subject, func(e *match.Entry) bool { return e.Kinds != nil || e.Names != nil })
 		if named || !src.Type.IsBatch() {
-			intent.Preference, intent.Named = preference, named
-			break
+			return preference, named, nil
 		}
 	}
-	switch preference := intent.Preference; {
-	case preference == nil:
-	case owned.final:
-		intent.Preference, intent.Ignored = nil, []string{fmt.Sprintf("%s is left out: %s", preference, owned.reason)}
-	case preference.Spec.TotalReplicas != nil && !src.Type.CountsAsOne():
-		resized := src.plain.with(countsOf(preference.Spec.TotalReplicas, nil))
-		if denial, denied := src.updateDenial(ctx, src.plain.Object.Object, resized.Object); denied {
-			intent.Ignored = []string{leftOut("the totalReplicas of "+preference.String(), denial)}
-		} else {
-			intent.TotalReplicas = preference.Spec.TotalReplicas
-		}
-	}
-	return nil
+	return nil, false, nil
 }
 
 func (src *Source) selecting(ctx context.Context, all []*OverrideRules) (selecting []*OverrideRules, err error) {

@@ -26,14 +26,14 @@ type sizedCopy struct {
 // everything else calls. resized says that admission has not seen the total that the counts are part of.
 // Guardrails' failures come first, also those that only warn or are excused, and then other policies' denials.
 func (c *Copy) Judge(ctx context.Context, cluster *engine.Cluster, share v1alpha1.ClusterShare, resized bool) []Violation {
-	n := countsOf(share.Replicas, share.Completions)
+	n := countsOf(share)
 	return c.judge(ctx, cluster, n, c.Patch != nil || resized || c.source.exceededBy(n), nil)
 }
 
 // Screen is Judge before the replicas are divided: it puts off the validations
 // that depend on the counts.
 func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) []Violation {
-	return c.judge(ctx, cluster, counts{undivided, undivided}, c.Patch != nil, c.source.Type.ReadsCounts)
+	return c.judge(ctx, cluster, noCounts, c.Patch != nil, c.source.Type.ReadsCounts)
 }
 
 // GateReads returns what the Guardrails that may select the copy can read.
@@ -45,7 +45,7 @@ func (c *Copy) GateReads(ctx context.Context) engine.Reads {
 		s := guardrail.selector
 		settled := !s.Reads.Any(engine.ReadsCluster | engine.ReadsObject)
 		if settled && s.MatchOnce(ctx, src.subject, nil) == (match.Result{}) &&
-			(c.Patch == nil || s.MatchOnce(ctx, c.sized(counts{undivided, undivided}).subject, nil) == (match.Result{})) {
+			(c.Patch == nil || s.MatchOnce(ctx, c.sized(noCounts).subject, nil) == (match.Result{})) {
 			continue
 		}
 		reads |= s.Reads

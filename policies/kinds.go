@@ -18,6 +18,7 @@ var kinds = []Kind{
 	own("PlacementPolicy", "placementpolicies", compilePlacement, Places|Delegated|Namespaced),
 	own("ClusterPlacementPolicy", "clusterplacementpolicies", compilePlacement, Places|Delegated),
 	own("ReplicaSchedulingPreference", "replicaschedulingpreferences", compilePreference, Delegated|Namespaced),
+	own("ClusterReplicaSchedulingPreference", "clusterreplicaschedulingpreferences", compilePreference, Delegated),
 	own("OverridePolicy", "overridepolicies", compileOverrides, Delegated|Namespaced),
 	own("ClusterOverridePolicy", "clusteroverridepolicies", compileOverrides, Delegated|Audited),
 	own("FederatedType", "federatedtypes", compileType, DescribesType|Audited),

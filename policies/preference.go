@@ -14,7 +14,7 @@ import (
 	"github.com/celfed/celfed/policies/internal/compile"
 )
 
-// Preference is a compiled ReplicaSchedulingPreference.
+// Preference is a compiled ReplicaSchedulingPreference or ClusterReplicaSchedulingPreference.
 type Preference struct {
 	*Policy
 	// Spec must not be changed.

@@ -77,7 +77,7 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 		replicas = 1
 	}
 	completions, _ := t.Completions(object)
-	src.counts = countsOf(&replicas, &completions)
+	src.counts = countsOf(v1alpha1.ClusterShare{Replicas: &replicas, Completions: &completions})
 	return src, nil
 }
 
@@ -114,6 +114,6 @@ func (s *Set) Generated(object *unstructured.Unstructured, namespace *corev1.Nam
 	src.plain = &Copy{Object: object, source: src}
 	src.intent, src.owned = &Intent{}, &ownership{} // no placement or override policy applies to it
 	src.guardrails = s.forKind(src.subject.Kind).guardrails
-	src.counts = counts{undivided, undivided}
+	src.counts = noCounts
 	return src
 }

@@ -86,6 +86,7 @@ func (c *candidate) passOver(why *reason) {
 func (c *candidate) isOpen() bool     { return c.state == open }
 func (c *candidate) isNewcomer() bool { return !c.incumbent }
 func (c *candidate) isEvicted() bool  { return c.reason != nil && c.reason.evicts }
+func (c *candidate) isChosen() bool   { return c.state == chosen }
 
 // those returns the candidates for which keep is true. The result may be list itself.
 func those(list []*candidate, keep func(*candidate) bool) []*candidate {

@@ -23,12 +23,14 @@ func conclude(ctx context.Context, cy *cycle, want *intent, outcome choice, pool
 	spec := &p.Spec
 	spec.Evicted = guard.evictions(ctx, true)
 	placed, others := pool.sortOut()
+	offsets := assignOrdinals(cy, want, those(placed, (*candidate).isChosen))
 	spec.Clusters = sharesOf(placed, outcome, pool.departed)
 	spec.Dependencies = dependenciesOf(ctx, cy, want, placed, spec.Clusters, guard.needed)
 	spec.Delivery, spec.Rollout = deliveryOf(ctx, cy, want, spec.Clusters, pool)
 	spec.Autoscaled, spec.TotalReplicas = want.autoscaler != nil, want.resized
 	spec.Policies, spec.Protected = want.references(), want.selected.Protected || want.overruled != ""
 	spec.Basis, spec.Kept = basisOf(cy, want, outcome, guard), keptOutOfReach(cy)
+	spec.OrdinalOffsets = offsets
 	if spec.Demand = demandOf(cy, placed); spec.Demand == nil && len(pool.held) > 0 {
 		spec.Demand = cy.previous.Spec.Demand
 	}

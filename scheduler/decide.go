@@ -137,6 +137,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 		return holdEverything(ctx, cy, want, pool, guard), nil
 	}
 	returnToData(cy, want, pool)
+	limitToBlocks(cy, want, pool)
 	chooser := &chooser{cy: cy, want: want, pool: pool, order: order, most: want.most, reclaimed: moveHeadroom(cy, want, pool)}
 
 	// 5. Divide and 6. Guard again, until no member has to stay or drop out.
@@ -147,6 +148,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 			continue
 		}
 		chosen.shares = assignShares(cy, want, chosen.takers, pool.held)
+		assignOrdinals(cy, want, chosen.takers)
 		if narrowRanges(ctx, cy, want, chosen.takers, pool, guard) && guard.judgeShares(ctx, chosen.takers) {
 			return settle(cy, want, chosen, pool), nil
 		}

@@ -63,7 +63,7 @@ func divideBy(ctx context.Context, cy *cycle, want *intent, p *policies.Preferen
 		return division{whole: d.whole}
 	case !distinct:
 	case wasDivided(cy, want) && !cy.previous.Spec.Whole && (several || cy.previous.Status.Unplaced > 0):
-		cy.warnf("stays divided although %s does not name it, and each cluster has its own replica 0; name its kind there if that is meant", p)
+		cy.warnf("stays divided although %s does not name it; name its kind there if that is meant", p)
 	default:
 		d.whole = true
 	}
@@ -73,7 +73,7 @@ func divideBy(ctx context.Context, cy *cycle, want *intent, p *policies.Preferen
 // wasDivided reports whether the previous counts are shares of a total, which nobody has asked to multiply.
 func wasDivided(cy *cycle, want *intent) bool {
 	was := cy.previous
-	if !was.exists() || want.selected.Protected {
+	if !was.exists() || want.selected.Protected && !wasDividedByPlatform(&was.Spec) {
 		return false
 	}
 	shares := was.ownShares()
@@ -82,6 +82,12 @@ func wasDivided(cy *cycle, want *intent) bool {
 	}
 	// Counts that a person wrote give way to a policy, unless they were a division.
 	return !was.wasHandWritten() || want.retained || was.Spec.Autoscaled || want.sumOf(shares) == int64(*cmp.Or(was.Spec.TotalReplicas, &cy.replicas))
+}
+
+// wasDividedByPlatform tells a division that lasts from one that a tenant made of the platform's object.
+func wasDividedByPlatform(was *v1alpha1.PlacementSpec) bool {
+	return was.Protected && was.Division != nil ||
+		slices.ContainsFunc(was.Policies, func(p v1alpha1.PolicyReference) bool { return p.Kind == "ClusterReplicaSchedulingPreference" })
 }
 
 func hasReplicas(share v1alpha1.ClusterShare) bool { return share.Replicas != nil }

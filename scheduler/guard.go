@@ -136,10 +136,11 @@ func (g *guard) judgeShares(ctx context.Context, takers []*candidate) (passed bo
 		class                              int32
 		copy                               *rendering
 		replicas, completions, least, most int32
+		firstOrdinal                       int32
 	}
 	trialOf := func(c *candidate) trial {
 		s := c.share
-		return trial{g.classes, g.classes.Of(c.index), c.copy, ptr.Deref(s.Replicas, -1), ptr.Deref(s.Completions, -1), ptr.Deref(s.MinReplicas, -1), ptr.Deref(s.MaxReplicas, -1)}
+		return trial{g.classes, g.classes.Of(c.index), c.copy, ptr.Deref(s.Replicas, -1), ptr.Deref(s.Completions, -1), ptr.Deref(s.MinReplicas, -1), ptr.Deref(s.MaxReplicas, -1), ptr.Deref(s.FirstOrdinal, -1)}
 	}
 	denials := map[trial]*reason{}
 	var results []gate.Result

@@ -78,6 +78,7 @@ var (
 	}
 	clusterScoped = []string{
 		"Namespace", "MemberCluster", "Guardrail", "ValidationPolicy", "PolicyException", "ClusterPlacementPolicy", "ClusterOverridePolicy", "FederatedType",
+		"ClusterReplicaSchedulingPreference",
 	}
 )
 

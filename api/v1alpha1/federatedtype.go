@@ -78,6 +78,11 @@ type FederatedTypeSpec struct {
 	// +optional
 	DistinctReplicas bool `json:"distinctReplicas,omitempty"`
 
+	// OrdinalsPath is the ordinal of the first replica, as in a StatefulSet. Each
+	// member of a divided object gets another.
+	// +optional
+	OrdinalsPath string `json:"ordinalsPath,omitempty"`
+
 	// StartsJobs says that the kind's objects start work that runs to an end,
 	// as a CronJob does. A placement policy's `jobs` then applies to them.
 	// +optional

@@ -142,6 +142,12 @@ type ClusterShare struct {
 	// +kubebuilder:validation:Minimum=0
 	Completions *int32 `json:"completions,omitempty"`
 
+	// FirstOrdinal is the ordinal of the member's first replica, for a kind that
+	// numbers them. Without it the copy has the source's.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	FirstOrdinal *int32 `json:"firstOrdinal,omitempty"`
+
 	// MinReplicas is the fewest that the member's autoscaler may run.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

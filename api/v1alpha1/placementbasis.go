@@ -25,6 +25,11 @@ type Basis struct {
 	// +optional
 	Division *Division `json:"division,omitempty"`
 
+	// OrdinalOffsets has, for each member that ever had a share, how far its
+	// first ordinal is from the source's.
+	// +optional
+	OrdinalOffsets map[string]int32 `json:"ordinalOffsets,omitempty"`
+
 	// HasData says that the object does not leave its members. What serves such
 	// a workload stays there too.
 	// +optional

@@ -21,6 +21,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&PlacementPolicy{}, &PlacementPolicyList{},
 		&ClusterPlacementPolicy{}, &ClusterPlacementPolicyList{},
 		&ReplicaSchedulingPreference{}, &ReplicaSchedulingPreferenceList{},
+		&ClusterReplicaSchedulingPreference{}, &ClusterReplicaSchedulingPreferenceList{},
 		&OverridePolicy{}, &OverridePolicyList{},
 		&ClusterOverridePolicy{}, &ClusterOverridePolicyList{},
 		&Placement{}, &PlacementList{},

@@ -37,6 +37,39 @@ type ReplicaSchedulingPreferenceList struct {
 	Items []ReplicaSchedulingPreference `json:"items"`
 }
 
+// ClusterReplicaSchedulingPreference divides the replicas of any object. In a
+// tenant's namespace it is a default, which a ReplicaSchedulingPreference
+// replaces unless the object is the platform's.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,categories=celfed,shortName=crsp
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name=Strategy,type=string,JSONPath=`.spec.strategy`
+// +kubebuilder:printcolumn:name=Priority,type=integer,JSONPath=`.spec.priority`
+// +kubebuilder:printcolumn:name=Ready,type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name=Age,type=date,JSONPath=`.metadata.creationTimestamp`
+type ClusterReplicaSchedulingPreference struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// +optional
+	// +kubebuilder:default={}
+	Spec ReplicaSchedulingPreferenceSpec `json:"spec"`
+	// +optional
+	// +kubebuilder:default={observedGeneration: 0}
+	Status PolicyStatus `json:"status,omitzero"`
+}
+
+// ClusterReplicaSchedulingPreferenceList is a list of ClusterReplicaSchedulingPreference objects.
+//
+// +kubebuilder:object:root=true
+type ClusterReplicaSchedulingPreferenceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []ClusterReplicaSchedulingPreference `json:"items"`
+}
+
 // ReplicaSchedulingPreferenceSpec says how replicas are divided.
 type ReplicaSchedulingPreferenceSpec struct {
 	Selection   `json:",inline"`

@@ -86,6 +86,7 @@ func pinnedSpec(generated v1alpha1.PlacementSpec) v1alpha1.PlacementSpec {
 	for _, share := range generated.Clusters {
 		spec.Clusters = append(spec.Clusters, v1alpha1.ClusterShare{
 			Name: share.Name, Replicas: share.Replicas, Completions: share.Completions, MinReplicas: share.MinReplicas, MaxReplicas: share.MaxReplicas,
+			FirstOrdinal: share.FirstOrdinal,
 		})
 	}
 	return spec

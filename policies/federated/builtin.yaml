@@ -38,6 +38,7 @@ spec:
   replicasPath: /spec/replicas
   podSpecPath: /spec/template/spec
   distinctReplicas: true
+  ordinalsPath: /spec/ordinals/start
   stateful: size(object.spec.volumeClaimTemplates) > 0
   claimTemplatesPath: /spec/volumeClaimTemplates
   health:

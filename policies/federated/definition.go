@@ -34,6 +34,7 @@ type Definition struct {
 	replicaCounts                                []replicaCount
 
 	claimTemplates jsontree.Pointer
+	ordinals       jsontree.Pointer
 	sharedLists    []SharedList
 	scales         *scaling
 }
@@ -69,6 +70,7 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 	}
 	t.distinctReplicas, t.startsJobs, t.runsToEnd = spec.DistinctReplicas, spec.StartsJobs, spec.RunsToEnd
 	t.templates = compileTemplates(c, spec)
+	t.ordinals = c.Pointer("spec.ordinalsPath", spec.OrdinalsPath)
 	t.replicaCounts = compileReplicaCounts(c, spec.ReplicaCounts)
 	if t.kind.Group == v1alpha1.Group {
 		c.Problem("spec.target.group", "celfed's own kinds cannot be federated")

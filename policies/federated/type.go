@@ -196,5 +196,6 @@ func (t *Type) Indivisible(ctx context.Context, object *unstructured.Unstructure
 // ReadsCounts reports whether a program can see the counts that are divided among clusters.
 func (t *Type) ReadsCounts(program *engine.Program) bool {
 	return program.Reads().Any(engine.ReadsObject) &&
-		(t.replicas != nil && program.Touches(t.replicas) || t.completions != nil && program.Touches(t.completions))
+		(t.replicas != nil && program.Touches(t.replicas) || t.completions != nil && program.Touches(t.completions) ||
+			t.HasOrdinals() && program.Touches(t.OrdinalsPath()))
 }

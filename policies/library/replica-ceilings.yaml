@@ -7,7 +7,7 @@ spec:
   resources:
   - workloads: true
   - {apiGroups: [autoscaling], kinds: [HorizontalPodAutoscaler]}
-  - {apiGroups: [celfed.io], kinds: [ReplicaSchedulingPreference]}
+  - {apiGroups: [celfed.io], kinds: [ReplicaSchedulingPreference, ClusterReplicaSchedulingPreference]}
   params:
     max: 100
   variables:

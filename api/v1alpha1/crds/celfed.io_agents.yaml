@@ -172,6 +172,11 @@ spec:
                       - Delete
                       - Keep
                       type: string
+                    ordinalsPath:
+                      description: |-
+                        OrdinalsPath is the ordinal of the first replica, as in a StatefulSet. Each
+                        member of a divided object gets another.
+                      type: string
                     podSpecPath:
                       description: |-
                         PodSpecPath makes the kind a workload, and gives it `podSpec`,

@@ -150,6 +150,13 @@ spec:
                       format: int32
                       minimum: 0
                       type: integer
+                    firstOrdinal:
+                      description: |-
+                        FirstOrdinal is the ordinal of the member's first replica, for a kind that
+                        numbers them. Without it the copy has the source's.
+                      format: int32
+                      minimum: 0
+                      type: integer
                     forDependants:
                       description: |-
                         ForDependants says that the member has a copy only because other objects
@@ -410,6 +417,14 @@ spec:
                 - Delete
                 - Keep
                 type: string
+              ordinalOffsets:
+                additionalProperties:
+                  format: int32
+                  type: integer
+                description: |-
+                  OrdinalOffsets has, for each member that ever had a share, how far its
+                  first ordinal is from the source's.
+                type: object
               overrideHash:
                 description: OverrideHash identifies the Override that belongs to
                   this decision.
@@ -459,6 +474,13 @@ spec:
                   properties:
                     completions:
                       description: Completions is the member's share of a Job's completions.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    firstOrdinal:
+                      description: |-
+                        FirstOrdinal is the ordinal of the member's first replica, for a kind that
+                        numbers them. Without it the copy has the source's.
                       format: int32
                       minimum: 0
                       type: integer

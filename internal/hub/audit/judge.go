@@ -141,12 +141,12 @@ func judge(ctx context.Context, set *policies.Set, e evidence) *findings {
 }
 
 type copyID struct {
-	rendered              *policies.Copy
-	replicas, completions int32
+	rendered                            *policies.Copy
+	replicas, completions, firstOrdinal int32
 }
 
 func idOf(rendered *policies.Copy, share v1alpha1.ClusterShare) copyID {
-	return copyID{rendered, ptr.Deref(share.Replicas, -1), ptr.Deref(share.Completions, -1)}
+	return copyID{rendered, ptr.Deref(share.Replicas, -1), ptr.Deref(share.Completions, -1), ptr.Deref(share.FirstOrdinal, -1)}
 }
 
 func (found *findings) note(policy *policies.Policy, result outcome) {

@@ -35,7 +35,7 @@ func (s Shares) Has(member string) bool { return s.On(member) != nil }
 func (s Shares) Equal(other Shares) bool {
 	return slices.EqualFunc(s, other, func(a, b v1alpha1.ClusterShare) bool {
 		return a.Name == b.Name && a.Hold == b.Hold && a.ForDependants == b.ForDependants && a.TaintedAt.Equal(b.TaintedAt) && a.Stays == b.Stays &&
-			ptr.Equal(a.Replicas, b.Replicas) && ptr.Equal(a.Completions, b.Completions) &&
+			ptr.Equal(a.Replicas, b.Replicas) && ptr.Equal(a.Completions, b.Completions) && ptr.Equal(a.FirstOrdinal, b.FirstOrdinal) &&
 			ptr.Equal(a.MinReplicas, b.MinReplicas) && ptr.Equal(a.MaxReplicas, b.MaxReplicas)
 	})
 }
