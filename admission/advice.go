@@ -14,13 +14,21 @@ import (
 
 // advise plans the object, with the few others that the scheduler's warnings are about, and passes
 // those warnings on.
-func (r *review) advise(ctx context.Context) error {
+func (r *review) advise(ctx context.Context) (err error) {
+	if r.SubResource == "scale" {
+		if r.Object, r.OldObject, err = r.scaledParent(ctx); err != nil {
+			return err
+		}
+	}
 	obj := r.Object
 	if obj == nil || !r.Policies.Placeable(ctx, obj) {
 		return nil
 	}
 	objects, subject, err := r.relatedObjects(ctx, obj)
 	if err != nil {
+		return err
+	}
+	if err := r.warnOfQuota(ctx, subject, obj, nil); err != nil {
 		return err
 	}
 	fleet, err := r.hub.currentFleet(ctx, r.Now)

@@ -38,7 +38,11 @@ func (r *review) gatePlacement(ctx context.Context, placement *v1alpha1.Placemen
 	} else if err != nil {
 		return fmt.Errorf("reading the Override: %w", err)
 	}
-	return r.judgeCopies(ctx, placement, &override.Spec)
+	if err := r.judgeCopies(ctx, placement, &override.Spec); err != nil || !r.Allowed() {
+		return err
+	}
+	written := &v1alpha1.Placement{ObjectMeta: metav1.ObjectMeta{Namespace: r.key.Namespace, Name: r.key.Name}, Spec: *placement}
+	return r.warnOfQuota(ctx, scheduler.TargetKey(written), nil, &scheduler.Stored{Placement: written, Overrides: override.Spec.Overrides})
 }
 
 // gateOverride judges the clusters of the Placement, or those that the Override names until it has one.

@@ -88,7 +88,7 @@ func (r *review) checkSpec(ctx context.Context) error {
 	)
 	switch typed := r.decodeSpec().(type) {
 	case *v1alpha1.PlacementPolicy:
-		needs = r.scope().placementPolicyNeeds(&typed.Spec)
+		needs = append(r.scope().placementPolicyNeeds(&typed.Spec), r.keepingNeeds(typed.Spec.Delivery, r.scope().kindsIn(typed.Spec.Selection)...)...)
 	case *v1alpha1.ClusterPlacementPolicy:
 		needs = r.scope().placementPolicyNeeds(&typed.Spec)
 	case *v1alpha1.OverridePolicy:
@@ -102,6 +102,7 @@ func (r *review) checkSpec(ctx context.Context) error {
 	case *v1alpha1.Placement:
 		r.checkHandWritten(typed.Spec.Target)
 		needs, gate = r.scope().placementNeeds(&typed.Spec), func() error { return r.gatePlacement(ctx, &typed.Spec) }
+		needs = append(needs, r.keepingNeeds(typed.Spec.Delivery, kindOf(typed.Spec.Target).GroupKind())...)
 	case *v1alpha1.Override:
 		r.checkHandWritten(typed.Spec.Target)
 		needs, gate = r.scope().overrideNeeds(&typed.Spec), func() error { return r.gateOverride(ctx, &typed.Spec) }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/jsontree"
 )
@@ -57,4 +59,10 @@ func (s *Set) HashOverrides(key Key, overrides []v1alpha1.ClusterPatch) string {
 	var canonical any
 	_ = json.Unmarshal(jsontree.Encode(overrides), &canonical) // encode always gives JSON
 	return s.Keyed(key, hashOf(canonical))
+}
+
+// RunOf identifies an object that runs to an end, and tells it from an earlier one of the same name.
+func RunOf(object *unstructured.Unstructured) string {
+	sum := sha256.Sum256([]byte(object.GetUID()))
+	return hex.EncodeToString(sum[:8])
 }

@@ -21,6 +21,7 @@ var kinds = []Kind{
 	own("ClusterReplicaSchedulingPreference", "clusterreplicaschedulingpreferences", compilePreference, Delegated),
 	own("OverridePolicy", "overridepolicies", compileOverrides, Delegated|Namespaced),
 	own("ClusterOverridePolicy", "clusteroverridepolicies", compileOverrides, Delegated|Audited),
+	own("FleetQuota", "fleetquotas", compileQuota, Namespaced),
 	own("FederatedType", "federatedtypes", compileType, DescribesType|Audited),
 
 	kubernetes("ValidatingAdmissionPolicy", "validatingadmissionpolicies", compileNativePolicy, JudgesWrites|Audited),
@@ -33,7 +34,7 @@ type Trait uint16
 const (
 	// Native kinds are Kubernetes' own. An API server enforces them and keeps their status.
 	Native Trait = 1 << iota
-	// Namespaced kinds are written by tenants, so their size and number are limited.
+	// Namespaced kinds are limited in size, and those that tenants write in number too.
 	Namespaced
 	// Delegated kinds have celfed act on objects for their author, whose permissions admission checks.
 	// They cannot be written while the webhook is down. celfed's other kinds can, so a replica of the

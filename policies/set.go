@@ -54,6 +54,8 @@ type Set struct {
 	preferences map[string][]*Preference
 	overrides   map[string][]*OverrideRules
 
+	quotas map[string][]*Quota // by namespace
+
 	reads     engine.Reads
 	hashKey   []byte
 	manifests map[Key]map[string]any
@@ -77,6 +79,7 @@ func NewSet(inputs Inputs) *Set {
 		placements:  map[string][]*PlacementRule{},
 		preferences: map[string][]*Preference{},
 		overrides:   map[string][]*OverrideRules{},
+		quotas:      map[string][]*Quota{},
 		hashKey:     inputs.HashKey,
 		manifests:   inputs.Manifests,
 	}
@@ -175,7 +178,7 @@ func (s *Set) RoomFor(key Key) error {
 	}
 	others := 0
 	for _, p := range s.policies {
-		if p.Namespace == key.Namespace && p.Has(Namespaced) && (p.Kind != key.Kind || p.Name != key.Name) {
+		if p.Namespace == key.Namespace && p.Has(Delegated) && (p.Kind != key.Kind || p.Name != key.Name) {
 			others++
 		}
 	}

@@ -30,7 +30,7 @@ func conclude(ctx context.Context, cy *cycle, want *intent, outcome choice, pool
 	spec.Autoscaled, spec.TotalReplicas = want.autoscaler != nil, want.resized
 	spec.Policies, spec.Protected = want.references(), want.selected.Protected || want.overruled != ""
 	spec.Basis, spec.Kept = basisOf(cy, want, outcome, guard), keptOutOfReach(cy)
-	spec.OrdinalOffsets = offsets
+	spec.OrdinalOffsets, spec.Charges = offsets, guard.quota.close(ctx, spec.Clusters)
 	if spec.Demand = demandOf(cy, placed); spec.Demand == nil && len(pool.held) > 0 {
 		spec.Demand = cy.previous.Spec.Demand
 	}
@@ -51,8 +51,9 @@ func conclude(ctx context.Context, cy *cycle, want *intent, outcome choice, pool
 	warnOfFullRanges(cy, want, spec.Clusters)
 	warnOfMissingBackends(cy, want.backends, spec.Clusters)
 	warnOfOverruled(cy, want, spec.Clusters)
-	decision := finish(cy, p, spec.Clusters, spec.Demand, state)
+	decision := finish(cy, p, spec.Clusters, spec.Demand, guard.quota.explain(state, want, outcome, spec.Clusters))
 	watch(decision.entry, cy, want, outcome, pool, guard)
+	guard.quota.watch(decision.entry)
 	decision.Overrides, decision.Trace = overrides, trace(cy, want, pool)
 	return decision
 }

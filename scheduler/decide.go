@@ -48,6 +48,7 @@ func Decide(ctx context.Context, in Input) Decision {
 		decision = skip(in.Stored, in.Now)
 		decision.RetryAt = in.Now.Add(time.Second)
 	}
+	estimateCharges(in.Policies, in.Key, decision.entry)
 	decision.Key, decision.Costly = in.Key, spent > budget/costlyParts
 	return decision
 }
@@ -86,6 +87,7 @@ func decide(ctx context.Context, cy *cycle) Decision {
 		return unselected(cy)
 	}
 
+	guard.quota = openAccount(ctx, cy, pool, guard, want.selected.Rollout != nil)
 	chosen, err := place(ctx, cy, want, pool, guard)
 	if err != nil {
 		return keepPrevious(ctx, cy, want, pool, guard, invalid(err))
@@ -93,6 +95,7 @@ func decide(ctx context.Context, cy *cycle) Decision {
 	chosen.left -= delayWithdrawals(ctx, cy, want, chosen, pool, guard)
 	widen(ctx, cy, want, pool, guard)
 	divideDisruptionBudget(ctx, cy, want, pool, guard)
+	guard.quota.admitRest(ctx, want)
 	return conclude(ctx, cy, want, chosen, pool, guard)
 }
 
@@ -149,7 +152,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 		}
 		chosen.shares = assignShares(cy, want, chosen.takers, pool.held)
 		assignOrdinals(cy, want, chosen.takers)
-		if narrowRanges(ctx, cy, want, chosen.takers, pool, guard) && guard.judgeShares(ctx, chosen.takers) {
+		if narrowRanges(ctx, cy, want, chosen.takers, pool, guard) && guard.judgeShares(ctx, chosen.takers) && guard.quota.admit(ctx, want, chosen.takers) {
 			return settle(cy, want, chosen, pool), nil
 		}
 	}

@@ -16,9 +16,10 @@ import (
 // guard runs the gate for one cycle, and holds or rejects the candidates that fail it. It renders a
 // copy only when it is asked about a member, and once for each class of members.
 type guard struct {
-	cy   *cycle
-	pool *pool
-	gate *gate.Gate // nil without a source
+	cy    *cycle
+	pool  *pool
+	gate  *gate.Gate // nil without a source
+	quota *account   // nil unless a FleetQuota has a say
 
 	classes    *snapshot.Classes
 	refinedBy  int         // so many of the policies that the gate has read

@@ -29,7 +29,15 @@ func judgeHandWritten(ctx context.Context, cy *cycle, unreadable error, pool *po
 		state = overBudget(cy)
 	default:
 		shares, state = judgeWritten(ctx, cy, shares, pool, guard)
+		guard.quota = openAccount(ctx, cy, pool, guard, p.Spec.Rollout != nil)
+		shares, state = guard.quota.admitWritten(ctx, shares, state)
 		warnOfMissingBackends(cy, findBackends(cy, false), shares)
+	}
+	switch {
+	case guard.quota != nil || !cy.Policies.IsCharged(cy.Key):
+		p.Status.Charges = guard.quota.close(ctx, shares)
+	case isAbsent(unreadable):
+		p.Status.Charges = &v1alpha1.Charges{}
 	}
 	placed, others := pool.sortOut()
 	warnOfUnlistedNeeds(cy, placed)
@@ -38,6 +46,7 @@ func judgeHandWritten(ctx context.Context, cy *cycle, unreadable error, pool *po
 	decision := finish(cy, &p, shares, demandOf(cy, placed), state)
 	decision.HandWritten, decision.Overrides, decision.rendered = true, cy.previous.overrides, overridesOf(placed, nil)
 	decision.entry.Overrides, decision.entry.Members = cy.previous.overrides, guard.interest()
+	guard.quota.watch(decision.entry)
 	decision.Trace = trace(cy, nil, pool)
 	return decision
 }

@@ -196,12 +196,16 @@ func (h *hub) changed(key policies.Key) {
 		h.enqueue(h.ledger.Affected(h.t.Context(), before, h.fleet)...)
 	case key.Kind == "Placement" || key.Kind == "Override":
 		key.Kind = "Placement"
-		if old := h.written[key]; old != nil {
+		old := h.written[key]
+		if old != nil {
 			h.enqueue(scheduler.TargetKey(old))
 		}
 		delete(h.written, key)
 		if object := h.documents[key]; object != nil {
 			h.written[key] = convert[v1alpha1.Placement](h, object)
+			if old != nil {
+				h.written[key].Status.Charges = old.Status.Charges
+			}
 			h.enqueue(scheduler.TargetKey(h.written[key]))
 		}
 	default:
@@ -286,6 +290,11 @@ func (h *hub) run() {
 				decision.Placement.Generation++
 				h.enqueue(key)
 			}
+		}
+		if decision.HandWritten {
+			own := keyOf("Placement " + decision.Placement.Namespace + "/" + decision.Placement.Name)
+			h.written[own] = h.written[own].DeepCopy()
+			h.written[own].Status.Charges = decision.Placement.Status.Charges
 		}
 		h.decisions[key] = decision
 	}

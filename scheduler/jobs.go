@@ -128,7 +128,7 @@ func keepJobShares(ctx context.Context, cy *cycle, want *intent, pool *pool, gua
 	}
 	guard.judgeShares(ctx, takers)
 
-	kept := choice{takers: those(takers, (*candidate).isOpen)}
+	kept := choice{takers: guard.quota.admitFixed(ctx, want, those(takers, (*candidate).isOpen))}
 	pool.settle(kept.takers, always(sharesFixed()))
 	if len(was.Spec.Evicted) > 0 || len(kept.takers)+pool.fixed() < len(was.Spec.Clusters) {
 		kept.left = pool.unplaceable(want) // the parallelism that evictions took away

@@ -25,7 +25,8 @@ type PlanInput struct {
 	Fleet    *Fleet
 	// Objects holds the sources. A Namespace that is missing is taken to have only its name.
 	Objects []*unstructured.Unstructured
-	// Partial says that the hub has more than Objects, so a dependency that is missing is not warned of.
+	// Partial says that the hub has more than Objects, so a dependency that is missing is not warned of,
+	// and a Placement whose source is missing stays as it is.
 	Partial bool
 	// Admit reports whether the hub would accept an object. One that it would not keeps the
 	// Placement that it had, if any. Nil accepts all.
@@ -48,6 +49,8 @@ type PlanResult struct {
 	Denied []policies.Key
 	// Unsettled lists the sources that were still moving when the plan gave up, sorted.
 	Unsettled []policies.Key
+	// Quotas has each FleetQuota, by namespace and name.
+	Quotas []QuotaUse
 
 	input   PlanInput
 	objects *planObjects
@@ -101,7 +104,7 @@ func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
 			return nil, err
 		}
 	}
-	p.Unsettled = due.Sorted()
+	p.Unsettled, p.Quotas = due.Sorted(), p.quotaUse(ctx)
 	for _, key := range slices.SortedFunc(maps.Keys(p.decisions), policies.Key.Compare) {
 		if decision := p.decisions[key]; decision.Placement != nil {
 			p.Decisions = append(p.Decisions, decision)
@@ -148,6 +151,9 @@ func (p *planner) admit(ctx context.Context) {
 			p.objects.byKey[namespace] = bareNamespace(key.Namespace)
 		}
 	}
+	for key := range p.stored {
+		p.frozen.AddIf(key, p.input.Partial && p.objects.byKey[key] == nil)
+	}
 	p.Denied = denied.Sorted()
 }
 
@@ -192,6 +198,7 @@ func (p *planner) decide(ctx context.Context, key policies.Key) Decision {
 	if _, frozen := p.frozen[key]; frozen {
 		decision := skip(p.stored[key], p.input.Now)
 		decision.Key = key
+		estimateCharges(p.input.Policies, key, decision.entry)
 		return decision
 	}
 	return Decide(ctx, Input{

@@ -103,6 +103,7 @@ func (all *rejections) enter(why *reason) {
 func byStage(a, b *reason) int {
 	stages := []v1alpha1.RejectionStage{
 		v1alpha1.StageFilter, v1alpha1.StageRender, v1alpha1.StageGuardrail, v1alpha1.StageValidation, v1alpha1.StageRank, v1alpha1.StageDivide,
+		v1alpha1.StageQuota,
 	}
 	return cmp.Compare(slices.Index(stages, a.stage), slices.Index(stages, b.stage))
 }

@@ -19,7 +19,7 @@ const defaultWithdrawAfter = 10 * time.Minute
 // delayWithdrawals keeps, for withdrawAfter, the copies that an edit to a label or a selector would take away with
 // nothing in their place. Undoing the edit then loses nothing. It returns how many of the left-over replicas they keep.
 func delayWithdrawals(ctx context.Context, cy *cycle, want *intent, outcome choice, pool *pool, guard *guard) (kept int64) {
-	if want.rule == nil || !cy.previous.hasCopies || !want.choosesClusters() || want.followsWorkloads {
+	if want.rule == nil || !cy.previous.hasCopies || !want.choosesClusters() || want.followsWorkloads || guard.quota.hasRefused() { // a quota holds those itself
 		return 0
 	}
 	deadline := cy.timestamp().Add(defaultWithdrawAfter)

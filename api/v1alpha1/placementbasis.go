@@ -56,6 +56,10 @@ type Basis struct {
 	// +optional
 	Demand *Demand `json:"demand,omitempty"`
 
+	// Charges is what the object takes of its namespace's FleetQuotas.
+	// +optional
+	Charges *Charges `json:"charges,omitempty"`
+
 	// Autoscaler is the autoscaler whose range was divided.
 	// +optional
 	Autoscaler *Autoscaler `json:"autoscaler,omitempty"`

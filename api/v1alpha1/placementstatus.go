@@ -31,6 +31,11 @@ type PlacementStatus struct {
 	// +listType=atomic
 	Warnings []string `json:"warnings,omitempty"`
 
+	// Charges is what a hand-written Placement takes of its namespace's
+	// FleetQuotas. No member gets a copy that is larger than it is due here.
+	// +optional
+	Charges *Charges `json:"charges,omitempty"`
+
 	// Clusters has an entry for each member that has, or is due, a copy.
 	// +optional
 	// +listType=atomic
@@ -100,4 +105,5 @@ const (
 	StageValidation RejectionStage = "Validation"
 	StageRank       RejectionStage = "Rank"
 	StageDivide     RejectionStage = "Divide"
+	StageQuota      RejectionStage = "Quota"
 )

@@ -24,6 +24,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ClusterReplicaSchedulingPreference{}, &ClusterReplicaSchedulingPreferenceList{},
 		&OverridePolicy{}, &OverridePolicyList{},
 		&ClusterOverridePolicy{}, &ClusterOverridePolicyList{},
+		&FleetQuota{}, &FleetQuotaList{},
 		&Placement{}, &PlacementList{},
 		&Override{}, &OverrideList{},
 		&MemberCluster{}, &MemberClusterList{},

@@ -22,6 +22,8 @@ const (
 	ReasonUnplaced = "Unplaced"
 	// ReasonHeld says that some copies get no writes.
 	ReasonHeld = "Held"
+	// ReasonOverQuota says that a FleetQuota has no room for some replicas, copies or an edit.
+	ReasonOverQuota = "OverQuota"
 	// ReasonUnspread says that too few groups are left for a spread's minGroups.
 	ReasonUnspread = "Unspread"
 	// ReasonAmbiguous says that nothing tells whether a Job is to run once or everywhere.

@@ -85,7 +85,7 @@ func without(fields map[string]any, path []string) map[string]any {
 	return rest
 }
 
-func (d *decision) sourceID() string { return applier.Digest(string(d.object.GetUID())) }
+func (d *decision) sourceID() string { return policies.RunOf(d.object) }
 
 func (d *decision) holdsData() bool { return d.typ.OnRemoval == v1alpha1.RemovalKeep }
 

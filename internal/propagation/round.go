@@ -116,7 +116,7 @@ func (r *round) demand(ctx context.Context, at *rollout.Cluster, to *destination
 	if to.cluster != nil {
 		var objection objection
 		rendered, objection = r.judge(ctx, to.cluster, to.share)
-		at.Hold = cmp.Or(at.Hold, objection.message)
+		at.Hold = cmp.Or(at.Hold, objection.message, r.quotaObjection(ctx, rendered, to.cluster, to.share))
 	}
 	if rendered == nil {
 		return

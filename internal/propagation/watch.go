@@ -7,6 +7,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -106,7 +107,7 @@ func sameDecision(a, b *v1alpha1.Placement) bool {
 	return a.UID == b.UID && a.Generation == b.Generation && status.IsUnscheduled(a) == status.IsUnscheduled(b) &&
 		a.Status.Unplaced == b.Status.Unplaced && (status.Scheduled(a) == nil) == (status.Scheduled(b) == nil) &&
 		a.Labels[v1alpha1.ManagedByLabel] == b.Labels[v1alpha1.ManagedByLabel] &&
-		a.DeletionTimestamp.Equal(b.DeletionTimestamp)
+		a.DeletionTimestamp.Equal(b.DeletionTimestamp) && equality.Semantic.DeepEqual(a.Status.Charges, b.Status.Charges)
 }
 
 // followExpiries plans everything again when a PolicyException lapses, since no object changes then.

@@ -56,7 +56,10 @@ func (g *Gate) judgeCounts(ctx context.Context, request Request, result *Result)
 		return
 	}
 	resized := g.resized(ctx, request)
-	ends := g.ends(ctx, request, result.Copy)
+	var ends []Finding
+	if g.set.Judges(g.own.Key.GroupKind()) {
+		ends = g.ends(ctx, request, result.Copy)
+	}
 	if len(ends) == 0 {
 		result.add(itself, result.Copy.Judge(ctx, request.Member, *request.Share, resized))
 	}
@@ -81,7 +84,7 @@ func judgeEnds(ctx context.Context, request Request, rendered *policies.Copy, en
 func (g *Gate) ends(ctx context.Context, request Request, rendered *policies.Copy) (ends []Finding) {
 	share := *request.Share
 	start, scalable := g.own.Source.Type.Replicas(rendered.Object)
-	if !scalable || g.own.Source.Type.RunsToEnd() || !g.set.Judges(g.own.Key.GroupKind()) {
+	if !scalable || g.own.Source.Type.RunsToEnd() {
 		return nil
 	}
 	at := func(n int32) Finding { return Finding{Object: g.own.Key, Replicas: n} }

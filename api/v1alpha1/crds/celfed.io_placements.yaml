@@ -140,6 +140,91 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              charges:
+                description: Charges is what the object takes of its namespace's FleetQuotas.
+                properties:
+                  due:
+                    description: Due is what the decision gives the members.
+                    items:
+                      description: Charge is what a copy takes on each of some members.
+                      properties:
+                        clusters:
+                          description: Clusters lists the members.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        perReplica:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: PerReplica is what the Pods of one replica
+                            take.
+                          type: object
+                        replicas:
+                          description: Replicas is the most that the copy can run,
+                            or that an autoscaler can ask for.
+                          format: int32
+                          type: integer
+                        revision:
+                          description: Revision is, for an earlier charge, the one
+                            that the member then had.
+                          type: string
+                        sizeHash:
+                          description: SizeHash identifies the fields of the copy
+                            that perReplica comes from.
+                          type: string
+                      required:
+                      - clusters
+                      - replicas
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  earlier:
+                    description: Earlier is what members may still run by earlier
+                      decisions, where that is more.
+                    items:
+                      description: Charge is what a copy takes on each of some members.
+                      properties:
+                        clusters:
+                          description: Clusters lists the members.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        perReplica:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: PerReplica is what the Pods of one replica
+                            take.
+                          type: object
+                        replicas:
+                          description: Replicas is the most that the copy can run,
+                            or that an autoscaler can ask for.
+                          format: int32
+                          type: integer
+                        revision:
+                          description: Revision is, for an earlier charge, the one
+                            that the member then had.
+                          type: string
+                        sizeHash:
+                          description: SizeHash identifies the fields of the copy
+                            that perReplica comes from.
+                          type: string
+                      required:
+                      - clusters
+                      - replicas
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               clusters:
                 description: Clusters lists the members that get a copy.
                 items:
@@ -659,6 +744,93 @@ spec:
             description: PlacementStatus gives the reasons for a decision and the
               state of its copies.
             properties:
+              charges:
+                description: |-
+                  Charges is what a hand-written Placement takes of its namespace's
+                  FleetQuotas. No member gets a copy that is larger than it is due here.
+                properties:
+                  due:
+                    description: Due is what the decision gives the members.
+                    items:
+                      description: Charge is what a copy takes on each of some members.
+                      properties:
+                        clusters:
+                          description: Clusters lists the members.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        perReplica:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: PerReplica is what the Pods of one replica
+                            take.
+                          type: object
+                        replicas:
+                          description: Replicas is the most that the copy can run,
+                            or that an autoscaler can ask for.
+                          format: int32
+                          type: integer
+                        revision:
+                          description: Revision is, for an earlier charge, the one
+                            that the member then had.
+                          type: string
+                        sizeHash:
+                          description: SizeHash identifies the fields of the copy
+                            that perReplica comes from.
+                          type: string
+                      required:
+                      - clusters
+                      - replicas
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  earlier:
+                    description: Earlier is what members may still run by earlier
+                      decisions, where that is more.
+                    items:
+                      description: Charge is what a copy takes on each of some members.
+                      properties:
+                        clusters:
+                          description: Clusters lists the members.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        perReplica:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: PerReplica is what the Pods of one replica
+                            take.
+                          type: object
+                        replicas:
+                          description: Replicas is the most that the copy can run,
+                            or that an autoscaler can ask for.
+                          format: int32
+                          type: integer
+                        revision:
+                          description: Revision is, for an earlier charge, the one
+                            that the member then had.
+                          type: string
+                        sizeHash:
+                          description: SizeHash identifies the fields of the copy
+                            that perReplica comes from.
+                          type: string
+                      required:
+                      - clusters
+                      - replicas
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               clusters:
                 description: Clusters has an entry for each member that has, or is
                   due, a copy.

@@ -103,6 +103,10 @@ func writePlanTable(w io.Writer, colours output.Palette, plan *input.Plan) error
 
 func planRows(plan *input.Plan) []planRow {
 	var rows []planRow
+	for _, use := range plan.Quotas {
+		key := policies.Key{Group: v1alpha1.Group, Kind: use.Quota.Kind, Namespace: use.Quota.Namespace, Name: use.Quota.Name}
+		rows = append(rows, planRow{key: key, status: "InForce", clusters: "-", notes: scheduler.UsageSummary(use.Quota, use.Used)})
+	}
 	denied := map[policies.Key]int{}
 	for _, admission := range plan.Admissions {
 		var denials []string

@@ -67,6 +67,8 @@ type controller struct {
 	fleet    *scheduler.Fleet
 	rests    rests
 	arrivals arrivals
+	// usageChanged is raised by whatever may change a FleetQuota's status.
+	usageChanged worker.Signal
 
 	room room
 }
@@ -76,7 +78,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	return mgr.Add(&controller{
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
-		fleet: scheduler.NewFleet(nil), rests: rests{},
+		fleet: scheduler.NewFleet(nil), rests: rests{}, usageChanged: worker.NewSignal(),
 		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(), room: room{turn: semaphore.NewWeighted(1)},
 	})
 }

@@ -101,6 +101,7 @@ func (p *placements) remove(placement *v1alpha1.Placement) {
 			Spec:       known.Spec,
 			Status:     v1alpha1.PlacementStatus{Clusters: known.Status.Clusters},
 		}
+		p.departed[key].Spec.Charges = known.Charges() // not those that a person may have put in the spec
 	}
 }
 

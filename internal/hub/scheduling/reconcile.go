@@ -135,6 +135,9 @@ func (c *controller) try(propose proposal, listed *scheduler.Decision) attempt {
 	case c.lacksRoom(decision, listed):
 		return attempt{decision: decision, lacksRoom: true}
 	default:
+		if len(c.Policies.Current().Quotas(decision.Key.Namespace)) > 0 {
+			c.usageChanged.Raise()
+		}
 		return attempt{decision: decision, affected: c.ledger.Record(decision)}
 	}
 }

@@ -45,12 +45,14 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 
 	membersChanged, policiesChanged := worker.NewSignal(), worker.NewSignal()
 	c.Policies.Subscribe(policiesChanged.Raise)
+	c.Policies.Subscribe(c.usageChanged.Raise)
 	c.Policies.Subscribe(func() { c.Quiet.Stir(c.Clock.Now()) })
 	c.Sources.Subscribe(c.sourceChanged)
 	c.Sources.SubscribeReferrers(func(key policies.Key) { c.enqueue(priorityEdit, key) })
 	err = errors.Join(
 		worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, func(worker.Event[*v1alpha1.MemberCluster]) { membersChanged.Raise() }),
 		worker.Watch(ctx, c.cache, &v1alpha1.Override{}, func(e worker.Event[*v1alpha1.Override]) { c.overrideChanged(e.Object()) }),
+		worker.Watch(ctx, c.cache, &v1alpha1.FleetQuota{}, func(worker.Event[*v1alpha1.FleetQuota]) { c.usageChanged.Raise() }),
 	)
 	if err != nil {
 		return err
@@ -60,6 +62,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 		return cmp.Or(err, ctx.Err())
 	}
 	running.Go(func() { c.followRoom(ctx) })
+	running.Go(func() { worker.Repeat(ctx, c.usageChanged, c.reportUsage) })
 	running.Go(func() { worker.Repeat(ctx, membersChanged, c.followFleet) })
 	running.Go(func() { worker.Repeat(ctx, policiesChanged, c.reviewAll) })
 	running.Go(func() { worker.Repeat(ctx, c.arrivals.joined, c.releaseArrivals) })
@@ -148,6 +151,7 @@ func (c *controller) refreshFleet(ctx context.Context) error {
 			c.reviewAll(ctx) // another round would find the fleet unchanged
 		}
 	})
+	c.usageChanged.Raise()
 	fleet.Rest(ctx, len(list.Items))
 	return nil
 }

@@ -18,6 +18,13 @@ import (
 
 const fieldOwner = client.FieldOwner("celfed-scheduler")
 
+// operation is one of a JSON patch.
+type operation struct {
+	Op    v1alpha1.PatchOp `json:"op"`
+	Path  string           `json:"path"`
+	Value any              `json:"value"`
+}
+
 // write stores what differs between a decision and the Placements that it was made from.
 func (c *controller) write(ctx context.Context, decision scheduler.Decision, current []*v1alpha1.Placement) error {
 	// The Override goes first, since propagation starts when it sees the Placement.
@@ -69,11 +76,6 @@ func (c *controller) writeSpec(ctx context.Context, decided, stored *v1alpha1.Pl
 // replaceSpec is conditional on the spec that was decided from, not on the resource version, which
 // each report of delivery changes.
 func (c *controller) replaceSpec(ctx context.Context, written, decided, stored *v1alpha1.Placement) error {
-	type operation struct {
-		Op    v1alpha1.PatchOp `json:"op"`
-		Path  string           `json:"path"`
-		Value any              `json:"value"`
-	}
 	patch, err := json.Marshal([]operation{
 		{v1alpha1.PatchTest, "/metadata/uid", stored.UID},
 		{v1alpha1.PatchTest, "/metadata/generation", stored.Generation},
@@ -120,7 +122,7 @@ func (c *controller) writeStatus(ctx context.Context, decided v1alpha1.Placement
 
 // ownPart leaves out of a status what propagation writes.
 func ownPart(status v1alpha1.PlacementStatus) v1alpha1.PlacementStatus {
-	own := v1alpha1.PlacementStatus{Summary: status.Summary, Unplaced: status.Unplaced, Rejected: status.Rejected, Warnings: status.Warnings}
+	own := v1alpha1.PlacementStatus{Summary: status.Summary, Unplaced: status.Unplaced, Rejected: status.Rejected, Warnings: status.Warnings, Charges: status.Charges}
 	if scheduled := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionScheduled); scheduled != nil {
 		own.Conditions = []metav1.Condition{*scheduled}
 	}

@@ -22,7 +22,7 @@ const worthAdvice = `!object.metadata.?ownerReferences.orValue([]).exists(owner,
 	` && (oldObject == null || object.?spec != oldObject.?spec || object.metadata.?labels != oldObject.metadata.?labels)`
 
 // adviceEntries sends only what the scheduler can warn of, and only where a placement policy may select it:
-// what runs to an end, on a schedule or under an autoscaler, and every workload once there is a Guardrail.
+// what runs to an end, on a schedule or under an autoscaler, and every workload once there is a Guardrail or a FleetQuota.
 func (s Settings) adviceEntries(set *policies.Set, kinds served.Kinds) []registrationv1.ValidatingWebhook {
 	if !s.Advise {
 		return nil
@@ -34,8 +34,15 @@ func (s Settings) adviceEntries(set *policies.Set, kinds served.Kinds) []registr
 		}
 	}
 	rules, namespaces := ruleSet{}, sets.New[string]()
+	for quota := range set.AllQuotas {
+		namespaces.Insert(quota.Namespace)
+	}
+	hasQuotas := namespaces.Len() > 0
 	for _, typ := range set.Types() {
 		kind, ok := kinds[typ.Kind.GroupKind()]
+		if ok && hasQuotas && typ.Enabled && (typ.IsWorkload() || typ.IsAutoscaler()) {
+			rules.add(kind.Group, kind.Plural, []string{"scale"}, v1alpha1.OperationCreate, v1alpha1.OperationUpdate)
+		}
 		if !ok || !typ.RunsToEnd() && kind.Kind != "CronJob" && !typ.IsAutoscaler() && (!set.HasGuardrails() || !typ.IsWorkload()) {
 			continue
 		}

@@ -22,6 +22,10 @@ type Entry struct {
 	Delivered bool
 	Draft     bool // nothing runs by it yet
 
+	// Charges is nil unless it was decided under a FleetQuota. Estimated says that the Placement does not have them.
+	Charges   *v1alpha1.Charges
+	Estimated bool
+
 	PodLabels federated.PodLabels // of a workload that serves
 	Size      *capacity.PodSize   // nil unless it is a workload
 	// Overrun is what each member of an autoscaled object runs, if any runs more than its share of the maximum.
@@ -43,11 +47,15 @@ type Reads struct {
 	Room       bool // of a member that reports it
 	WantsRoom  bool // it would move if there were more
 	TracksRoom bool // or if there were less
+	WantsQuota bool // a FleetQuota refused it something
 }
 
 // NewEntry returns an entry that has read nothing. The Placement and the demand may be nil.
 func NewEntry(p *v1alpha1.Placement, shares Shares, demand *v1alpha1.Demand) *Entry {
 	e := &Entry{Placement: p, Shares: shares}
+	if p != nil {
+		e.Charges = p.Charges()
+	}
 	if demand != nil {
 		e.Size, e.replicas = new(capacity.SizeOf(demand.Requests)), demand.Replicas
 	}

@@ -32,6 +32,8 @@ type Ledger struct {
 	objectReaders, placementReaders index[policies.Key]
 	rebalancing                     index[Neighbourhood]
 	wantRoom, trackRoom             Keys
+
+	accounts accounts
 }
 
 // New returns an empty Ledger.
@@ -42,6 +44,7 @@ func New() *Ledger {
 		dependants: index[policies.Key]{}, rebalancing: index[Neighbourhood]{},
 		governed: index[Application]{}, data: tallies[Application]{}, selecting: index[string]{},
 		objectReaders: index[policies.Key]{}, placementReaders: index[policies.Key]{},
+		accounts: newAccounts(),
 	}
 }
 
@@ -91,6 +94,7 @@ func (l *Ledger) Record(key policies.Key, next *Entry) Keys {
 		}
 	}
 	l.alertCompanions(key, old, next, affected)
+	l.accounts.record(key, old, next, affected)
 	if len(l.wantRoom) > 0 && old.TakesMoreThan(next) {
 		affected.addAll(l.wantRoom)
 	}
@@ -162,7 +166,7 @@ func sameForReaders(a, b *Entry) bool {
 	}
 	x, y := &a.Placement.Spec, &b.Placement.Spec
 	return a.Delivered == b.Delivered && a.IsScheduled() == b.IsScheduled() && a.IsHandWritten() == b.IsHandWritten() &&
-		len(x.Evicted) == len(y.Evicted) && x.Unselected == y.Unselected && a.Shares.Equal(b.Shares) && maps.Equal(a.Overrun, b.Overrun) &&
+		len(x.Evicted) == len(y.Evicted) && x.Unselected == y.Unselected && a.Shares.Equal(b.Shares) && maps.Equal(a.Overrun, b.Overrun) && sameCharges(a, b) &&
 		(!a.IsHandWritten() || Shares(x.Clusters).Equal(y.Clusters) && equality.Semantic.DeepEqual(a.Overrides, b.Overrides))
 }
 
