@@ -117,6 +117,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/internal/propagation
@@ -161,6 +162,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/explain
           - github.com/celfed/celfed/internal/input
@@ -175,6 +177,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/input
           - github.com/celfed/celfed/internal/manifest
@@ -230,6 +233,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/internal/paramref
           - github.com/celfed/celfed/internal/manifest
@@ -258,6 +262,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/internal/authorship
           - github.com/celfed/celfed/internal/extension
           - github.com/celfed/celfed/admission
@@ -286,6 +291,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/window
           - github.com/celfed/celfed/internal/authorship
           - github.com/celfed/celfed/internal/jsontree
           - github.com/celfed/celfed/internal/paramref

@@ -26,6 +26,10 @@ func (r *review) checkHandWritten(target v1alpha1.Target) {
 	if scheduler.IsGeneratedName(r.Object.GetName()) {
 		r.deny(metav1.StatusReasonInvalid, "metadata.name", "a name that ends in a dash and eight hexadecimal digits is kept for what celfed generates")
 	}
+	r.checkNamespaceOf(target)
+}
+
+func (r *review) checkNamespaceOf(target v1alpha1.Target) {
 	if _, namespaced := r.scope().resource(kindOf(target).GroupKind()); !namespaced && r.key.Namespace != v1alpha1.SystemNamespace {
 		r.deny(metav1.StatusReasonInvalid, "spec.target", fmt.Sprintf("a %s is cluster-scoped, so its %s belongs in %s", target.Kind, r.key.Kind, v1alpha1.SystemNamespace))
 	}

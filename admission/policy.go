@@ -99,7 +99,10 @@ func (r *review) checkSpec(ctx context.Context) error {
 		needs = r.scope().preferenceNeeds(&typed.Spec)
 	case *v1alpha1.ClusterReplicaSchedulingPreference:
 		needs = r.scope().preferenceNeeds(&typed.Spec)
+	case *v1alpha1.RolloutAction:
+		needs = r.checkAction(&typed.Spec)
 	case *v1alpha1.Placement:
+		r.checkWindows(typed.Spec.Rollout)
 		r.checkHandWritten(typed.Spec.Target)
 		needs, gate = r.scope().placementNeeds(&typed.Spec), func() error { return r.gatePlacement(ctx, &typed.Spec) }
 		needs = append(needs, r.keepingNeeds(typed.Spec.Delivery, kindOf(typed.Spec.Target).GroupKind())...)

@@ -76,7 +76,8 @@ rules:
 # Any kind can be federated.
 - {apiGroups: ["*"], resources: ["*"], verbs: [get, list, watch]}
 # Scheduling and propagation. A Secret's overrides, and its Works' data, are kept in Secrets.
-- {apiGroups: [celfed.io], resources: [placements, overrides, works], verbs: [create, patch, delete]}
+- {apiGroups: [celfed.io], resources: [placements, overrides, rolloutactions, works], verbs: [create, patch, delete]}
+- {apiGroups: [apps], resources: [controllerrevisions], verbs: [create, patch, delete]}
 - {apiGroups: [celfed.io], resources: [agents], verbs: [patch]}
 - {apiGroups: [""], resources: [secrets], verbs: [create, update, patch, delete]}
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
@@ -91,7 +92,7 @@ metadata:
   labels: {rbac.authorization.k8s.io/aggregate-to-edit: "true"}
 rules:
 - apiGroups: [celfed.io]
-  resources: [placementpolicies, replicaschedulingpreferences, overridepolicies, placements, overrides]
+  resources: [placementpolicies, replicaschedulingpreferences, overridepolicies, placements, overrides, rolloutactions]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -25,8 +25,8 @@ type Intent struct {
 	TotalReplicas *int32
 	// Overrides is in the order of application.
 	Overrides []*OverrideRules
-	// Rollout is the policy whose stages apply, or nil: the governing one, or
-	// else the first cluster-wide one that selects the source and has stages.
+	// Rollout is the policy whose rollout the Placement records, or nil: the governing
+	// one, or else the first of [Source.PlatformRollouts].
 	Rollout *PlacementRule
 	// Missing lists the entries of celfed.io/requires that do not select the source.
 	Missing []string
@@ -81,13 +81,11 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 	if err := src.resolvePlacement(ctx, owned, &intent); err != nil {
 		return intent, err
 	}
-	if intent.Rollout, err = src.rolloutRule(ctx, intent.Placement); err != nil {
-		return intent, err
-	}
+	intent.Rollout = src.rolloutRule(ctx, intent.Placement)
 	if err := src.resolvePreference(ctx, owned, &intent); err != nil {
 		return intent, err
 	}
-	if intent.Overrides, err = src.selecting(ctx, slices.Concat(inScope(src, src.set.overrides)...)); err != nil {
+	if intent.Overrides, err = src.selecting(ctx, inScope(src, src.set.overrides)); err != nil {
 		return intent, err
 	}
 	intent.Overrides = slices.DeleteFunc(intent.Overrides, func(rules *OverrideRules) bool {
@@ -138,8 +136,12 @@ func (src *Source) preferenceAmong(ctx context.Context, lists ...[]*Preference) 
 	return nil, false, nil
 }
 
-func (src *Source) selecting(ctx context.Context, all []*OverrideRules) (selecting []*OverrideRules, err error) {
-	for _, rules := range all {
+// selecting is given the cluster-wide policies last, and the namespace's before them if those count.
+func (src *Source) selecting(ctx context.Context, lists [][]*OverrideRules) (selecting []*OverrideRules, err error) {
+	if src.revised != nil {
+		return slices.DeleteFunc(slices.Clone(src.revised), func(rules *OverrideRules) bool { return len(lists) == 1 && rules.Namespace != "" }), nil
+	}
+	for _, rules := range slices.Concat(lists...) {
 		selected, err := rules.Selects(ctx, src)
 		if err != nil {
 			return nil, err
@@ -174,23 +176,6 @@ func (src *Source) HasSuccessor(ctx context.Context, deleted v1alpha1.PolicyRefe
 		}
 	}
 	return false
-}
-
-func (src *Source) rolloutRule(ctx context.Context, governing []*PlacementRule) (*PlacementRule, error) {
-	if len(governing) == 0 {
-		return nil, nil
-	}
-	own := governing[0]
-	if len(own.Stages) == 0 {
-		staged := slices.DeleteFunc(slices.Clone(src.set.placements[""]), func(r *PlacementRule) bool { return len(r.Stages) == 0 })
-		for rule, err := range byPrecedence(ctx, src, staged) {
-			return rule, err
-		}
-	}
-	if own.Spec.Rollout == nil {
-		return nil, nil
-	}
-	return own, nil
 }
 
 func (src *Source) missingPolicies(ctx context.Context) []string {

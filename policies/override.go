@@ -3,6 +3,8 @@ package policies
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies/internal/compile"
@@ -13,6 +15,9 @@ import (
 type OverrideRules struct {
 	*Policy
 	rules []overrideRule
+	// object is what a [Revision] keeps of it.
+	object *unstructured.Unstructured
+	hash   string
 }
 
 type overrideRule struct {
@@ -26,7 +31,11 @@ func compileOverrides(c *compiler) body {
 	spec := compile.Spec[v1alpha1.OverridePolicySpec](c.Compiler)
 	c.policy.priority = spec.Priority
 	c.selects(spec.Selection, spec.Definitions, compile.SeesCluster)
-	overrides := &OverrideRules{Policy: c.policy}
+	overrides := &OverrideRules{Policy: c.policy, object: &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": v1alpha1.GroupVersion.String(), "kind": c.policy.Kind, "spec": c.Object["spec"],
+		"metadata": map[string]any{"namespace": c.policy.Namespace, "name": c.policy.Name},
+	}}}
+	overrides.hash = hashOf(overrides.object.Object)
 	for i, rule := range spec.Rules {
 		overrides.rules = append(overrides.rules, c.overrideRule(fmt.Sprintf("spec.rules[%d]", i), rule))
 	}

@@ -184,7 +184,7 @@ func (src *Source) resolvePlacement(ctx context.Context, o ownership, intent *In
 // carrying returns the rule without the settings that would keep the platform's edits from the copies.
 func (r *PlacementRule) carrying(t *federated.Type) *PlacementRule {
 	rule, spec := *r, *r.Spec
-	rule.Spec, rule.Stages, spec.Rollout, spec.OnDrift = &spec, nil, nil, ""
+	rule.Spec, rule.Stages, rule.windows, spec.Rollout, spec.OnDrift = &spec, nil, nil, nil, ""
 	if t.Kind.Group == rbacv1.GroupName {
 		spec.OnRemoval = "" // or a right that was withdrawn would last
 	}

@@ -54,5 +54,5 @@ func (src *Source) Pinned(ctx context.Context, patch []v1alpha1.PatchOperation, 
 
 // ClusterOverrides returns the ClusterOverridePolicies that select the source, in their order.
 func (src *Source) ClusterOverrides(ctx context.Context) ([]*OverrideRules, error) {
-	return src.selecting(ctx, src.set.overrides[""])
+	return src.selecting(ctx, [][]*OverrideRules{src.set.overrides[""]})
 }

@@ -24,6 +24,8 @@ type PlacementRule struct {
 	Stages []*ClusterSelector
 	// Hash identifies the fields whose change starts ranking afresh.
 	Hash string
+
+	windows []*ClusterSelector // of Spec.Rollout's
 }
 
 func compilePlacement(c *compiler) body {
@@ -38,9 +40,7 @@ func compilePlacement(c *compiler) body {
 		Score:    c.expression("spec.score", spec.Score, compile.SeesFit, engine.NumberResult),
 	}
 	if spec.Rollout != nil {
-		for i, stage := range spec.Rollout.Stages {
-			rule.Stages = append(rule.Stages, c.clusterSelector(fmt.Sprintf("spec.rollout.stages[%d].clusters", i), stage.Clusters))
-		}
+		c.rollout(rule, spec.Rollout)
 	}
 	for i, toleration := range spec.Tolerations {
 		c.checkToleration(fmt.Sprintf("spec.tolerations[%d]", i), toleration)

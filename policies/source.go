@@ -30,6 +30,8 @@ type Source struct {
 	guardrails []*validator
 
 	withoutTenants bool
+	// revised, if not nil, is the override policies of an earlier revision, which take the place of the set's.
+	revised []*OverrideRules
 
 	hash   string
 	owned  *ownership

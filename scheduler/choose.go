@@ -31,10 +31,11 @@ type choice struct {
 
 // chooser picks members in the order of a ranking, and divides the replicas among them.
 type chooser struct {
-	cy    *cycle
-	want  *intent
-	pool  *pool
-	order *ranking
+	cy     *cycle
+	want   *intent
+	pool   *pool
+	order  *ranking
+	stages []*column[int] // see stageOf
 
 	most      int
 	reclaimed int32

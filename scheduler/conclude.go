@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler/internal/capacity"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
@@ -26,7 +25,7 @@ func conclude(ctx context.Context, cy *cycle, want *intent, outcome choice, pool
 	offsets := assignOrdinals(cy, want, those(placed, (*candidate).isChosen))
 	spec.Clusters = sharesOf(placed, outcome, pool.departed)
 	spec.Dependencies = dependenciesOf(ctx, cy, want, placed, spec.Clusters, guard.needed)
-	spec.Delivery, spec.Rollout = deliveryOf(ctx, cy, want, spec.Clusters, pool)
+	spec.Delivery, spec.Rollout = deliveryOf(ctx, cy, want, spec.Clusters)
 	spec.Autoscaled, spec.TotalReplicas = want.autoscaler != nil, want.resized
 	spec.Policies, spec.Protected = want.references(), want.selected.Protected || want.overruled != ""
 	spec.Basis, spec.Kept = basisOf(cy, want, outcome, guard), keptOutOfReach(cy)
@@ -103,7 +102,7 @@ func newPlacement(cy *cycle) *v1alpha1.Placement {
 	}
 	if was := cy.previous; was.exists() {
 		p.ObjectMeta, p.Spec.Target = *was.ObjectMeta.DeepCopy(), was.Spec.Target
-		p.Status.Clusters, p.Status.Conditions = was.Status.Clusters, was.Status.Conditions
+		p.Status.Clusters, p.Status.Conditions, p.Status.Rollout = was.Status.Clusters, was.Status.Conditions, was.Status.Rollout
 	}
 	if cy.object != nil {
 		p.Spec.Target = targetOf(cy.object)
@@ -153,7 +152,7 @@ func basisOf(cy *cycle, want *intent, outcome choice, guard *guard) v1alpha1.Bas
 	basis := v1alpha1.Basis{
 		IntentHash: want.hash, Rebalanced: want.rebalances(), Refused: ledger.Sorted(guard.refused), Ceilings: outcome.ceilings, GuardedBy: guard.guardedBy,
 		Division: want.kept, Whole: want.whole && want.divided(), TiesAlike: want.tiesAlike && want.rebalances(),
-		HasData: want.hasData, FixedDependencies: fixesDependencies(cy, want),
+		HasData: want.hasData, Staged: len(want.staged) > 0, FixedDependencies: fixesDependencies(cy, want),
 	}
 	if want.autoscaler != nil {
 		basis.Autoscaler = new(want.autoscaler.Autoscaler)
@@ -186,22 +185,18 @@ func demandOf(cy *cycle, placed []*candidate) (demand *v1alpha1.Demand) {
 func (w *intent) references() []v1alpha1.PolicyReference {
 	var all []v1alpha1.PolicyReference
 	for _, rule := range w.selected.Placement {
-		all = append(all, referenceTo(rule.Policy))
+		all = append(all, rule.Reference())
 	}
 	if p := w.selected.Preference; p != nil && w.choosesClusters() {
-		all = append(all, referenceTo(p.Policy))
+		all = append(all, p.Reference())
 	}
 	for _, rules := range w.selected.Overrides {
-		all = append(all, referenceTo(rules.Policy))
+		all = append(all, rules.Reference())
 	}
-	if rule := w.selected.Rollout; rule != nil && !slices.Contains(all, referenceTo(rule.Policy)) {
-		all = append(all, referenceTo(rule.Policy))
+	if rule := w.selected.Rollout; rule != nil && !slices.Contains(all, rule.Reference()) {
+		all = append(all, rule.Reference())
 	}
 	return all
-}
-
-func referenceTo(p *policies.Policy) v1alpha1.PolicyReference {
-	return v1alpha1.PolicyReference{Kind: p.Kind, Name: p.Name}
 }
 
 // tooLarge encodes a decision only if a generous estimate of its size is near the limit.

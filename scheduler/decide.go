@@ -141,7 +141,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 	}
 	returnToData(cy, want, pool)
 	limitToBlocks(cy, want, pool)
-	chooser := &chooser{cy: cy, want: want, pool: pool, order: order, most: want.most, reclaimed: moveHeadroom(cy, want, pool)}
+	chooser := &chooser{cy: cy, want: want, pool: pool, order: order, stages: stageOf(ctx, cy, want), most: want.most, reclaimed: moveHeadroom(cy, want, pool)}
 
 	// 5. Divide and 6. Guard again, until no member has to stay or drop out.
 	for {

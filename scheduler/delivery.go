@@ -5,13 +5,15 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
 // deliveryOf resolves how the copies are to be written.
-func deliveryOf(ctx context.Context, cy *cycle, want *intent, shares ledger.Shares, pool *pool) (delivery v1alpha1.Delivery, rollout *v1alpha1.Rollout) {
+func deliveryOf(ctx context.Context, cy *cycle, want *intent, shares ledger.Shares) (delivery v1alpha1.Delivery, rollout *v1alpha1.Rollout) {
 	switch was := cy.previous; {
 	case want.rule != nil:
 		delivery = want.spec.Delivery
@@ -22,7 +24,7 @@ func deliveryOf(ctx context.Context, cy *cycle, want *intent, shares ledger.Shar
 	case want.tenantsFault != "" && was.exists():
 		delivery = was.Spec.Delivery
 	default:
-		delivery, rollout = inherit(cy, shares)
+		delivery, rollout = inherit(cy, want, shares)
 	}
 	if delivery.Publish == v1alpha1.PublishOnly && len(cy.ledger.Dependants(cy.Key)) > 0 {
 		delivery.Publish = v1alpha1.PublishAlso // something that celfed delivers needs it
@@ -31,13 +33,22 @@ func deliveryOf(ctx context.Context, cy *cycle, want *intent, shares ledger.Shar
 		delivery.OnRemoval = v1alpha1.RemovalKeep
 	}
 	if rule := want.selected.Rollout; rule != nil && rollout == nil {
-		rollout = resolveStages(ctx, cy, rule, shares, pool)
+		var clusters []*engine.Cluster
+		for _, share := range shares {
+			if cluster := cy.Fleet.Cluster(share.Name); cluster != nil {
+				clusters = append(clusters, cluster)
+			}
+		}
+		var err error
+		if rollout, err = rule.Resolve(ctx, cy.source, clusters); err != nil {
+			cy.warnf("%v", err)
+		}
 	}
 	return delivery, rollout
 }
 
 // inherit gives an object that no policy selects the settings of the objects that need it. It is kept if any of them is.
-func inherit(cy *cycle, shares ledger.Shares) (delivery v1alpha1.Delivery, rollout *v1alpha1.Rollout) {
+func inherit(cy *cycle, want *intent, shares ledger.Shares) (delivery v1alpha1.Delivery, rollout *v1alpha1.Rollout) {
 	var rollouts []*v1alpha1.Rollout
 	for i, key := range cy.ledger.Dependants(cy.Key).Sorted() {
 		spec := &cy.ledger.Entry(key).Placement.Spec
@@ -49,42 +60,16 @@ func inherit(cy *cycle, shares ledger.Shares) (delivery v1alpha1.Delivery, rollo
 		if spec.OnRemoval == v1alpha1.RemovalKeep {
 			delivery.OnRemoval = v1alpha1.RemovalKeep
 		}
-		if spec.Rollout != nil && !cy.Key.IsNamespace() {
+		// A tenant's rollout must not hold back the platform's edits.
+		if spec.Rollout != nil && !cy.Key.IsNamespace() && (!want.selected.Protected || spec.Rollout.ClusterPolicy() != "") {
 			rollouts = append(rollouts, spec.Rollout)
 		}
 	}
 	return delivery, mergeRollouts(rollouts, shares)
 }
 
-// resolveStages puts each member in the first stage that selects it. One for which a selector
-// fails comes last, where a change can do the least harm.
-func resolveStages(ctx context.Context, cy *cycle, rule *policies.PlacementRule, shares ledger.Shares, pool *pool) *v1alpha1.Rollout {
-	policy := rule.Spec.Rollout
-	rollout := &v1alpha1.Rollout{RolloutPace: policy.RolloutPace}
-	var selectors []*column[policies.Match]
-	for i, stage := range policy.Stages {
-		rollout.Stages = append(rollout.Stages, v1alpha1.Stage{Name: stage.Name, Soak: stage.Soak})
-		selectors = append(selectors, matches(ctx, cy, rule.Stages[i]))
-	}
-	for _, share := range shares {
-		c := pool.named(share.Name)
-		for i := 0; c != nil && i < len(selectors); i++ {
-			match, err := selectors[i].at(c)
-			if err != nil {
-				cy.warnf("%v", err)
-				break
-			}
-			if match != policies.NoMatch {
-				rollout.Stages[i].Clusters = append(rollout.Stages[i].Clusters, c.Name)
-				break
-			}
-		}
-	}
-	return rollout
-}
-
 // mergeRollouts joins the rollouts of a dependency's dependants: the first gives the pace and the
-// order, and the others add their members to the stages of the same names.
+// order, and the others add their windows, and their members to the stages of the same names.
 func mergeRollouts(rollouts []*v1alpha1.Rollout, shares []v1alpha1.ClusterShare) *v1alpha1.Rollout {
 	if len(rollouts) == 0 {
 		return nil
@@ -97,7 +82,7 @@ func mergeRollouts(rollouts []*v1alpha1.Rollout, shares []v1alpha1.ClusterShare)
 			}
 		}
 	}
-	merged := &v1alpha1.Rollout{RolloutPace: rollouts[0].RolloutPace}
+	merged := &v1alpha1.Rollout{RolloutPace: rollouts[0].RolloutPace, Policy: rollouts[0].Policy}
 	for _, stage := range rollouts[0].Stages {
 		stage.Clusters = nil
 		for _, share := range shares {
@@ -107,5 +92,27 @@ func mergeRollouts(rollouts []*v1alpha1.Rollout, shares []v1alpha1.ClusterShare)
 		}
 		merged.Stages = append(merged.Stages, stage)
 	}
+	for _, rollout := range rollouts {
+		for _, w := range rollout.Windows {
+			merged.Windows = withWindow(merged.Windows, w)
+		}
+	}
 	return merged
+}
+
+// maxWindows is the most that a Placement can store.
+const maxWindows = 32
+
+func withWindow(all []v1alpha1.Window, w v1alpha1.Window) []v1alpha1.Window {
+	at := slices.IndexFunc(all, func(other v1alpha1.Window) bool { return equality.Semantic.DeepEqual(other.Period, w.Period) })
+	switch {
+	case at < 0 && len(all) < maxWindows:
+		return append(all, w)
+	case at < 0:
+	case len(all[at].Clusters) == 0 || len(w.Clusters) == 0:
+		all[at].Clusters = nil
+	default:
+		all[at].Clusters = slices.Compact(slices.Sorted(slices.Values(slices.Concat(all[at].Clusters, w.Clusters))))
+	}
+	return all
 }

@@ -47,6 +47,9 @@ func dependenciesOf(ctx context.Context, cy *cycle, want *intent, placed []*cand
 		}
 	}
 	keepEarlierNeeds(cy, shares, named, needs)
+	if !fixesDependencies(cy, want) {
+		addRolloutNeeds(cy, shares, needs)
+	}
 
 	for _, key := range slices.SortedFunc(maps.Keys(needs), policies.Key.Compare) {
 		need := *needs[key]
@@ -81,6 +84,18 @@ func keepEarlierNeeds(cy *cycle, shares ledger.Shares, named ledger.Keys, needs 
 				}
 				needs[key].Clusters = append(needs[key].Clusters, name)
 			}
+		}
+	}
+}
+
+// addRolloutNeeds brings along what the revisions need that clusters get while they wait, or go back to.
+func addRolloutNeeds(cy *cycle, shares ledger.Shares, needs map[policies.Key]*v1alpha1.Dependency) {
+	if !cy.previous.exists() || cy.previous.Status.Rollout == nil || len(shares) == 0 {
+		return
+	}
+	for _, target := range cy.previous.Status.Rollout.Needs {
+		if key := policies.KeyIn(cy.Key.Namespace, target); cy.federated(key) && cy.lookUp(key) != nil && (needs[key] == nil || needs[key].Retiring) {
+			needs[key] = &v1alpha1.Dependency{Target: target, Retiring: true, Clusters: neededOn(v1alpha1.Dependency{}, shares)}
 		}
 	}
 }

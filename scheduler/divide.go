@@ -15,7 +15,8 @@ func (ch *chooser) chooseAndDivide(list []*candidate, total int64) choice {
 
 func (ch *chooser) pickAndDivide(list []*candidate, total int64) choice {
 	picks, required, met := ch.pick(list)
-	outcome := choice{unspread: !met, full: len(picks) >= ch.slots(), left: ch.divide(picks, total, 0)}
+	picks, floors := ch.withStages(list, picks, total)
+	outcome := choice{unspread: !met, full: len(picks) >= ch.slots(), left: ch.divide(picks, total, floors)}
 	outcome.takers = those(picks, func(c *candidate) bool { return c.n > 0 })
 
 	all := ch.newBalances(list)

@@ -54,8 +54,10 @@ func watch(e *ledger.Entry, cy *cycle, want *intent, outcome choice, pool *pool,
 	in.Expressions = slices.DeleteFunc(in.Expressions, func(e *policies.Expression) bool {
 		return !e.Reads().Any(engine.ReadsCluster | engine.ReadsAvailable)
 	})
-	if want.selected.Rollout != nil {
-		in.Stages = want.selected.Rollout.Stages
+	for _, rule := range append([]*policies.PlacementRule{want.selected.Rollout}, want.staged...) {
+		if rule != nil {
+			in.Stages = append(in.Stages, rule.RolloutSelectors()...)
+		}
 	}
 	// Free capacity changes all the time, and a complete, sticky decision ignores it.
 	unsettled := want.rebalances() || outcome.left > 0 || want.rule != nil && want.rule.Tier != nil

@@ -37,6 +37,7 @@ type intent struct {
 	hasData    bool  // and may not leave it
 	failsOver  bool
 	tiesAlike  bool
+	staged     []*policies.PlacementRule // those whose stages each get a replica
 }
 
 // resolve works out the intent. With an error it returns what it has, or nil if it is not known which policies apply.
@@ -79,7 +80,7 @@ func resolve(ctx context.Context, cy *cycle, guard *guard) (*intent, error) {
 	want.edited = was.exists() && was.Spec.IntentHash != "" && was.Spec.IntentHash != want.hash
 	// Without its policy, or with replicas that cannot be divided, there is no balance to restore.
 	want.afresh = want.edited || want.rebalances() && want.autoscaler == nil && !want.retained && (!want.whole || !cy.source.Type.HasDistinctReplicas() && !cy.source.Type.CountsAsOne())
-	want.tiesAlike = breaksTiesAlike(cy, want)
+	want.tiesAlike, want.staged = breaksTiesAlike(cy, want), stagedBy(ctx, cy, want)
 	return want, nil
 }
 
@@ -134,7 +135,7 @@ func (w *intent) application(key policies.Key) ledger.Application {
 	if w.rule == nil {
 		return ledger.Application{}
 	}
-	return ledger.Application{Namespace: key.Namespace, Policy: referenceTo(w.rule.Policy)}
+	return ledger.Application{Namespace: key.Namespace, Policy: w.rule.Reference()}
 }
 
 func (w *intent) neighbourhood(key policies.Key) ledger.Neighbourhood {

@@ -59,7 +59,7 @@ func sourceGone(cy *cycle) Decision {
 		return Decision{}
 	}
 	word := OnRemoval(cy.Policies, cy.previous.Placement)
-	if word == "" && len(cy.previous.Spec.Kept) == 0 {
+	if word == "" && len(cy.previous.Spec.Kept) == 0 && cy.previous.Status.Rollout == nil { // a pause can hold the deletion
 		return Decision{}
 	}
 	decision := withdraw(cy, scheduled{v1alpha1.ReasonUnselected, "the source has been deleted"})

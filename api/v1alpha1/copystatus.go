@@ -40,6 +40,10 @@ type CopyStatus struct {
 	// +optional
 	Revision string `json:"revision,omitempty"`
 
+	// RevisionID says which of status.rollout.history that content is, if that is known.
+	// +optional
+	RevisionID string `json:"revisionID,omitempty"`
+
 	// Run identifies the source that a Job, or another copy that runs to an
 	// end, was started for. One run is never started twice.
 	// +optional
@@ -64,8 +68,7 @@ type CopyStatus struct {
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
 }
 
-// AwaitedStage is an earlier stage that has yet to prove a revision. The wait
-// goes on even if that stage loses its copies.
+// AwaitedStage is a stage that has yet to prove a revision, or to be approved.
 type AwaitedStage struct {
 	// Stage is the stage's name.
 	Stage string `json:"stage"`

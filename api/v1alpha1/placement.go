@@ -63,7 +63,8 @@ type PlacementSpec struct {
 	// +listMapKey=name
 	Clusters []ClusterShare `json:"clusters"`
 
-	// Rollout delivers each change in stages.
+	// Rollout delivers each change in stages. Those of the ClusterPlacementPolicies
+	// that select the source apply as well.
 	// +optional
 	Rollout *Rollout `json:"rollout,omitempty"`
 

@@ -35,6 +35,10 @@ type Basis struct {
 	// +optional
 	HasData bool `json:"hasData,omitempty"`
 
+	// Staged says that the division gave each stage of a rollout a replica, if there were enough.
+	// +optional
+	Staged bool `json:"staged,omitempty"`
+
 	// Whole says that a preference sends the object undivided to one member.
 	// +optional
 	Whole bool `json:"whole,omitempty"`

@@ -41,6 +41,10 @@ type PlacementStatus struct {
 	// +listType=atomic
 	Clusters []CopyStatus `json:"clusters,omitempty"`
 
+	// Rollout is set for an object that has one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
+
 	// Conditions holds Scheduled, Delivered and Healthy; and until those are all
 	// true, either Reconciling or Stalled.
 	// +optional

@@ -27,6 +27,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&FleetQuota{}, &FleetQuotaList{},
 		&Placement{}, &PlacementList{},
 		&Override{}, &OverrideList{},
+		&RolloutAction{}, &RolloutActionList{},
 		&MemberCluster{}, &MemberClusterList{},
 		&FederatedType{}, &FederatedTypeList{},
 		&Hub{}, &HubList{},

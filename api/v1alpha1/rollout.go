@@ -11,9 +11,15 @@ type RolloutPolicy struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=32
 	Stages []StagePolicy `json:"stages,omitempty"`
+
+	// Windows says when clusters may get a change. Without any, that is always.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Windows []WindowPolicy `json:"windows,omitempty"`
 }
 
-// RolloutPace limits how fast a change spreads.
+// RolloutPace limits how fast a change spreads, and says what happens if it fails.
 type RolloutPace struct {
 	// MaxUnavailable is the most clusters that may be updated and not yet
 	// healthy at one time. The default is no limit.
@@ -21,9 +27,46 @@ type RolloutPace struct {
 	// +kubebuilder:validation:Minimum=1
 	MaxUnavailable *int32 `json:"maxUnavailable,omitempty"`
 
-	// Paused keeps a change from the clusters that do not have it yet.
+	// Paused holds edits and deletions. Failover, scaling and evictions go on.
 	// +optional
 	Paused bool `json:"paused,omitempty"`
+
+	// Deadline is that of each stage which has none of its own, the last
+	// included. The default is none.
+	// +optional
+	Deadline *Duration `json:"deadline,omitempty"`
+
+	// OnFailure is what happens when a stage fails or passes its deadline. Hold,
+	// the default, keeps the change from later stages. Undo also sends the
+	// clusters that have it back to the last proven revision.
+	// +optional
+	OnFailure FailureAction `json:"onFailure,omitempty"`
+}
+
+// FailureAction is what happens to a change that fails.
+// +kubebuilder:validation:Enum=Hold;Undo
+type FailureAction string
+
+// The failure actions.
+const (
+	FailureHold FailureAction = "Hold"
+	FailureUndo FailureAction = "Undo"
+)
+
+// StageRules is what a change must pass in one stage.
+type StageRules struct {
+	// Approval makes the stage wait until a person approves the revision.
+	// +optional
+	Approval bool `json:"approval,omitempty"`
+
+	// Soak is how long the stage must stay healthy before the next one starts.
+	// +optional
+	Soak *Duration `json:"soak,omitempty"`
+
+	// Deadline is how long a cluster may have the change without being healthy,
+	// before the stage has failed.
+	// +optional
+	Deadline *Duration `json:"deadline,omitempty"`
 }
 
 // StagePolicy selects the clusters of one stage.
@@ -36,19 +79,35 @@ type StagePolicy struct {
 	// +optional
 	Clusters *ClusterSelector `json:"clusters,omitempty"`
 
-	// Soak is how long the stage must stay healthy before the next one starts.
-	// +optional
-	Soak *Duration `json:"soak,omitempty"`
+	StageRules `json:",inline"`
 }
 
 // Rollout is a RolloutPolicy resolved for one Placement.
 type Rollout struct {
 	RolloutPace `json:",inline"`
 
+	// Policy is the one that it comes from.
+	// +optional
+	Policy *PolicyReference `json:"policy,omitempty"`
+
 	// Stages are in order. Clusters that none lists come last.
 	// +optional
 	// +listType=atomic
 	Stages []Stage `json:"stages,omitempty"`
+
+	// Windows says when clusters may get a change. Without any, that is always.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Windows []Window `json:"windows,omitempty"`
+}
+
+// ClusterPolicy names the ClusterPlacementPolicy that the rollout comes from. It is empty for a tenant's.
+func (r *Rollout) ClusterPolicy() string {
+	if r.Policy == nil || r.Policy.Kind != "ClusterPlacementPolicy" {
+		return ""
+	}
+	return r.Policy.Name
 }
 
 // Stage is a group of clusters that receives a change together.
@@ -61,7 +120,5 @@ type Stage struct {
 	// +listType=atomic
 	Clusters []string `json:"clusters,omitempty"`
 
-	// Soak is how long the stage must stay healthy before the next one starts.
-	// +optional
-	Soak *Duration `json:"soak,omitempty"`
+	StageRules `json:",inline"`
 }

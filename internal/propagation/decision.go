@@ -54,6 +54,7 @@ type decision struct {
 	typ       *federated.Type
 	placement *v1alpha1.Placement        // read-only; nil if none
 	object    *unstructured.Unstructured // read-only; nil if gone
+	rollout   *v1alpha1.RolloutStatus    // as it was last reported
 
 	// The rest is set if placed, and as far as it could be read if stalled.
 	namespace      *corev1.Namespace

@@ -27,6 +27,21 @@ import (
 // beside it.
 const companionGrace = 5 * time.Second
 
+func (c *controller) findBlockers(ctx context.Context, r *round) (err error) {
+	for _, at := range r.plan.Clusters {
+		if at.Blocked, err = c.blocker(ctx, r, at); err != nil {
+			return err
+		}
+		if at.Fallback != nil && at.Seen.Copy == nil {
+			awaited, err := c.awaitedPrerequisite(ctx, r, at, at.Fallback.Needs, true)
+			if at.Fallback.Blocked = awaited != ""; err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // blocker names the other object that a cluster waits for, or is empty. Things arrive before what
 // needs them, and leave after it.
 func (c *controller) blocker(ctx context.Context, r *round, at *rollout.Cluster) (string, error) {
@@ -40,7 +55,11 @@ func (c *controller) blocker(ctx context.Context, r *round, at *rollout.Cluster)
 		}
 		return c.lingeringCompanion(ctx, r, at)
 	case at.Want != nil && !at.HasRevision():
-		awaited, err := c.awaitedPrerequisite(ctx, r, at)
+		needs, undone := r.dependenciesOn(at.Name), r.release != nil && r.release.isUndone()
+		if undone {
+			needs = at.Want.Needs
+		}
+		awaited, err := c.awaitedPrerequisite(ctx, r, at, needs, undone)
 		if r.plan.Unsure && at.IsAnswered() {
 			return "", err // a new leader does not take back an order just because it has yet to look at the rest
 		}
@@ -49,9 +68,17 @@ func (c *controller) blocker(ctx context.Context, r *round, at *rollout.Cluster)
 	return "", nil
 }
 
-func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *rollout.Cluster) (string, error) {
-	for _, need := range c.prerequisites(r.decision, at.Name) {
-		if coming, err := c.isOnItsWay(ctx, r, need, at.Name); coming || err != nil {
+// awaitedPrerequisite names what a copy waits for. That of an earlier revision can do with earlier ones of its needs.
+func (c *controller) awaitedPrerequisite(ctx context.Context, r *round, at *rollout.Cluster, needs []policies.Key, earlier bool) (string, error) {
+	if earlier && (isHandWritten(r.placement) || r.placement.Spec.FixedDependencies) { // which brings no others
+		needs = slices.DeleteFunc(slices.Clone(needs), func(need policies.Key) bool { return !slices.Contains(r.dependenciesOn(at.Name), need) })
+	}
+	for _, need := range append(c.prerequisites(r.decision), needs...) {
+		coming, err := c.isOnItsWay(ctx, r, need, at.Name)
+		if made := c.tracker.await(r.key, need); earlier && made != nil && made.settled.Has(at.Name) && err == nil {
+			continue
+		}
+		if coming || err != nil {
 			at.Closed = c.whyClosed(r.key, need, at.Name)
 			return "waits for " + need.Short(), err
 		}
@@ -109,7 +136,7 @@ func (c *controller) lingeringCompanion(ctx context.Context, r *round, at *rollo
 	return "", nil
 }
 
-func (c *controller) prerequisites(d *decision, member string) []policies.Key {
+func (c *controller) prerequisites(d *decision) []policies.Key {
 	var needs []policies.Key
 	if d.key.Namespace != "" {
 		needs = append(needs, policies.NamespaceKey(d.key.Namespace))
@@ -119,7 +146,7 @@ func (c *controller) prerequisites(d *decision, member string) []policies.Key {
 			needs = append(needs, policies.CRDKey(mapping.Resource.GroupResource()))
 		}
 	}
-	return append(needs, d.dependenciesOn(member)...)
+	return needs
 }
 
 // awaitedLimit names a quota or a limit range that a workload waits for. Those bound only the Pods that come after them.
@@ -267,7 +294,7 @@ func (c *controller) isStillNeeded(ctx context.Context, d *decision, user polici
 	switch {
 	case err != nil:
 		return true, err
-	case !n.caughtUp || !n.progress.upToDate.Has(member):
+	case !n.caughtUp || !n.progress.upToDate.Has(member) || slices.Contains(n.progress.reserved, d.key):
 		return true, nil
 	case d.object == nil || !slices.Contains(dependenciesOf(n.placement, member), d.key):
 		return false, nil

@@ -44,7 +44,12 @@ func (d *decision) judgeExisting(ctx context.Context, existing *unstructured.Uns
 		whole["metadata"] = existing.Object["metadata"]
 		existing = &unstructured.Unstructured{Object: whole}
 	}
-	old, err := d.set.Source(ctx, existing, d.namespace, d.now)
+	return d.judgeObject(ctx, existing, cluster, share)
+}
+
+// judgeObject runs the gate on a whole copy that is not rendered from the source as it is now.
+func (d *decision) judgeObject(ctx context.Context, object *unstructured.Unstructured, cluster *engine.Cluster, share v1alpha1.ClusterShare) objection {
+	old, err := d.set.Source(ctx, object, d.namespace, d.now)
 	if err != nil {
 		return objection{message: err.Error()}
 	}

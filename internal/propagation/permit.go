@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -12,6 +13,9 @@ import (
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/policies"
 )
+
+// earlierRevision ends the basis of an order whose copy comes from the history.
+const earlierRevision = "+earlier"
 
 // permit has the last word before each write to a member. An order can wait in a slow member's
 // queue, or be carried out again days later to repair drift, so everything is read anew.
@@ -25,7 +29,7 @@ func (c *controller) permit(ctx context.Context, name string, key policies.Key, 
 	if err == nil && c.isOrphaned(ctx, d, name) {
 		d.phase = orphaned
 	}
-	if err != nil || d.basis() != order.Basis {
+	if err != nil || d.basis() != strings.TrimSuffix(order.Basis, earlierRevision) {
 		return false
 	}
 	switch d.phase {
@@ -54,6 +58,9 @@ func (c *controller) gateAllows(ctx context.Context, d *decision, to member, ord
 		return false
 	}
 	sent := withReplicas(share, order.Record.Replicas)
+	if strings.HasSuffix(order.Basis, earlierRevision) {
+		return d.judgeObject(ctx, order.Object, to.cluster, sent).message == ""
+	}
 	if order.Action == applier.Amend {
 		_, objection := d.judge(ctx, to.cluster, share)
 		return objection.message == "" && d.judgeExisting(ctx, order.Object, to.cluster, sent).message == ""

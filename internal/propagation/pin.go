@@ -83,6 +83,9 @@ func pinnedSpec(generated v1alpha1.PlacementSpec) v1alpha1.PlacementSpec {
 		Clusters:     []v1alpha1.ClusterShare{},
 		Dependencies: slices.DeleteFunc(slices.Clone(generated.Dependencies), func(need v1alpha1.Dependency) bool { return need.Retiring }),
 	}
+	if spec.Rollout != nil && spec.Rollout.ClusterPolicy() != "" {
+		spec.Rollout = nil // it goes on applying, and may change
+	}
 	for _, share := range generated.Clusters {
 		spec.Clusters = append(spec.Clusters, v1alpha1.ClusterShare{
 			Name: share.Name, Replicas: share.Replicas, Completions: share.Completions, MinReplicas: share.MinReplicas, MaxReplicas: share.MaxReplicas,

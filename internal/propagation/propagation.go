@@ -2,8 +2,8 @@
 // the gate, withdraws the ones that are no longer wanted, and reports how they fare.
 //
 // Each object goes round one loop. Its decision is loaded from the hub's caches (decision.go) and
-// put beside what is seen on the members (round.go). Package rollout chooses a step for each member.
-// The steps become orders for the members' appliers (reconcile.go), which work on their own and ask
+// put beside what is seen on the members (round.go), and beside its history if it has a rollout
+// (release.go). Package rollout chooses a step for each member. The steps become orders for the members' appliers (reconcile.go), which work on their own and ask
 // again before each write (permit.go). Package status words what came of them, and that is published
 // in batches (publish.go).
 package propagation
@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -29,6 +30,7 @@ import (
 
 	"github.com/celfed/celfed/internal/fairqueue"
 	"github.com/celfed/celfed/internal/propagation/brake"
+	"github.com/celfed/celfed/internal/propagation/history"
 	"github.com/celfed/celfed/internal/propagation/pull"
 	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/quiet"
@@ -43,6 +45,7 @@ const (
 	planners   = 4
 	publishers = 8
 	connectors = 4
+	recorders  = 4
 )
 
 // Options configure propagation.
@@ -111,6 +114,11 @@ type controller struct {
 	tracker    *tracker
 	brake      *brake.Brake
 	metrics    *metrics
+
+	history  *history.Store
+	records  workqueue.TypedRateLimitingInterface[policies.Key]
+	choresMu sync.Mutex
+	chores   map[policies.Key][]chore
 }
 
 // Setup adds propagation to a manager.
@@ -138,6 +146,7 @@ func (c *controller) Start(ctx context.Context) error {
 	defer stop()
 	c.plans = fairqueue.New(policies.Key.Tenant, backoff[policies.Key](10*time.Second))
 	c.statuses = fairqueue.New(policies.Key.Tenant, backoff[policies.Key](time.Minute))
+	c.records, c.chores = fairqueue.New(policies.Key.Tenant, backoff[policies.Key](time.Minute)), map[policies.Key][]chore{}
 	c.tracker = newTracker(c.plans)
 	c.brake = brake.New(c.live, c.hub, c.Clock, c.tracker.sweep)
 	c.members = newMembers(c)
@@ -145,9 +154,13 @@ func (c *controller) Start(ctx context.Context) error {
 	c.dispatcher = c.newDispatcher()
 	defer c.plans.ShutDown()
 	defer c.statuses.ShutDown()
+	defer c.records.ShutDown()
 	defer c.members.queue.ShutDown()
 	if err := c.metrics.register(c.Metrics); err != nil {
 		return fmt.Errorf("registering propagation's metrics: %w", err)
+	}
+	if err := c.openHistory(ctx); err != nil {
+		return nil //nolint:nilerr // it fails only by being stopped
 	}
 	if err := c.watchHub(ctx); err != nil {
 		if ctx.Err() != nil {
@@ -163,10 +176,23 @@ func (c *controller) Start(ctx context.Context) error {
 	})
 	running.Go(func() { worker.Pool[policies.Key]{Queue: c.plans, Workers: planners, Do: c.reconcile}.Run(ctx) })
 	running.Go(func() { worker.Pool[policies.Key]{Queue: c.statuses, Workers: publishers, Do: c.publish}.Run(ctx) })
+	running.Go(func() { worker.Pool[policies.Key]{Queue: c.records, Workers: recorders, Do: c.recordHistory}.Run(ctx) })
 	running.Go(func() { c.followExpiries(ctx) })
 	running.Wait()
 	c.members.running.Wait()
 	return nil
+}
+
+// openHistory tries until it succeeds, since a rollout without its history would take every revision for a first one.
+func (c *controller) openHistory(ctx context.Context) error {
+	return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (done bool, err error) {
+		if c.history, err = history.Open(ctx, c.live, c.hub, c.HubID, c.Owns); err != nil {
+			c.log.Error(err, "Waiting for the history of rollouts")
+			return false, nil
+		}
+		c.plans.AddWithPriority(-1, c.history.Keys()...)
+		return true, nil
+	})
 }
 
 func backoff[T comparable](slowest time.Duration) workqueue.TypedRateLimiter[T] {

@@ -50,12 +50,12 @@ type report struct {
 }
 
 // report returns nil if there is no Placement to report on.
-func (r *round) report(ctx context.Context, dedicated bool) *report {
+func (r *round) report(ctx context.Context, released *v1alpha1.RolloutStatus, dedicated bool) *report {
 	if r.placement == nil {
 		return nil
 	}
 	found := status.Round{
-		Plan: r.plan, Placement: r.placement, Type: r.typ, Source: r.object,
+		Plan: r.plan, Placement: r.placement, Type: r.typ, Source: r.object, Rollout: released,
 		Rendered: func(member string) *unstructured.Unstructured { return r.destinations[member].copy },
 	}
 	made := &report{Report: found.Report(), inputs: inputsOf(r.placement, r.object)}
@@ -154,7 +154,7 @@ func (c *controller) publishStatus(ctx context.Context, key policies.Key, placem
 	}
 	written.ManagedFields = nil
 	c.tracker.with(key, func(n *note) { n.written, n.publishedAt = written, c.Clock.Now() })
-	c.record(ctx, key, status.NewTroubles(placement.Status.Clusters, r.Entries))
+	c.record(ctx, key, append(status.NewUndo(placement.Status.Rollout, r.Rollout), status.NewTroubles(placement.Status.Clusters, r.Entries)...))
 	return nil
 }
 

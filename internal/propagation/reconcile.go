@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
@@ -29,6 +30,11 @@ func (c *controller) reconcile(ctx context.Context, key policies.Key) error {
 		before = last.Entries // the stored status may lag
 	default:
 		before = d.keyedEntries(d.placement.Status.Clusters)
+	}
+	if d.placement != nil {
+		if d.rollout = d.placement.Status.Rollout; last != nil {
+			d.rollout = last.Rollout
+		}
 	}
 	if len(before) == 0 && c.Dedicated && d.phase == placed {
 		before = d.endedEntries(ctx)
@@ -63,7 +69,9 @@ func (c *controller) reconcile(ctx context.Context, key policies.Key) error {
 	for _, at := range r.plan.Clusters {
 		to := r.destinations[at.Name]
 		order := r.order(ctx, at, to)
-		order.Basis = basis
+		if order.Basis = basis; order.Action == applier.Apply && (at.Step.FallsBack || r.release != nil && r.release.isUndone()) {
+			order.Basis += earlierRevision
+		}
 		to.Set(key, order)
 		// What came of an earlier order says nothing about a new one.
 		if again := r.observe(ctx, to); again.Contact == at.Seen.Contact {
@@ -111,7 +119,7 @@ func (c *controller) standStill(ctx context.Context, d *decision, members sets.S
 	}
 	var r *report
 	if d.placement != nil {
-		r = &report{Report: status.Report{Entries: before, Delivered: d.why, Healthy: d.why}, inputs: made.inputs, silent: d.phase == unmanaged}
+		r = &report{Report: status.Report{Entries: before, Delivered: d.why, Healthy: d.why, Rollout: d.rollout}, inputs: made.inputs, silent: d.phase == unmanaged}
 	}
 	c.tracker.end(d.key, members.UnsortedList(), made, r)
 	c.schedulePublishing(d.key, true)
@@ -124,7 +132,7 @@ func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination)
 	if order.Action != applier.Apply && order.Action != applier.Amend {
 		return order
 	}
-	order.Record = *at.Want
+	order.Record = *at.Ordered()
 	order.Record.Replicas = at.Step.Replicas
 	share := withReplicas(to.share, order.Record.Replicas)
 
@@ -137,10 +145,12 @@ func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination)
 		return order
 	}
 
-	order.Object = to.copy
+	if order.Object = to.copy; at.Step.FallsBack {
+		order.Object = to.fallback
+	}
 	if !ptr.Equal(order.Record.Replicas, at.Want.Replicas) {
-		if patched, objection := r.judge(ctx, to.cluster, share); objection.message == "" {
-			order.Object = patched.View(share)
+		if resized, allowed := r.resized(ctx, at, to, share); allowed {
+			order.Object = resized
 		} else {
 			order.Record.Replicas, at.Step.Waits = at.Want.Replicas, "" // it may not keep its old count for the handover
 		}
@@ -157,6 +167,22 @@ func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination)
 	return order
 }
 
+// resized returns what a cluster is to get with another count, and whether that passes the gate.
+func (r *round) resized(ctx context.Context, at *rollout.Cluster, to *destination, share v1alpha1.ClusterShare) (*unstructured.Unstructured, bool) {
+	patched, objection := r.judge(ctx, to.cluster, share)
+	if patched == nil {
+		return nil, false
+	}
+	resized, old := patched.View(share), to.copy
+	if at.Step.FallsBack {
+		old = to.fallback
+	} else if r.release == nil || !r.release.isUndone() {
+		return resized, objection.message == ""
+	}
+	resized = r.source.WithCountsOf(old, resized)
+	return resized, r.judgeObject(ctx, resized, to.cluster, share).message == ""
+}
+
 func withReplicas(share v1alpha1.ClusterShare, replicas *int32) v1alpha1.ClusterShare {
 	if replicas != nil {
 		share.Replicas = replicas
@@ -168,6 +194,7 @@ func withReplicas(share v1alpha1.ClusterShare, replicas *int32) v1alpha1.Cluster
 func (c *controller) conclude(ctx context.Context, r *round) {
 	plan := r.plan
 	made := &progress{inputs: inputsOf(r.placement, r.object), present: sets.New[string](), upToDate: sets.New[string](), leaving: sets.New[string](), unsure: plan.Unsure}
+	made.settled, made.behind, made.reserved = sets.New[string](), plan.Outcome.Behind, r.reserved
 	if r.key.IsNamespace() {
 		made.closed = map[string]string{}
 	}
@@ -181,6 +208,9 @@ func (c *controller) conclude(ctx context.Context, r *round) {
 		if at.Want != nil && plan.IsUsable(at) {
 			made.present.Insert(at.Name)
 		}
+		if at.Want != nil && plan.IsSettled(at) {
+			made.settled.Insert(at.Name)
+		}
 		if at.Want != nil && r.key.IsNamespace() && at.Seen.Outcome == applier.Conflict {
 			made.closed[at.Name] = at.Seen.Message
 		}
@@ -191,7 +221,11 @@ func (c *controller) conclude(ctx context.Context, r *round) {
 			made.leaving.Insert(at.Name)
 		}
 	}
-	c.tracker.end(r.key, members, made, r.report(ctx, c.Dedicated))
+	if r.phase == gone && r.placement == nil && len(members) == 0 && len(c.history.Get(r.key)) > 0 {
+		actions, _ := c.actionsOn(ctx, r.decision) // the round has read them
+		c.store(r.key, nil, actions)
+	}
+	c.tracker.end(r.key, members, made, r.report(ctx, c.rolloutStatus(r), c.Dedicated))
 	c.schedulePublishing(r.key, plan.IsProvisional())
 }
 

@@ -3,7 +3,6 @@ package propagation
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -16,14 +15,20 @@ import (
 
 // render returns a member's copy with its share, which is read-only, and the Record that identifies it.
 func (d *decision) render(ctx context.Context, patched *policies.Copy, share v1alpha1.ClusterShare) (*unstructured.Unstructured, applier.Record, error) {
-	var record applier.Record
+	obj := patched.View(share)
+	record, err := d.recordOf(ctx, patched, obj)
+	record.Needs = union(record.Needs, d.dependenciesOn(share.Name))
+	return obj, record, err
+}
+
+// recordOf identifies a copy, given also as it is sent.
+func (d *decision) recordOf(ctx context.Context, patched *policies.Copy, obj *unstructured.Unstructured) (record applier.Record, err error) {
 	needs, err := patched.Dependencies(ctx)
 	if err != nil {
-		return nil, record, err
+		return record, err
 	}
-	obj := patched.View(share)
 	if record.Revision, err = revisionOf(obj, d.typ.ReplicasPath()); err != nil {
-		return nil, record, err
+		return record, err
 	}
 	record.Revision = d.keyed(record.Revision)
 	if count, divisible := d.typ.Replicas(obj); divisible {
@@ -39,12 +44,7 @@ func (d *decision) render(ctx context.Context, patched *policies.Copy, share v1a
 	for _, need := range needs {
 		record.Needs = append(record.Needs, d.beside(need))
 	}
-	for _, need := range d.dependenciesOn(share.Name) {
-		if !slices.Contains(record.Needs, need) {
-			record.Needs = append(record.Needs, need)
-		}
-	}
-	return obj, record, nil
+	return record, nil
 }
 
 // revisionOf leaves out the replica count, so that scaling is not a change to roll out.

@@ -11,6 +11,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
+	"github.com/celfed/celfed/policies"
 )
 
 // round is one pass over one object: its plan, and what is needed to act on the plan.
@@ -18,14 +19,20 @@ type round struct {
 	*decision
 	plan         *rollout.Plan
 	destinations map[string]*destination // by member
+
+	release  *release                      // nil without a rollout, or if the object is wanted nowhere
+	mixed    map[string]*policies.Revision // see contentOf
+	reserved []policies.Key                // see reserve
 }
 
 // destination is the part of a cluster that the planner has no use for.
 type destination struct {
 	member
-	share  v1alpha1.ClusterShare
-	listed bool
-	copy   *unstructured.Unstructured // as rendered for the share
+	share    v1alpha1.ClusterShare
+	listed   bool
+	copy     *unstructured.Unstructured // as rendered for the share
+	needs    []policies.Key             // what the source's revision does there
+	fallback *unstructured.Unstructured // the copy of the cluster's Fallback
 	// revision is that of the member's copy, as its record has it.
 	revision string
 }
@@ -74,12 +81,12 @@ func (c *controller) newRound(ctx context.Context, d *decision, members sets.Set
 				return nil, err
 			}
 		}
-		if at.Blocked, err = c.blocker(ctx, r, at); err != nil {
-			return nil, err
-		}
 		r.plan.Clusters = append(r.plan.Clusters, at)
 	}
-	return r, nil
+	if err := c.prepareRelease(ctx, r); err != nil {
+		return nil, err
+	}
+	return r, c.findBlockers(ctx, r)
 }
 
 // observe returns what is seen on a member, with its revisions keyed.
@@ -101,7 +108,6 @@ func (c *controller) newPlan(d *decision) *rollout.Plan {
 		return plan
 	}
 	spec := d.placement.Spec
-	plan.Rollout = spec.Rollout
 	plan.Divided = slices.ContainsFunc(spec.Clusters, func(share v1alpha1.ClusterShare) bool { return share.Replicas != nil })
 	if spec.HandoverTimeout != nil {
 		plan.HandoverTimeout = spec.HandoverTimeout.Duration.Duration
@@ -125,4 +131,5 @@ func (r *round) demand(ctx context.Context, at *rollout.Cluster, to *destination
 	if to.copy, *at.Want, err = r.render(ctx, rendered, to.share); err != nil {
 		at.Hold = cmp.Or(at.Hold, "the copy cannot be rendered: "+err.Error())
 	}
+	to.needs = at.Want.Needs
 }

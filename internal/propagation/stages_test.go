@@ -13,7 +13,7 @@ func TestAnUnhealthyRevisionStaysInTheFirstStage(t *testing.T) {
 	s := parallelScene(t)
 	web := s.deliver(deployment, onBoth)
 	s.place(web, onBoth+", "+eastFirst)
-	s.awaitCondition(web, v1alpha1.ConditionDelivered, "Delivered")
+	s.awaitRollout(web, v1alpha1.RolloutProgressing, "")
 	s.setImage(hub, web, "web:bad")
 	s.await(east, web, image, "web:bad")
 	s.setStatus(east, web, fmt.Sprintf(`observedGeneration: %d, conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]`,
@@ -24,12 +24,11 @@ func TestAnUnhealthyRevisionStaysInTheFirstStage(t *testing.T) {
 
 	s.edit(hub, web, `spec: {replicas: 6}`)
 	s.await(west, web, "spec.replicas", "6")
-	s.edit(west, web, `spec: {template: {metadata: {labels: {app: web, edited: "yes"}}}, minReadySeconds: 9}`)
-	s.flush()
-	s.expect(west, web, image, "web:1")
+	s.setImage(west, web, "web:edited")
+	s.await(west, web, image, "web:1")
 	s.remove(west, web)
-	s.flush()
-	s.expect(west, web, "kind", absent)
+	s.await(west, web, image, "web:1")
+	s.expect(west, web, "spec.replicas", "6")
 
 	s.setImage(hub, web, "web:1")
 	s.await(east, web, image, "web:1")

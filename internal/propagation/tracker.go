@@ -46,9 +46,12 @@ type note struct {
 type progress struct {
 	inputs    inputs
 	present   sets.Set[string]  // members where dependants can use it
+	settled   sets.Set[string]  // those where their earlier revisions can
 	upToDate  sets.Set[string]  // members that are due a copy and have its current revision
 	leaving   sets.Set[string]  // members that still have a copy and are due none
 	closed    map[string]string // members whose own Namespace may not be entered, and why
+	behind    sets.Set[string]  // the stages that its companions may not enter yet
+	reserved  []policies.Key    // what an undo would need
 	unsure    bool              // a member has yet to answer for the first time
 	undecided bool              // the Placement is behind its source
 }

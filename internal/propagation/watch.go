@@ -41,6 +41,9 @@ func (c *controller) watchHub(ctx context.Context) error {
 		c.cache.IndexField(ctx, &v1alpha1.Placement{}, targetIndex, func(obj client.Object) []string {
 			return []string{indexValue(targetOf(obj.(*v1alpha1.Placement)))}
 		}),
+		c.cache.IndexField(ctx, &v1alpha1.RolloutAction{}, targetIndex, func(obj client.Object) []string {
+			return []string{indexValue(actedOn(obj.(*v1alpha1.RolloutAction)))}
+		}),
 		c.cache.IndexField(ctx, &v1alpha1.Placement{}, dependencyIndex, func(obj client.Object) (values []string) {
 			for _, need := range obj.(*v1alpha1.Placement).Spec.Dependencies {
 				values = append(values, indexValue(keyIn(obj.GetNamespace(), need.Target)))
@@ -53,7 +56,9 @@ func (c *controller) watchHub(ctx context.Context) error {
 	}
 	c.Sources.Subscribe(func(kind schema.GroupKind, namespace, name string) {
 		key := policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
-		c.tracker.changed(key)
+		if c.tracker.changed(key); len(c.history.Get(key)) > 0 {
+			c.plans.Add(key) // which it loses with its source
+		}
 		if key.IsSecret() && namespace == v1alpha1.SystemNamespace {
 			c.members.secretChanged(name)
 		}
@@ -73,6 +78,14 @@ func (c *controller) watchHub(ctx context.Context) error {
 		return err
 	}
 	if err := worker.Watch(ctx, c.cache, &v1alpha1.Override{}, c.overrideChanged); err != nil {
+		return err
+	}
+	err = worker.Watch(ctx, c.cache, &v1alpha1.RolloutAction{}, func(e worker.Event[*v1alpha1.RolloutAction]) {
+		if key := actedOn(e.Object()); c.Owns(key) {
+			c.plans.Add(key)
+		}
+	})
+	if err != nil {
 		return err
 	}
 	return worker.Watch(ctx, c.cache, &v1alpha1.Placement{}, c.placementChanged)

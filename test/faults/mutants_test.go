@@ -55,7 +55,7 @@ var mutants = []mutant{
 	},
 	{
 		"a hand-written Placement drops the platform's overrides", confined, "override", "policies/pinned.go",
-		`src.selecting(ctx, src.set.overrides[""])`, "src.selecting(ctx, nil)",
+		`src.selecting(ctx, [][]*OverrideRules{src.set.overrides[""]})`, "src.selecting(ctx, nil)",
 	},
 	{"a tenant's override is not their update", confined, "as the platform has it", "policies/render.go", `if rules.Namespace != "" {`, "if false {"},
 	{"a tenant's placement is not their deletion", confined, "as the platform has it", "policies/ownership.go", "case len(denials) > 0 && placed:", "case false:"},

@@ -623,8 +623,16 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               rollout:
-                description: Rollout delivers each change in stages.
+                description: |-
+                  Rollout delivers each change in stages. Those of the ClusterPlacementPolicies
+                  that select the source apply as well.
                 properties:
+                  deadline:
+                    description: |-
+                      Deadline is that of each stage which has none of its own, the last
+                      included. The default is none.
+                    pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                    type: string
                   maxUnavailable:
                     description: |-
                       MaxUnavailable is the most clusters that may be updated and not yet
@@ -632,10 +640,32 @@ spec:
                     format: int32
                     minimum: 1
                     type: integer
+                  onFailure:
+                    description: |-
+                      OnFailure is what happens when a stage fails or passes its deadline. Hold,
+                      the default, keeps the change from later stages. Undo also sends the
+                      clusters that have it back to the last proven revision.
+                    enum:
+                    - Hold
+                    - Undo
+                    type: string
                   paused:
-                    description: Paused keeps a change from the clusters that do not
-                      have it yet.
+                    description: Paused holds edits and deletions. Failover, scaling
+                      and evictions go on.
                     type: boolean
+                  policy:
+                    description: Policy is the one that it comes from.
+                    properties:
+                      kind:
+                        description: Kind is the policy's kind.
+                        type: string
+                      name:
+                        description: Name is the policy's name.
+                        type: string
+                    required:
+                    - kind
+                    - name
+                    type: object
                   stages:
                     description: Stages are in order. Clusters that none lists come
                       last.
@@ -643,12 +673,22 @@ spec:
                       description: Stage is a group of clusters that receives a change
                         together.
                       properties:
+                        approval:
+                          description: Approval makes the stage wait until a person
+                            approves the revision.
+                          type: boolean
                         clusters:
                           description: Clusters names the stage's members.
                           items:
                             type: string
                           type: array
                           x-kubernetes-list-type: atomic
+                        deadline:
+                          description: |-
+                            Deadline is how long a cluster may have the change without being healthy,
+                            before the stage has failed.
+                          pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                          type: string
                         name:
                           description: Name identifies the stage in statuses.
                           type: string
@@ -662,12 +702,66 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  windows:
+                    description: Windows says when clusters may get a change. Without
+                      any, that is always.
+                    items:
+                      description: Window is a WindowPolicy resolved for one Placement.
+                      properties:
+                        clusters:
+                          description: Clusters names the members that it is for.
+                            Omitted, that is all.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        duration:
+                          description: Duration is how long it lasts each time.
+                          pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                          type: string
+                        end:
+                          description: |-
+                            End is the last day, or the time at which the period is over. Omitted, it
+                            does not end.
+                          type: string
+                        schedule:
+                          description: Schedule is when the period begins, in the
+                            five fields of cron.
+                          maxLength: 256
+                          type: string
+                        start:
+                          description: |-
+                            Start is a day, as 2030-12-20, or a time, as 2030-12-20T18:00. Omitted,
+                            the period has begun.
+                          type: string
+                        timeZone:
+                          description: TimeZone is a name such as Europe/Berlin. The
+                            default is UTC.
+                          type: string
+                        type:
+                          description: |-
+                            Type is Allow or Deny. A cluster gets no change in a Deny period. One that
+                            has Allow periods gets changes only in those.
+                          enum:
+                          - Allow
+                          - Deny
+                          type: string
+                      required:
+                      - type
+                      type: object
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
                 type: object
               sourceHash:
                 description: |-
                   SourceHash identifies the stripped source that was decided on.
                   Propagation waits until the source matches it. A Secret's is keyed.
                 type: string
+              staged:
+                description: Staged says that the division gave each stage of a rollout
+                  a replica, if there were enough.
+                type: boolean
               target:
                 description: Target is the source object.
                 properties:
@@ -885,6 +979,10 @@ spec:
                         Revision identifies the content, apart from the replica count, that the
                         member last had.
                       type: string
+                    revisionID:
+                      description: RevisionID says which of status.rollout.history
+                        that content is, if that is known.
+                      type: string
                     run:
                       description: |-
                         Run identifies the source that a Job, or another copy that runs to an
@@ -1018,6 +1116,205 @@ spec:
                   what fits nowhere.
                 format: int32
                 type: integer
+              rollout:
+                description: Rollout is set for an object that has one.
+                properties:
+                  history:
+                    description: History lists the revisions that are kept, the latest
+                      first.
+                    items:
+                      description: RevisionStatus is one revision in the history.
+                      properties:
+                        approvals:
+                          description: Approvals lists who let it into a stage or
+                            past one.
+                          items:
+                            description: Approval is the record of an Approve or a
+                              Skip.
+                            properties:
+                              action:
+                                description: Action is Approve or Skip.
+                                enum:
+                                - Approve
+                                - Skip
+                                - Pause
+                                - Undo
+                                type: string
+                              at:
+                                description: At is when.
+                                format: date-time
+                                type: string
+                              by:
+                                description: By is the user who gave it.
+                                type: string
+                              clusterPolicy:
+                                description: ClusterPolicy is set if the stage is
+                                  the platform's.
+                                type: string
+                              stage:
+                                description: Stage is the stage's name.
+                                type: string
+                            required:
+                            - action
+                            - at
+                            - by
+                            - stage
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        change:
+                          description: Change is the source's kubernetes.io/change-cause,
+                            or else its images.
+                          type: string
+                        id:
+                          description: ID is the same whenever the source and its
+                            overrides are.
+                          type: string
+                        number:
+                          description: Number rises each time that the source gets
+                            another revision.
+                          format: int64
+                          type: integer
+                        proven:
+                          description: Proven says that it has been healthy on all
+                            its clusters, and was not undone.
+                          type: boolean
+                        since:
+                          description: Since is when the source last got it.
+                          format: date-time
+                          type: string
+                        undone:
+                          description: Undone says why it was undone.
+                          type: string
+                      required:
+                      - id
+                      - number
+                      - since
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  message:
+                    description: Message says what it waits for, or why it failed
+                      or was undone.
+                    type: string
+                  needs:
+                    description: Needs lists what only an earlier revision needs,
+                      while clusters run that or may go back to it.
+                    items:
+                      description: |-
+                        Target names one object in the namespace of whatever refers to it, or a
+                        cluster-scoped one.
+                      properties:
+                        apiVersion:
+                          description: APIVersion is the object's group and version,
+                            such as apps/v1.
+                          minLength: 1
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          minLength: 1
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          minLength: 1
+                          type: string
+                      required:
+                      - apiVersion
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  revision:
+                    description: Revision identifies the source and its overrides,
+                      apart from their counts.
+                    type: string
+                  stages:
+                    description: Stages lists those of every policy that applies,
+                      the platform's first.
+                    items:
+                      description: StageStatus says how far one stage has come.
+                      properties:
+                        asks:
+                          description: Asks is Approve or Skip while the rollout waits
+                            for that action on this stage.
+                          enum:
+                          - Approve
+                          - Skip
+                          - Pause
+                          - Undo
+                          type: string
+                        clusterPolicy:
+                          description: ClusterPolicy names the ClusterPlacementPolicy
+                            that has the stage. It is empty for a tenant's.
+                          type: string
+                        clusters:
+                          description: Clusters names its members that are due a copy.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        message:
+                          description: Message says what it waits for.
+                          type: string
+                        name:
+                          description: Name is empty for the last stage, which has
+                            the clusters that no other selects.
+                          type: string
+                        state:
+                          description: State is Progressing, Waiting, Paused, Failed,
+                            Skipped or Complete.
+                          type: string
+                        until:
+                          description: Until is when that wait ends, if only time
+                            is missing.
+                          format: date-time
+                          type: string
+                      required:
+                      - state
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  state:
+                    description: State is Progressing, Waiting, Paused, Failed, Undone
+                      or Complete.
+                    type: string
+                  undoneTo:
+                    description: UndoneTo is the revision that is delivered in its
+                      place. The stages are then about that one.
+                    type: string
+                  with:
+                    description: With lists the first 64 objects that changed together
+                      with this one, while it is not complete.
+                    items:
+                      description: |-
+                        Target names one object in the namespace of whatever refers to it, or a
+                        cluster-scoped one.
+                      properties:
+                        apiVersion:
+                          description: APIVersion is the object's group and version,
+                            such as apps/v1.
+                          minLength: 1
+                          type: string
+                        kind:
+                          description: Kind is the object's kind.
+                          minLength: 1
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          minLength: 1
+                          type: string
+                      required:
+                      - apiVersion
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - revision
+                - state
+                type: object
               shortSince:
                 description: ShortSince is since when fewer are ready than are to
                   run.

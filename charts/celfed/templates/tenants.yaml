@@ -6,7 +6,7 @@ metadata:
   labels: {rbac.authorization.k8s.io/aggregate-to-edit: "true"}
 rules:
 - apiGroups: [celfed.io]
-  resources: [placementpolicies, replicaschedulingpreferences, overridepolicies, placements, overrides]
+  resources: [placementpolicies, replicaschedulingpreferences, overridepolicies, placements, overrides, rolloutactions]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

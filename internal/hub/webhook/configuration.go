@@ -115,14 +115,14 @@ func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kin
 	intent.MatchConditions = []registrationv1.MatchCondition{
 		{Name: "not-generated", Expression: fmt.Sprintf("!(%s && %s)", generatedKind, labelled)},
 		// A policy on the whole group must not keep celfed from delivering.
-		{Name: "not-celfed", Expression: "request.userInfo.username != " + strconv.Quote(s.User) + " || !(request.resource.resource in ['agents', 'hubs', 'works'])"},
+		{Name: "not-celfed", Expression: "request.userInfo.username != " + strconv.Quote(s.User) + " || !(request.resource.resource in ['agents', 'hubs', 'rolloutactions', 'works'])"},
 	}
 	return []registrationv1.ValidatingWebhook{security, intent}
 }
 
 // ownResources sorts celfed's resources by whether their authors' permissions are checked. Those that place objects come again.
 func ownResources() (delegated, others, placing []string) {
-	delegated, others = []string{"overrides", "placements"}, []string{"memberclusters"}
+	delegated, others = []string{"overrides", "placements", "rolloutactions"}, []string{"memberclusters"}
 	for _, kind := range policies.Kinds() {
 		if kind.Has(policies.Delegated) {
 			delegated = append(delegated, kind.Resource)

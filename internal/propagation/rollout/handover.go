@@ -37,7 +37,7 @@ func (p *Plan) handOver() (timeout time.Time) {
 		if at.Before.HandoverSince == nil && !at.grows() && !lastResort {
 			continue
 		}
-		if at.Step.Staged && at.Seen.Copy == nil {
+		if at.Step.Staged && at.Seen.Copy == nil && !at.Step.FallsBack {
 			awaited = at // its time does not run before its turn
 			continue
 		}

@@ -85,6 +85,9 @@ func (m *model) round() {
 		}
 		m.Clusters = append(m.Clusters, at)
 	}
+	if m.Release != nil {
+		m.Release.Revision = m.revision
+	}
 	m.wake = m.Compute()
 	for _, at := range m.Clusters {
 		retried := m.ordered[at.Name] != "" && at.Before.State == v1alpha1.CopyRefused
@@ -106,7 +109,7 @@ func (m *model) carryOut(at *rollout.Cluster) {
 		delete(m.copies, at.Name)
 		return
 	case applier.Apply:
-		record, m.ordered[at.Name] = *at.Want, at.Want.Revision
+		record, m.ordered[at.Name] = *at.Ordered(), at.Ordered().Revision
 	case applier.Amend:
 		record = m.copies[at.Name].Record
 	}

@@ -22,7 +22,7 @@ type Plan struct {
 	Now      time.Time
 	Clusters []*Cluster // by name
 
-	Rollout         *v1alpha1.Rollout
+	Release         *Release // nil without a rollout
 	HandoverTimeout time.Duration
 	OnRemoval       v1alpha1.RemovalAction // the hub's last word, if it has one
 	Retired         bool                   // the source is gone, or no longer selected
@@ -33,6 +33,8 @@ type Plan struct {
 
 	// Unsure says that the plan rests on something that has not had its first answer yet.
 	Unsure bool
+	// Outcome is set if there is a Release.
+	Outcome Outcome
 }
 
 // Cluster is one member that has, had or is due a copy.
@@ -52,6 +54,15 @@ type Cluster struct {
 	// Closed says why the namespace may not be entered, if that is what it is blocked by.
 	Closed string
 
+	// Runs is the ID of the revision that it has, if that is known.
+	Runs string
+	// Skips says that it need not wait for stages or windows, since the revision was proven.
+	Skips bool
+	// Rescales says that it has the revision, and only counts in it are to change.
+	Rescales bool
+	Fallback *Fallback // nil if it has none
+	stages   []int     // its index under each of the release's rules
+
 	Seen   applier.Observation
 	Before v1alpha1.CopyStatus // its last entry in the status, or zero
 
@@ -68,6 +79,7 @@ type Step struct {
 	Reason v1alpha1.CopyReason
 
 	Staged        bool // the rollout keeps the revision from the cluster
+	FallsBack     bool // what it applies is the Fallback
 	Awaits        *v1alpha1.AwaitedStage
 	HandoverSince *metav1.Time
 }
@@ -100,6 +112,8 @@ func (p *Plan) direct(at *Cluster) Step {
 		return Step{Action: applier.Delete}
 	case at.JustJoined:
 		return Step{Reason: v1alpha1.CopyAwaitingScheduler}
+	case at.Want == nil && p.Release != nil && p.Release.Pause != "" && len(p.due()) == 0:
+		return Step{Waits: p.Release.Pause}
 	case at.Want == nil && at.Blocked != "":
 		return Step{Waits: at.Blocked}
 	case at.GoesWithNamespace:
@@ -126,7 +140,10 @@ func (p *Plan) Removal(recorded applier.Record) applier.Action {
 // keepRevision is the step of a cluster that may not have the new revision yet. Its count still follows
 // the decision, so that a failover works in the middle of a rollout.
 func (at *Cluster) keepRevision(why string) Step {
-	if at.Seen.Copy == nil {
+	switch {
+	case at.Fallback != nil && !at.Fallback.Blocked:
+		return Step{Action: applier.Apply, FallsBack: true, Replicas: at.Want.Replicas, Waits: why}
+	case at.Seen.Copy == nil:
 		return Step{Waits: why}
 	}
 	return Step{Action: applier.Amend, Replicas: at.Want.Replicas, Waits: why}
@@ -142,7 +159,15 @@ func (at *Cluster) trimAmendment() {
 }
 
 func (at *Cluster) isUnanswered() bool {
-	return at.Seen.Contact == applier.Connecting || at.Step.Action == applier.Apply && !at.IsAnswered()
+	return at.Seen.Contact == applier.Connecting || at.Step.Action == applier.Apply && (at.Seen.Ordered != at.Ordered().Revision || at.Seen.Outcome == applier.Untried)
+}
+
+// Ordered returns what an Apply writes.
+func (at *Cluster) Ordered() *applier.Record {
+	if at.Step.FallsBack {
+		return &at.Fallback.Record
+	}
+	return at.Want
 }
 
 // IsAnswered reports whether the member has tried an order for the wanted revision.
@@ -254,7 +279,7 @@ func (p *Plan) IsProvisional() bool {
 // Past is what the applier is to be told of the copy's history.
 func (at *Cluster) Past() applier.Past {
 	switch {
-	case at.Want.Run != "" && at.Before.Run == at.Want.Run, at.HadRevision():
+	case at.Want.Run != "" && at.Before.Run == at.Want.Run, at.HadRevision(), at.Step.FallsBack && at.Before.Revision == at.Fallback.Revision:
 		return applier.PastDelivered
 	case at.Before.State == v1alpha1.CopyConflict:
 		return applier.PastOccupied
@@ -265,6 +290,11 @@ func (at *Cluster) Past() applier.Past {
 
 // IsUsable reports whether what needs this object can go ahead on a cluster.
 func (p *Plan) IsUsable(at *Cluster) bool {
+	return p.IsSettled(at) && (!at.Step.Staged || p.Key.IsNamespace() || p.IsLimit || at.Seen.Outcome == applier.Conflict)
+}
+
+// IsSettled is IsUsable for the earlier revision of a dependant, which can do with an earlier one of this.
+func (p *Plan) IsSettled(at *Cluster) bool {
 	has, outcome := at.Seen.Copy, at.Seen.Outcome
 	switch {
 	case outcome == applier.Conflict && p.Key.IsNamespace():
@@ -277,9 +307,9 @@ func (p *Plan) IsUsable(at *Cluster) bool {
 		return true // any revision bounds the namespace, and a limited role leaves that to the member
 	case has == nil || has.Terminating:
 		return false
-	case p.Key.IsCRD() && !p.Serves(at), at.Step.Staged && !p.Key.IsNamespace():
+	case p.Key.IsCRD() && !p.Serves(at):
 		return false
 	default:
-		return at.HasRevision() || at.Step.Action != applier.Apply || outcome != applier.Untried
+		return at.HasRevision() || at.Step.FallsBack || at.Step.Action != applier.Apply || outcome != applier.Untried
 	}
 }

@@ -2,24 +2,52 @@ package rollout_test
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/google/go-cmp/cmp"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
 	"github.com/celfed/celfed/internal/propagation/rollout"
 )
 
+// released has a rule for each text.
+func released(t *testing.T, start shares, rules ...string) *model {
+	m := newModel(t, start)
+	m.Release = &rollout.Release{Rules: make([]v1alpha1.Rollout, len(rules)), Companion: func(string) string { return "" }}
+	for i, text := range rules {
+		if err := yaml.UnmarshalStrict([]byte(text), &m.Release.Rules[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return m
+}
+
 // canaried has a as its first stage, and the others after it.
 func canaried(t *testing.T, soak time.Duration, start shares) *model {
-	m := newModel(t, start)
-	m.Rollout = &v1alpha1.Rollout{Stages: []v1alpha1.Stage{
-		{Name: "canary", Clusters: []string{"a"}, Soak: &v1alpha1.Duration{Duration: metav1.Duration{Duration: soak}}},
-	}}
-	return m
+	return released(t, start, "stages: [{name: canary, clusters: [a], soak: "+soak.String()+"}]")
+}
+
+const platforms = "policy: {kind: ClusterPlacementPolicy, name: rings}\n"
+
+func (m *model) allow(action v1alpha1.RolloutVerb, stage, clusterPolicy string) {
+	m.Release.Approvals = append(m.Release.Approvals, v1alpha1.Approval{Action: action, Stage: stage, ClusterPolicy: clusterPolicy})
+	m.settle()
+}
+
+func (m *model) expectStages(want string) {
+	m.t.Helper()
+	var got []string
+	for _, st := range m.Outcome.Stages {
+		got = append(got, strings.TrimSpace(st.Name+" "+string(st.State)+" "+string(st.Asks)))
+	}
+	if strings.Join(got, ", ") != want {
+		m.t.Fatalf("the stages are %q, want %q\n%+v", got, want, m.Outcome.Stages)
+	}
 }
 
 func TestAStageWaitsForHealthAndSoak(t *testing.T) {
@@ -61,8 +89,13 @@ func TestLosingTheCanaryDoesNotOpenTheNextStage(t *testing.T) {
 	m.become(unhealthy, "a")
 	m.decide("v2", shares{"b": 1})
 	m.expect("b=v1×1")
-	m.expectEntry("b", pending, "lost its copies")
+	m.expectEntry("b", pending, "waits for an approval, since stage canary cannot prove the change: it has no copy")
 	m.decide("v3", m.shares)
+	m.expect("b=v1×1")
+	m.expectStages("canary Waiting Skip, Waiting")
+	m.allow(v1alpha1.ActionApprove, "canary", "")
+	m.expect("b=v1×1")
+	m.allow(v1alpha1.ActionSkip, "canary", "")
 	m.expect("b=v3×1")
 }
 
@@ -75,26 +108,18 @@ func TestACanaryWithoutReplicasProvesNothing(t *testing.T) {
 }
 
 func TestMaxUnavailableAndPause(t *testing.T) {
-	m := newModel(t, shares{"a": 1, "b": 1, "c": 1, "d": 1})
-	m.Rollout = &v1alpha1.Rollout{RolloutPace: v1alpha1.RolloutPace{MaxUnavailable: new(int32(2))}}
+	m := released(t, shares{"a": 1, "b": 1, "c": 1, "d": 1}, "maxUnavailable: 2")
 	m.decide("v2", m.shares)
 	m.expect("a=v2×1 b=v2×1 c=v1×1 d=v1×1")
 	m.become(healthy, "b")
 	m.expect("a=v2×1 b=v2×1 c=v2×1 d=v1×1")
 
-	m.Rollout.Paused = true
+	m.Release.Pause = "paused"
 	m.become(healthy, "a", "c")
 	m.expectEntry("d", pending, "paused")
-	m.Rollout.Paused = false
+	m.Release.Pause = ""
 	m.settle()
 	m.expect("a=v2×1 b=v2×1 c=v2×1 d=v2×1")
-}
-
-func TestANewClusterSkipsASoakThatIsOver(t *testing.T) {
-	m := canaried(t, time.Hour, shares{"a": 1, "b": 2})
-	m.decide("v1", shares{"a": 2, "b": 2, "c": 2})
-	m.become(healthy, "a")
-	m.expect("a=v1×2 b=v1×2 c=v1×2")
 }
 
 func TestAHandoverDoesNotTimeOutBeforeItsStage(t *testing.T) {
@@ -161,5 +186,96 @@ func TestARestartDoesNotRewordAWait(t *testing.T) {
 		if diff := cmp.Diff(stored, m.status); diff != "" {
 			t.Errorf("with the canary %q:\n%s", contact, diff)
 		}
+	}
+}
+
+func TestOnlyATenantsEmptyStageLetsAFirstDeliveryBy(t *testing.T) {
+	for owner, want := range map[string]string{"": "b=v1×1", platforms: ""} {
+		m := released(t, shares{}, owner+"stages: [{name: canary, clusters: [a]}]")
+		m.Release.First = true
+		m.decide("v1", shares{"b": 1})
+		m.expect(want)
+	}
+}
+
+func TestThePlatformsStageTakesThePlatformsApproval(t *testing.T) {
+	m := released(t, shares{"a": 1, "b": 1}, platforms+"stages: [{name: canary, clusters: [a]}, {name: production, clusters: [b], approval: true}]")
+	m.decide("v2", m.shares)
+	m.expectStages("canary Progressing, production Waiting")
+	m.become(healthy, "a")
+	m.allow(v1alpha1.ActionApprove, "production", "")
+	m.expect("a=v2×1 b=v1×1")
+	m.expectStages("canary Complete, production Waiting Approve")
+	m.allow(v1alpha1.ActionApprove, "production", "rings")
+	if m.expect("a=v2×1 b=v2×1"); m.Outcome.Proven {
+		t.Error("it is proven before production is healthy")
+	}
+	if m.become(healthy, "b"); !m.Outcome.Proven {
+		t.Error("it is not proven")
+	}
+}
+
+func TestATenantAddsStagesAndCannotReorderThePlatforms(t *testing.T) {
+	rings := platforms + "stages: [{name: canary, clusters: [a]}]"
+	m := released(t, shares{"a": 1, "b": 1, "c": 1}, rings, "stages: [{name: first, clusters: [a, b]}]")
+	m.decide("v2", m.shares)
+	m.expect("a=v2×1 b=v1×1 c=v1×1")
+	m.become(healthy, "a")
+	m.expect("a=v2×1 b=v2×1 c=v1×1")
+
+	m = released(t, shares{"a": 1, "b": 1}, rings, "stages: [{name: first, clusters: [b]}]")
+	m.decide("v2", m.shares)
+	m.expect("a=v1×1 b=v1×1")
+	m.allow(v1alpha1.ActionSkip, "first", "")
+	m.expect("a=v2×1 b=v1×1")
+}
+
+func TestAWindowHoldsItsClustersUntilItOpens(t *testing.T) {
+	m := released(t, shares{"a": 1, "b": 1}, `windows: [{type: Allow, schedule: "0 9 * * *", duration: 1h, clusters: [b]}]`)
+	m.decide("v2", shares{"a": 1, "b": 3})
+	m.expect("a=v2×1 b=v1×3")
+	m.expectEntry("b", pending, "until 2030-01-01T09:00:00Z")
+	m.pass(m.wake.Sub(m.Now))
+	m.expect("a=v2×1 b=v2×3")
+}
+
+func TestAPauseHoldsADeletionAndNoMove(t *testing.T) {
+	m := released(t, shares{"a": 1}, "{}")
+	m.Release.Pause, m.Release.Proven = "paused", true
+	m.decide("v1", shares{"b": 1})
+	m.become(healthy, "b")
+	m.expect("b=v1×1")
+	m.decide("v1", shares{})
+	m.expect("b=v1×1")
+	m.adjust = func(at *rollout.Cluster) { at.Evicted = true }
+	m.settle()
+	m.expect("")
+}
+
+func TestAStageFailsOrPassesItsDeadline(t *testing.T) {
+	m := released(t, shares{"a": 1, "b": 1}, "stages: [{name: canary, clusters: [a], deadline: 10m}]")
+	m.decide("v2", m.shares)
+	m.pass(10 * time.Minute)
+	m.expectStages("canary Progressing, Waiting")
+	m.down["a"] = true
+	m.pass(time.Hour)
+	m.expectStages("canary Waiting Skip, Waiting")
+	m.down["a"] = false
+	m.settle()
+	m.pass(m.wake.Sub(m.Now))
+	if want := "stage canary failed: a has not become healthy within 10m0s"; m.Outcome.Failure != want {
+		t.Errorf("the failure is %q, want %q", m.Outcome.Failure, want)
+	}
+	m.decide("v3", m.shares)
+	m.expectStages("canary Progressing, Waiting")
+	m.become(unhealthy, "a")
+	m.expectStages("canary Failed, Waiting")
+}
+
+func TestARevisionThatWasOnlyOnACanaryHasNotReachedProduction(t *testing.T) {
+	m := released(t, shares{"a": 1}, platforms+"stages: [{name: canary, clusters: [a]}]")
+	m.settle()
+	if reached := m.Outcome.Reached; !m.Release.HasReached(reached, "a") || m.Release.HasReached(reached, "b") {
+		t.Errorf("it has reached %v", reached)
 	}
 }

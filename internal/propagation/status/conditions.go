@@ -21,6 +21,7 @@ const (
 	ReasonSourceMissing        = "SourceMissing"
 	ReasonNotPlaceable         = "NotPlaceable"
 	ReasonNamespaceTerminating = "NamespaceTerminating"
+	ReasonUndone               = "Undone"
 	ReasonInvalidSource        = "InvalidSource"
 )
 
@@ -114,7 +115,7 @@ var stuck = []v1alpha1.CopyState{v1alpha1.CopyUnhealthy, v1alpha1.CopyRefused, v
 // unfinished returns the condition that tells kstatus why a Placement is not carried out. Its type is empty if it is.
 func unfinished(placement *v1alpha1.Placement, r Report) (kind string, why Condition) {
 	switch scheduled := Scheduled(placement); {
-	case !r.Healthy.Holds && slices.Contains(stuck, v1alpha1.CopyState(r.Healthy.Reason)):
+	case !r.Healthy.Holds && slices.Contains(stuck, v1alpha1.CopyState(r.Healthy.Reason)), r.Healthy.Reason == ReasonUndone:
 		return v1alpha1.ConditionStalled, r.Healthy
 	case scheduled == nil:
 		return v1alpha1.ConditionReconciling, Condition{Reason: ReasonAwaitingDecision, Message: "the scheduler has yet to report"}

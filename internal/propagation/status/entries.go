@@ -84,13 +84,15 @@ func (at cluster) entry() v1alpha1.CopyStatus {
 		if entry.State == v1alpha1.CopyPending {
 			entry.Message = at.Before.Message
 		}
-		if at.Before.Awaits == nil || at.plan.AwaitedBy(at.Cluster) != nil {
+		if !at.Step.Staged && at.Seen.Contact == applier.Watching {
+			entry.Awaits = nil
+		} else {
 			entry.Awaits = at.Before.Awaits
 		}
 	}
 	switch has := at.Seen.Copy; {
 	case has != nil:
-		entry.Revision, entry.Run = has.Revision, has.Run
+		entry.Revision, entry.RevisionID, entry.Run = has.Revision, at.revisionID(), has.Run
 		entry.Replicas, entry.ReadyReplicas = has.Replicas, has.Health.ReadyReplicas
 		if has.Autoscaled {
 			entry.Replicas = has.Health.Replicas
@@ -98,7 +100,7 @@ func (at cluster) entry() v1alpha1.CopyStatus {
 	case at.Seen.Outcome == applier.Gone:
 		entry.Revision, entry.Run, entry.Replicas, entry.ReadyReplicas = at.Want.Revision, at.Want.Run, at.Want.Replicas, nil
 	case at.Seen.Outcome == applier.Shared, at.Seen.Contact == applier.Watching && at.Before.State == v1alpha1.CopyWithdrawing:
-		entry.Revision, entry.Replicas, entry.ReadyReplicas = "", nil, nil
+		entry.Revision, entry.RevisionID, entry.Replicas, entry.ReadyReplicas = "", "", nil, nil
 	case at.Seen.Contact != applier.Connecting:
 		entry.ReadyReplicas = nil
 	}
@@ -106,6 +108,19 @@ func (at cluster) entry() v1alpha1.CopyStatus {
 		entry.Since = at.plan.Stamp()
 	}
 	return entry
+}
+
+// revisionID is that of the cluster's copy, which may have changed since the plan was made.
+func (at cluster) revisionID() string {
+	switch has := at.Seen.Copy.Revision; {
+	case at.plan.Release != nil && at.Want != nil && has == at.Want.Revision:
+		return at.plan.Release.Revision
+	case at.Fallback != nil && has == at.Fallback.Revision:
+		return at.Fallback.ID
+	case has == at.Before.Revision:
+		return cmp.Or(at.Runs, at.Before.RevisionID)
+	}
+	return at.Runs
 }
 
 // leaving describes a cluster that is to have no copy.

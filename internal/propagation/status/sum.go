@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
@@ -27,12 +28,13 @@ type addends struct {
 	copies    []*unstructured.Unstructured
 	delivered bool
 	demand    federated.Demand
-	failed    bool // a copy of the current revision has failed, which is the end of waiting
+	failed    bool   // a copy of the current revision has failed, which is the end of waiting
+	undone    string // why the copies have an earlier one
 }
 
 // addends returns nil while too little is known to improve on the source's present status.
 func (r Round) addends(made Report) *addends {
-	total := &addends{typ: r.Type, source: r.Source, delivered: made.Delivered.Holds, demand: r.demandOf(made)}
+	total := &addends{typ: r.Type, source: r.Source, delivered: made.Delivered.Holds, demand: r.demandOf(made), undone: r.undone()}
 	someBackendIsUp := slices.ContainsFunc(r.Plan.Clusters, func(at *rollout.Cluster) bool {
 		return at.Seen.Copy != nil && at.Seen.Copy.Backends == applier.BackendsUp
 	})
@@ -123,7 +125,29 @@ func (s *addends) status(ctx context.Context) (map[string]any, error) {
 		}
 		status["conditions"] = restamped
 	}
+	if s.undone != "" {
+		status["conditions"] = withFailure(status["conditions"], s.undone)
+	}
 	return status, nil
+}
+
+// withFailure has conditions tell of an undo, although the copies are healthy. kstatus reads Stalled, and
+// kubectl and Argo CD take only one reason of Progressing for the end of a Deployment's rollout.
+func withFailure(conditions any, why string) (all []any) {
+	listed, _ := conditions.([]any)
+	for _, item := range listed {
+		condition, _ := item.(map[string]any)
+		switch condition["type"] {
+		case v1alpha1.ConditionStalled:
+			continue
+		case string(appsv1.DeploymentProgressing):
+			condition = maps.Clone(condition)
+			condition["status"], condition["reason"], condition["message"] = "False", "ProgressDeadlineExceeded", why
+			item = condition
+		}
+		all = append(all, item)
+	}
+	return append(all, map[string]any{"type": v1alpha1.ConditionStalled, "status": "True", "reason": ReasonUndone, "message": why})
 }
 
 // observed returns the generation of the source that the sum speaks for, and whether the type
@@ -139,7 +163,7 @@ func (s *addends) observed(declared bool) (generation int64, reported bool) {
 	}
 	current := s.source.GetGeneration()
 	switch {
-	case s.failed, s.demand.Met && (!reported || !unobserved):
+	case s.failed, s.undone != "", s.demand.Met && (!reported || !unobserved):
 		return current, reported
 	case s.delivered:
 		return generation, reported
