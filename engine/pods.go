@@ -20,6 +20,8 @@ type PodTemplate struct {
 	Computed bool
 
 	Metadata, Spec map[string]any
+	// Unread names the fields that change the Pods in ways which a computed template does not show.
+	Unread []any
 	// Count is how many such Pods the object runs: for each replica, if it has replicas.
 	// MaxCount is how many it may scale itself to, and is never less.
 	Count, MaxCount int32
@@ -88,7 +90,7 @@ func (t PodTemplate) value() map[string]any {
 	if metadata == nil {
 		metadata = map[string]any{}
 	}
-	return map[string]any{"metadata": metadata, "count": int64(t.Count), "maxCount": int64(t.MaxCount)}
+	return map[string]any{"metadata": metadata, "count": int64(t.Count), "maxCount": int64(t.MaxCount), "unread": t.Unread}
 }
 
 // appendContainers adds those of every template.

@@ -100,7 +100,8 @@ func (src *Source) resolveIntent(ctx context.Context) (intent Intent, err error)
 }
 
 func (src *Source) resolvePreference(ctx context.Context, owned ownership, intent *Intent) error {
-	if _, divisible := src.Type.Replicas(src.Object); !divisible && !src.Type.IsBatch() && !src.Type.CountsAsOne() {
+	whole := src.Type.CountsAsOne() && src.Indivisible(ctx)
+	if _, divisible := src.Type.Replicas(src.Object); !divisible && !whole && !src.Type.IsBatch() {
 		return nil
 	}
 	preference, named, err := src.preferenceAmong(ctx, inScope(src, src.set.preferences)...)

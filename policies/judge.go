@@ -45,7 +45,7 @@ func (c *Copy) GateReads(ctx context.Context) engine.Reads {
 		s := guardrail.selector
 		settled := !s.Reads.Any(engine.ReadsCluster | engine.ReadsObject)
 		if settled && s.MatchOnce(ctx, src.subject, nil) == (match.Result{}) &&
-			(c.Patch == nil || s.MatchOnce(ctx, c.sized(noCounts).subject, nil) == (match.Result{})) {
+			(c.Patch == nil && !src.untyped || s.MatchOnce(ctx, c.sized(noCounts).subject, nil) == (match.Result{})) {
 			continue
 		}
 		reads |= s.Reads
@@ -77,7 +77,9 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 				chosen = rendered
 			}
 		}
+		before := len(violations)
 		violations = guardrail.judge(ctx, e, chosen, violations)
+		src.spareUntyped(guardrail, violations[before:])
 	}
 	if changed {
 		for _, denial := range src.revalidate(ctx, sized) {

@@ -136,7 +136,8 @@ func (s *Set) forKind(kind schema.GroupKind) *kindIndex {
 	if known, ok := s.byKind.Load(kind); ok {
 		return known.(*kindIndex)
 	}
-	workload := s.types[kind] != nil && s.types[kind].IsWorkload()
+	t := s.describing(kind)
+	workload := t != nil && t.IsWorkload()
 	covering := func(all []*validator) []*validator {
 		return slices.DeleteFunc(slices.Clone(all), func(v *validator) bool { return !v.selector.Covers(kind, workload) })
 	}
@@ -191,7 +192,7 @@ func (s *Set) RoomFor(key Key) error {
 // newSubject describes a request's objects, of which either may be nil.
 func (s *Set) newSubject(object, old *unstructured.Unstructured, namespace *corev1.Namespace) *match.Subject {
 	subj := match.NewSubject(object, old, namespace)
-	if t := s.types[subj.Kind]; t != nil {
+	if t := s.describing(subj.Kind); t != nil {
 		t.LocatePods(&subj.Input)
 	}
 	return subj

@@ -32,6 +32,7 @@ type Source struct {
 	withoutTenants bool
 	// revised, if not nil, is the override policies of an earlier revision, which take the place of the set's.
 	revised []*OverrideRules
+	untyped bool // see Recall
 
 	hash   string
 	owned  *ownership
@@ -74,13 +75,17 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	}
 	src.plain = &Copy{Object: stripped, source: src, templates: templates}
 	src.guardrails = s.forKind(src.subject.Kind).guardrails
-	replicas, _ := t.Replicas(object)
-	if t.CountsAsOne() {
+	src.count()
+	return src, nil
+}
+
+func (src *Source) count() {
+	replicas, _ := src.Type.Replicas(src.Object)
+	if src.Type.CountsAsOne() {
 		replicas = 1
 	}
-	completions, _ := t.Completions(object)
+	completions, _ := src.Type.Completions(src.Object)
 	src.counts = countsOf(v1alpha1.ClusterShare{Replicas: &replicas, Completions: &completions})
-	return src, nil
 }
 
 // Plain returns the copy that no override has changed.

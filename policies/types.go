@@ -26,6 +26,14 @@ func (t declaredType) addTo(s *Set) { s.declaredTypes = append(s.declaredTypes, 
 // Type returns a kind's type, which may be disabled, or nil if it has none.
 func (s *Set) Type(kind schema.GroupKind) *federated.Type { return s.types[kind] }
 
+// describing is Type, or else the shipped one: an object that is judged need not be of a kind that the set has met.
+func (s *Set) describing(kind schema.GroupKind) *federated.Type {
+	if t := s.types[kind]; t != nil {
+		return t
+	}
+	return federated.Shipped(kind)
+}
+
 // Types returns the enabled types, by group and kind.
 func (s *Set) Types() []*federated.Type {
 	enabled := slices.DeleteFunc(slices.Collect(maps.Values(s.types)), func(t *federated.Type) bool { return !t.Enabled })
@@ -50,7 +58,7 @@ func (s *Set) CheckQuantities(object *unstructured.Unstructured) (problems Probl
 	var found []decoding.Problem
 	if typed, builtin := scheme.Scheme.AllKnownTypes()[kind]; builtin {
 		found = decoding.OutOfRange("", object.Object, typed)
-	} else if t := s.types[kind.GroupKind()]; t != nil && t.IsWorkload() {
+	} else if t := s.describing(kind.GroupKind()); t != nil && t.IsWorkload() {
 		templates, _ := t.PodTemplates(object) // the policies that read them say so, and checkPods
 		for _, template := range templates {
 			found = append(found, decoding.OutOfRange(template.Field(), template.Spec, reflect.TypeFor[corev1.PodSpec]())...)

@@ -45,7 +45,7 @@ func watch(e *ledger.Entry, cy *cycle, want *intent, outcome choice, pool *pool,
 	for _, rule := range want.selected.Placement {
 		in.Selectors = append(in.Selectors, rule.Clusters)
 	}
-	if want.leader != nil && want.leader.overrun != nil && cy.Policies.IsAutoscaler(cy.Key) {
+	if want.leader != nil && want.leader.overrun != nil && cy.scales() {
 		in.Selectors = append(in.Selectors, nil) // the members that its target is leaving matter too
 	}
 	if in.Expressions = want.expressions(); want.rule != nil {

@@ -25,7 +25,7 @@ func (l *leader) isNowhere() bool { return l != nil && l.decided && len(l.shares
 // findLeader returns an autoscaler's target, or the object that the policy says to follow, or nil.
 func findLeader(cy *cycle, rule *policies.PlacementRule) (*leader, error) {
 	var target v1alpha1.Target
-	scales := cy.Policies.IsAutoscaler(cy.Key)
+	scales := cy.scales()
 	switch {
 	case rule != nil && !rule.Propagates():
 		return nil, nil

@@ -180,7 +180,7 @@ func (g *guard) refuse(c *candidate, share v1alpha1.ClusterShare, why *reason) {
 // their replicas, so a sticky division would not try them again, and would lose the hold and the reason.
 func (g *guard) upholdRefusals(ctx context.Context, want *intent) {
 	cy, was := g.cy, g.cy.previous
-	if !was.exists() || len(was.Spec.Refused) == 0 || want.afresh && !want.job.runsToEnd || cy.Policies.IsAutoscaler(cy.Key) ||
+	if !was.exists() || len(was.Spec.Refused) == 0 || want.afresh && !want.job.runsToEnd || cy.scales() ||
 		was.Spec.SourceHash != cy.source.Hash() || !ptr.Equal(was.Spec.TotalReplicas, want.resized) || !want.autoscaler.hasRangeOf(was.Spec.Autoscaler) {
 		return
 	}

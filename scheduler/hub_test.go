@@ -74,7 +74,7 @@ var (
 		"ResourceQuota": "v1", "LimitRange": "v1", "NetworkPolicy": "networking.k8s.io/v1", "Firewall": "example.com/v1",
 		"PodDisruptionBudget": "policy/v1", "ServiceExport": "multicluster.x-k8s.io/v1",
 		"Role": "rbac.authorization.k8s.io/v1", "RoleBinding": "rbac.authorization.k8s.io/v1",
-		"Ingress": "networking.k8s.io/v1", "ScaledObject": "keda.sh/v1",
+		"Ingress": "networking.k8s.io/v1", "ScaledObject": "keda.sh/v1", "RayCluster": "ray.io/v1", "PyTorchJob": "kubeflow.org/v1",
 	}
 	clusterScoped = []string{
 		"Namespace", "MemberCluster", "Guardrail", "ValidationPolicy", "PolicyException", "ClusterPlacementPolicy", "ClusterOverridePolicy", "FederatedType",

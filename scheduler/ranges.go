@@ -14,7 +14,7 @@ import (
 // members. It reports false if a member had to be held or rejected.
 func narrowRanges(ctx context.Context, cy *cycle, want *intent, takers []*candidate, pool *pool, guard *guard) bool {
 	target := want.leader
-	if target == nil || !cy.Policies.IsAutoscaler(cy.Key) {
+	if target == nil || !cy.scales() {
 		return true
 	}
 	whole, passed := gate.RangeOf(cy.source.Type, cy.source.Object), true

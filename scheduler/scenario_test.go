@@ -13,12 +13,14 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/scheduler"
 )
 
 // TestScenarios plays each file of testdata/scheduling, whose sections are steps:
 //
 //	-- apply --     a YAML map from "Kind name" to a merge patch; null deletes
 //	-- report --    a YAML map from "Kind name" to what propagation writes in its Placement's status
+//	-- upgrade --   as apply, once the Placements are what a release without shipped types stored
 //	-- wait 5m --   time passes
 //	-- expect --    a line for each check:
 //	                  Kind name: SHARES [| REASON] [| unplaced N]   the reason Placed is left out
@@ -52,6 +54,14 @@ func TestScenarios(t *testing.T) {
 func (h *hub) play(position int, step txtar.File) {
 	switch verb, argument, _ := strings.Cut(step.Name, " "); verb {
 	case "apply":
+		h.apply(string(step.Data))
+	case "upgrade":
+		for _, decision := range h.decisions {
+			if decision.Placement != nil {
+				decision.Placement.Spec.Typed = false
+				h.ledger.Restore(scheduler.Stored{Placement: decision.Placement, Overrides: decision.Overrides}, h.now)
+			}
+		}
 		h.apply(string(step.Data))
 	case "report":
 		h.report(string(step.Data))

@@ -49,6 +49,7 @@ func (cy *cycle) prepareSource(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	source.Recall(cy.recalled())
 	if cy.tenantsFault != "" {
 		source = source.WithoutTenants()
 	}
@@ -63,6 +64,39 @@ func (cy *cycle) prepareSource(ctx context.Context) error {
 		cy.retryBy(expiry)
 	}
 	return nil
+}
+
+// recalled returns the Placement that is in force for the source, or nil.
+func (cy *cycle) recalled() *v1alpha1.Placement {
+	if e := cy.ledger.Entry(cy.Key); len(cy.Stored) == 0 && e != nil {
+		return e.Placement
+	}
+	return governing(cy.Stored).Placement
+}
+
+// isUntyped reports whether another object still does without its kind's shipped type, and so bears on no other.
+func (cy *cycle) isUntyped(ctx context.Context, key policies.Key) bool {
+	t, e := cy.Policies.Type(key.GroupKind()), cy.ledger.Entry(key)
+	if t == nil || t.Undescribed() == nil || t.Undescribed().IsWorkload() || !e.IsPlaced() || e.Placement.Spec.Typed {
+		return false
+	}
+	object := cy.lookUp(key)
+	if object == nil {
+		return false
+	}
+	source, err := cy.Policies.Source(ctx, object, nil, cy.Now)
+	if err == nil {
+		source.Recall(e.Placement)
+	}
+	return err == nil && source.IsUntyped()
+}
+
+// scales reports whether the source is an autoscaler.
+func (cy *cycle) scales() bool {
+	if cy.source == nil {
+		return cy.Policies.IsAutoscaler(cy.Key)
+	}
+	return cy.source.Type.IsAutoscaler()
 }
 
 // hasCount reports whether the source has replicas to divide.
@@ -124,10 +158,11 @@ func (s surroundings) Object(_ context.Context, key policies.Key) *unstructured.
 }
 
 // Referrers adds the workloads that name the object only in what an override made of them.
-func (s surroundings) Referrers(_ context.Context, key policies.Key) []policies.Key {
+func (s surroundings) Referrers(ctx context.Context, key policies.Key) []policies.Key {
 	keys, known := s.cy.Objects.Referrers(key)
 	s.cy.unknown = s.cy.unknown || !known
-	return slices.Concat(keys, s.cy.ledger.Dependants(key).Sorted())
+	keys = slices.Concat(keys, s.cy.ledger.Dependants(key).Sorted())
+	return slices.DeleteFunc(keys, func(referrer policies.Key) bool { return s.cy.isUntyped(ctx, referrer) })
 }
 
 func (s surroundings) HandWritten(_ context.Context, key policies.Key) (*v1alpha1.Placement, []v1alpha1.ClusterPatch) {

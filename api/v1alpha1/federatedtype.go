@@ -4,7 +4,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // FederatedType makes a kind placeable and says what celfed needs to know
 // about it. Its name is PLURAL.GROUP, or PLURAL for the core group. It replaces
-// the built-in default for the same kind.
+// the built-in default for the same kind. It replaces a shipped type too, unless
+// it has only target, enabled and onRemoval.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories=celfed
@@ -52,8 +53,8 @@ type FederatedTypeSpec struct {
 	// +kubebuilder:validation:MaxItems=128
 	Variables []Variable `json:"variables,omitempty"`
 
-	// ReplicasPath is the count to divide. The default comes from the CRD's
-	// scale subresource.
+	// ReplicasPath is the count to divide. Without podTemplates, the default
+	// comes from the CRD's scale subresource.
 	// +optional
 	ReplicasPath string `json:"replicasPath,omitempty"`
 
@@ -133,6 +134,11 @@ type FederatedTypeSpec struct {
 	// +optional
 	Dependencies string `json:"dependencies,omitempty"`
 
+	// References are fields that name further objects which it needs.
+	// +optional
+	// +listType=atomic
+	References []ReferenceRule `json:"references,omitempty"`
+
 	// ClaimTemplatesPath is a list of PersistentVolumeClaim templates, as in a
 	// StatefulSet. Each takes the place of the pod spec's volume of its name.
 	// +optional
@@ -184,7 +190,7 @@ type PodTemplateRule struct {
 	SpecPath string `json:"specPath,omitempty"`
 
 	// Expression computes the template where the kind has no plain pod spec. It
-	// gives a list of maps with metadata and spec, which are merged in order.
+	// gives a list of maps with metadata, spec and unread, which are merged in order.
 	// +optional
 	Expression string `json:"expression,omitempty"`
 
@@ -197,6 +203,31 @@ type PodTemplateRule struct {
 	// is the count if omitted, lower, or if it reads a missing field.
 	// +optional
 	MaxCount string `json:"maxCount,omitempty"`
+}
+
+// ReferenceRule is a field that names an object in the same namespace.
+type ReferenceRule struct {
+	// Path leads to a name, or to a map with name and perhaps kind, namespace and
+	// optional. A `*` stands for every element of a list or map.
+	// +kubebuilder:validation:MinLength=2
+	Path string `json:"path"`
+
+	// APIVersion is that of the kinds. The default is v1.
+	// +optional
+	APIVersion string `json:"apiVersion,omitempty"`
+
+	// Kinds are those that count. The first is that of a name without a kind.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	Kinds []string `json:"kinds"`
+
+	// When is a CEL condition on `object` and `value`, the field.
+	// +optional
+	When string `json:"when,omitempty"`
+
+	// Optional says that there is no warning if the hub lacks the object.
+	// +optional
+	Optional bool `json:"optional,omitempty"`
 }
 
 // ReplicaCount is a field of a status that counts replicas.
@@ -315,6 +346,10 @@ type Health struct {
 	// Completed is true of a copy that ran to its end, well or not.
 	// +optional
 	Completed string `json:"completed,omitempty"`
+	// Message gives the reason of a copy that is not healthy. The default is the
+	// message of its first condition that is bad news.
+	// +optional
+	Message string `json:"message,omitempty"`
 	// ReadyReplicas gives the number of replicas that are ready. The default is
 	// status.readyReplicas.
 	// +optional

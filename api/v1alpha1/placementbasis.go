@@ -43,6 +43,11 @@ type Basis struct {
 	// +optional
 	Whole bool `json:"whole,omitempty"`
 
+	// Typed says that celfed ships a type for the source's kind, and that the
+	// decision does not come from before it did.
+	// +optional
+	Typed bool `json:"typed,omitempty"`
+
 	// TiesAlike says that a rebalanced division breaks ties as the namespace's
 	// other workloads behind a Service do.
 	// +optional

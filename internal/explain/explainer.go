@@ -73,6 +73,7 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 	source := e.Input.Source(ctx, d, e.now)
 	decision, decided := e.Plan.Decision(key)
 	if source != nil && !decision.HandWritten {
+		source.Recall(decision.Placement)
 		report.Policies = e.contenders(ctx, d, source)
 	}
 	condition := scheduledOf(decision)

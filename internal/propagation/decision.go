@@ -164,6 +164,7 @@ func (c *controller) loadSource(ctx context.Context, d *decision) error {
 		d.stall(status.ReasonInvalidSource, err.Error())
 		return nil //nolint:nilerr // it is in the status, and trying again would not help
 	}
+	d.source.Recall(d.placement)
 	override, err := overrideOf(ctx, c.cache, d.placement)
 	if err != nil {
 		return err

@@ -23,11 +23,16 @@ var builtinTypes = sync.OnceValue(func() []*Definition {
 		if err := yaml.UnmarshalStrict([]byte(document), &object); err != nil {
 			panic(fmt.Sprintf("federated: builtin.yaml: %v", err))
 		}
-		c := &compile.Compiler{Unit: &compile.Unit{Kind: object.Kind, Name: object.Name}}
-		all = append(all, compileSpec(c, &object.Spec))
-		if err := c.Err(); err != nil {
-			panic(fmt.Sprintf("federated: builtin.yaml: %v", err))
-		}
+		all = append(all, mustCompile("builtin.yaml", &object))
 	}
 	return all
 })
+
+func mustCompile(file string, object *v1alpha1.FederatedType) *Definition {
+	c := &compile.Compiler{Unit: &compile.Unit{Kind: "FederatedType", Name: object.Name}}
+	rules := compileSpec(c, &object.Spec)
+	if err := c.Err(); err != nil {
+		panic(fmt.Sprintf("federated: %s: %v", file, err))
+	}
+	return rules
+}

@@ -3,6 +3,7 @@ package federated
 import (
 	"context"
 	"fmt"
+	"reflect"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -15,9 +16,11 @@ import (
 
 // Definition is a compiled FederatedType. Its expressions are nil where unset.
 type Definition struct {
-	unit      *compile.Unit
-	kind      schema.GroupVersionKind
-	enabled   bool
+	unit    *compile.Unit
+	kind    schema.GroupVersionKind
+	enabled bool
+	// describes is false of one that says only whether the kind is federated, and what its removal does.
+	describes bool
 	onRemoval v1alpha1.RemovalAction
 	health    *v1alpha1.Health
 	variables []v1alpha1.Variable
@@ -35,6 +38,8 @@ type Definition struct {
 
 	claimTemplates jsontree.Pointer
 	ordinals       jsontree.Pointer
+	references     []referenceRule
+	message        *compile.Expression
 	sharedLists    []SharedList
 	scales         *scaling
 }
@@ -69,7 +74,7 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 		status:       c.Expression("spec.status", spec.Status, sees|engine.ReadsCopies, engine.MapResult),
 	}
 	t.distinctReplicas, t.startsJobs, t.runsToEnd = spec.DistinctReplicas, spec.StartsJobs, spec.RunsToEnd
-	t.templates = compileTemplates(c, spec)
+	t.templates, t.references = compileTemplates(c, spec), compileReferences(c, spec.References)
 	t.ordinals = c.Pointer("spec.ordinalsPath", spec.OrdinalsPath)
 	t.replicaCounts = compileReplicaCounts(c, spec.ReplicaCounts)
 	if t.kind.Group == v1alpha1.Group {
@@ -82,6 +87,7 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 		t.failed = condition("spec.health.failed", health.Failed)
 		t.completed = condition("spec.health.completed", health.Completed)
 		t.readyReplicas = c.Expression("spec.health.readyReplicas", health.ReadyReplicas, sees, engine.IntResult)
+		t.message = c.Expression("spec.health.message", health.Message, sees, engine.StringResult)
 		t.backends = c.Expression("spec.health.backends", health.Backends, sees, engine.ListResult)
 	}
 	for i, rule := range spec.Strip {
@@ -93,6 +99,8 @@ func compileSpec(c *compile.Compiler, spec *v1alpha1.FederatedTypeSpec) *Definit
 		when := c.Expression(field+".when", rule.When, sees|engine.ReadsValue, engine.BoolResult)
 		t.strip = append(t.strip, stripRule{path, when, rule.KeepAuthored})
 	}
+	bare := v1alpha1.FederatedTypeSpec{Target: spec.Target, Enabled: spec.Enabled, OnRemoval: spec.OnRemoval}
+	t.describes = c.Err() != nil || !reflect.DeepEqual(*spec, bare)
 	return t
 }
 
@@ -127,6 +135,9 @@ func (t *Type) AgentSpec() v1alpha1.FederatedTypeSpec {
 		Health:          t.rules.health,
 		SharedLists:     t.sharedListsSpec(),
 	}
+	if t.ships && spec.Health == nil {
+		spec.Health = &v1alpha1.Health{} // or an agent could take its own shipped type
+	}
 	if t.templates != nil {
 		spec.PodTemplates = t.templates.specs
 	}
@@ -135,7 +146,7 @@ func (t *Type) AgentSpec() v1alpha1.FederatedTypeSpec {
 
 // agentVariables is nil unless an agent runs an expression that reads them.
 func (d *Definition) agentVariables() []v1alpha1.Variable {
-	reads := d.healthy.Reads() | d.failed.Reads() | d.completed.Reads() | d.readyReplicas.Reads() | d.backends.Reads()
+	reads := d.healthy.Reads() | d.failed.Reads() | d.completed.Reads() | d.readyReplicas.Reads() | d.backends.Reads() | d.message.Reads()
 	for _, list := range d.sharedLists {
 		reads |= list.when.Reads()
 	}

@@ -64,10 +64,10 @@ type reference struct {
 // HasDependencies reports whether the type's objects can need others beside them.
 func (t *Type) HasDependencies() bool { return t.IsWorkload() || t.DeclaresDependencies() }
 
-// UsesData reports whether the type's objects stand for the data that they name, as workloads do. An Ingress
-// does not, or naming a Secret in one would take that out from under its workloads' Guardrails.
+// UsesData reports whether the type's objects stand for the data that they name, as workloads do. An Ingress or a
+// Gateway does not, or naming a Secret in one would take that out from under its workloads' Guardrails.
 func (t *Type) UsesData() bool {
-	return t.IsWorkload() || t.DeclaresDependencies() && (t.custom || t.rules != t.layers[0])
+	return t.IsWorkload() || t.DeclaresDependencies() && !t.shipped && (t.custom || t.rules != t.layers[0])
 }
 
 // Dependencies returns the objects that one needs beside it, in a fixed order.
@@ -79,6 +79,8 @@ func (t *Type) Dependencies(ctx context.Context, object *unstructured.Unstructur
 // References is Dependencies, and those among them that the object names only as optional.
 func (t *Type) References(ctx context.Context, object *unstructured.Unstructured) (targets, optional []v1alpha1.Target, err error) {
 	references, err := t.declaredReferences(ctx, object)
+	named, namedErr := t.rules.namedInFields(ctx, object)
+	references = append(references, named...)
 	templates, templatesErr := t.PodTemplates(object)
 	for _, template := range templates {
 		references = append(references, referencesOfPod(t.withoutShadowedVolumes(object, template.Spec))...)
@@ -93,7 +95,7 @@ func (t *Type) References(ctx context.Context, object *unstructured.Unstructured
 	slices.SortFunc(targets, func(a, b v1alpha1.Target) int {
 		return cmp.Or(strings.Compare(a.Kind, b.Kind), strings.Compare(a.APIVersion, b.APIVersion), strings.Compare(a.Name, b.Name))
 	})
-	return slices.Compact(targets), optional, cmp.Or(err, templatesErr)
+	return slices.Compact(targets), optional, cmp.Or(err, namedErr, templatesErr)
 }
 
 func referencesOfPod(podSpec map[string]any) (references []reference) {
@@ -171,4 +173,6 @@ func (t *Type) declaredReferences(ctx context.Context, object *unstructured.Unst
 
 // DeclaresDependencies reports whether the type's FederatedType computes
 // dependencies beyond those of a pod spec.
-func (t *Type) DeclaresDependencies() bool { return t.rules.dependencies != nil }
+func (t *Type) DeclaresDependencies() bool {
+	return t.rules.dependencies != nil || t.rules.references != nil
+}

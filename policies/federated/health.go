@@ -50,7 +50,7 @@ func (t *Type) Health(ctx context.Context, object *unstructured.Unstructured) He
 		failed = failed || stalled
 	}
 	if health.Message == "" && (failed || !healthy && !finished) {
-		health.Message = complaint(object)
+		health.Message = t.complaint(ctx, object)
 	}
 	switch health.Finished = finished; {
 	case failed:
@@ -98,8 +98,13 @@ func (t *Type) byConvention(object *unstructured.Unstructured, counts Health) (h
 	return true, false, ""
 }
 
-// complaint returns the message of the first condition that is bad news.
-func complaint(object *unstructured.Unstructured) string {
+// complaint returns the type's message, or else that of the first condition that is bad news.
+func (t *Type) complaint(ctx context.Context, object *unstructured.Unstructured) string {
+	if t.rules.message != nil {
+		if message, _ := t.rules.run(ctx, object).Text(t.rules.message.Program); message != "" { // it is empty after an error
+			return message
+		}
+	}
 	for _, condition := range conditionsOf(object) {
 		if message, _ := condition["message"].(string); message != "" && isBadNews(condition) {
 			return message

@@ -126,6 +126,7 @@ func (r templateRule) template(run *engine.Run, at jsontree.Pointer) (template e
 		}
 		template = templateAt(fields, jsontree.Pointer{"spec"})
 		template.Path, template.Computed = at, true
+		template.Unread, _ = jsontree.At(fields, jsontree.Pointer{"unread"}).([]any)
 	}
 	if template.Spec == nil {
 		return template, nil
@@ -160,7 +161,7 @@ func countOr(run *engine.Run, count *compile.Expression, otherwise int32) (int32
 	return clampCount(n), count.Failure(err)
 }
 
-func (r templateRule) compute(run *engine.Run) (template any, err error) {
+func (r templateRule) compute(run *engine.Run) (template map[string]any, err error) {
 	value, err := run.JSON(r.computed.Program)
 	if err != nil {
 		return nil, err
@@ -170,7 +171,7 @@ func (r templateRule) compute(run *engine.Run) (template any, err error) {
 		return nil, errors.New("must give a list of maps with metadata and spec")
 	}
 	for _, part := range parts {
-		template = layOver(template, part, "")
+		template, _ = layOver(template, part, "").(map[string]any)
 	}
 	return template, nil
 }

@@ -1,6 +1,6 @@
 // Package federated is what celfed knows about each kind of object, from its FederatedType and its CRD:
 // where its replicas and Pods are, what is stripped from it, what it depends on, and when it is healthy.
-// The built-in kinds are ordinary FederatedTypes, in builtin.yaml.
+// The built-in kinds are ordinary FederatedTypes, in builtin.yaml, and so are those of well-known projects, in shipped/.
 package federated
 
 import (
@@ -32,6 +32,11 @@ type Type struct {
 	schema                         *apiextensionsv1.JSONSchemaProps
 	custom                         bool
 
+	// ships says that celfed ships a type for the kind, and shipped that this is it.
+	ships, shipped  bool
+	borrowsReplicas bool // see DividedAsUndescribed
+	undescribed     *Type
+
 	rules *Definition
 	// layers is rules, after the built-in ones that it replaces. Their strip and
 	// exclude rules stay, since no member could use what those keep back.
@@ -41,7 +46,7 @@ type Type struct {
 }
 
 // Resolve lays the declared types, which are in name order, over the
-// built-in ones, and completes them from their CRDs.
+// built-in and the shipped ones, and completes them from their CRDs.
 func Resolve(declared []*Definition, discovered []schema.GroupVersionKind, definitions []*apiextensionsv1.CustomResourceDefinition) map[schema.GroupKind]*Type {
 	types := map[schema.GroupKind]*Type{}
 	for _, rules := range builtinTypes() {
@@ -68,6 +73,7 @@ func Resolve(declared []*Definition, discovered []schema.GroupVersionKind, defin
 			t.learn(crd)
 		}
 	}
+	layShipped(types, crds)
 	return types
 }
 
@@ -119,7 +125,8 @@ func (t *Type) learn(crd *apiextensionsv1.CustomResourceDefinition) {
 		if version.Schema != nil {
 			t.schema = version.Schema.OpenAPIV3Schema
 		}
-		if t.replicas == nil && version.Subresources != nil && version.Subresources.Scale != nil {
+		// The counts of podTemplates are for each replica, so only the type can say what one is.
+		if t.replicas == nil && t.templates == nil && version.Subresources != nil && version.Subresources.Scale != nil {
 			t.replicas = strings.Split(strings.TrimPrefix(version.Subresources.Scale.SpecReplicasPath, "."), ".")
 		}
 	}
@@ -186,8 +193,8 @@ func clampCount(n int64) int32 { return int32(min(max(n, 0), math.MaxInt32)) }
 
 // Indivisible reports whether an object must go whole to one cluster. When that cannot be told, it must.
 func (t *Type) Indivisible(ctx context.Context, object *unstructured.Unstructured) bool {
-	if t.rules.indivisible == nil || t.CountsAsOne() {
-		return t.HasSeveralTemplates()
+	if t.rules.indivisible == nil {
+		return t.HasSeveralTemplates() && !t.borrowsReplicas
 	}
 	indivisible, err := t.rules.holds(ctx, t.rules.indivisible, object)
 	return indivisible || err != nil

@@ -19,7 +19,9 @@ func (g *Gate) MostReplicas(ctx context.Context, request Request, rendered *poli
 	if !counted {
 		return 1
 	}
-	most = *cmp.Or(request.Share.Replicas, &most)
+	if most = *cmp.Or(request.Share.Replicas, &most); t.RunsWithoutReplicas() {
+		most = max(most, 1)
+	}
 	for _, end := range g.ends(ctx, request, rendered) {
 		most = max(most, end.Replicas)
 	}

@@ -25,3 +25,5 @@ spec:
   validations:
   - expression: size(variables.foreign) == 0
     messageExpression: "'images must come from ' + params.registries.join(' or ') + ': ' + variables.foreign.join(', ')"
+  - expression: podTemplate == null || size(podTemplate.unread) == 0
+    messageExpression: "'these change the Pods in ways that cannot be checked: ' + podTemplate.unread.join(', ')"

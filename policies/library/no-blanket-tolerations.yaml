@@ -21,3 +21,5 @@ spec:
   validations:
   - expression: size(variables.blankets) == 0
     messageExpression: "'a toleration must name the key of its taint: ' + variables.blankets.join(', ')"
+  - expression: podTemplate == null || size(podTemplate.unread) == 0
+    messageExpression: "'these change the Pods in ways that cannot be checked: ' + podTemplate.unread.join(', ')"

@@ -109,3 +109,5 @@ spec:
     messageExpression: "'securityContext.seccompProfile.type must be RuntimeDefault or Localhost: ' + variables.seccomp.join(', ')"
   - expression: size(variables.sysctls) == 0
     messageExpression: "'securityContext.sysctls has more than is allowed: ' + variables.sysctls.join(', ')"
+  - expression: podTemplate == null || size(podTemplate.unread) == 0
+    messageExpression: "'these change the Pods in ways that cannot be checked: ' + podTemplate.unread.join(', ')"

@@ -142,3 +142,5 @@ spec:
     messageExpression: "'securityContext.runAsUser must not be 0: ' + variables.root.join(', ')"
   - expression: size(variables.keptCapabilities) == 0
     messageExpression: "'securityContext.capabilities.drop must have ALL: ' + variables.keptCapabilities.join(', ')"
+  - expression: podTemplate == null || size(podTemplate.unread) == 0
+    messageExpression: "'these change the Pods in ways that cannot be checked: ' + podTemplate.unread.join(', ')"

@@ -21,3 +21,5 @@ spec:
   validations:
   - expression: cluster.labels[?params.clusterLabel].orValue('') in params.notProduction || size(variables.unpinned) == 0
     messageExpression: "'production takes only images that are pinned by digest: ' + variables.unpinned.join(', ')"
+  - expression: cluster.labels[?params.clusterLabel].orValue('') in params.notProduction || podTemplate == null || size(podTemplate.unread) == 0
+    messageExpression: "'these change the Pods in ways that cannot be checked: ' + podTemplate.unread.join(', ')"

@@ -145,6 +145,11 @@ spec:
                         healthy:
                           description: Healthy is true of a copy that does its job.
                           type: string
+                        message:
+                          description: |-
+                            Message gives the reason of a copy that is not healthy. The default is the
+                            message of its first condition that is bad news.
+                          type: string
                         readyReplicas:
                           description: |-
                             ReadyReplicas gives the number of replicas that are ready. The default is
@@ -199,7 +204,7 @@ spec:
                           expression:
                             description: |-
                               Expression computes the template where the kind has no plain pod spec. It
-                              gives a list of maps with metadata and spec, which are merged in order.
+                              gives a list of maps with metadata, spec and unread, which are merged in order.
                             type: string
                           maxCount:
                             description: |-
@@ -220,6 +225,45 @@ spec:
                         - path
                         type: object
                       maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    references:
+                      description: References are fields that name further objects
+                        which it needs.
+                      items:
+                        description: ReferenceRule is a field that names an object
+                          in the same namespace.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is that of the kinds. The default
+                              is v1.
+                            type: string
+                          kinds:
+                            description: Kinds are those that count. The first is
+                              that of a name without a kind.
+                            items:
+                              type: string
+                            minItems: 1
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          optional:
+                            description: Optional says that there is no warning if
+                              the hub lacks the object.
+                            type: boolean
+                          path:
+                            description: |-
+                              Path leads to a name, or to a map with name and perhaps kind, namespace and
+                              optional. A `*` stands for every element of a list or map.
+                            minLength: 2
+                            type: string
+                          when:
+                            description: When is a CEL condition on `object` and `value`,
+                              the field.
+                            type: string
+                        required:
+                        - kinds
+                        - path
+                        type: object
                       type: array
                       x-kubernetes-list-type: atomic
                     replicaCounts:
@@ -245,8 +289,8 @@ spec:
                       x-kubernetes-list-type: atomic
                     replicasPath:
                       description: |-
-                        ReplicasPath is the count to divide. The default comes from the CRD's
-                        scale subresource.
+                        ReplicasPath is the count to divide. Without podTemplates, the default
+                        comes from the CRD's scale subresource.
                       type: string
                     runsToEnd:
                       description: |-

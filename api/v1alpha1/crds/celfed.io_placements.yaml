@@ -820,6 +820,11 @@ spec:
                   of the source's.
                 format: int32
                 type: integer
+              typed:
+                description: |-
+                  Typed says that celfed ships a type for the source's kind, and that the
+                  decision does not come from before it did.
+                type: boolean
               unselected:
                 description: |-
                   Unselected says that the source is gone, or that nothing asks for it any

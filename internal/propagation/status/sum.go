@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -109,9 +110,12 @@ func (s *addends) status(ctx context.Context) (map[string]any, error) {
 	}
 	// The members count generations of their own, so theirs are replaced wherever they appear.
 	generation, reported := s.observed(status[observedGeneration] != nil)
+	_, asText := status[observedGeneration].(string) // as Argo Rollouts has it
 	status = maps.Clone(status)
 	delete(status, observedGeneration)
-	if reported {
+	if asText {
+		status[observedGeneration] = strconv.FormatInt(generation, 10)
+	} else if reported {
 		status[observedGeneration] = generation
 	}
 	if conditions, ok := status["conditions"].([]any); ok {
@@ -173,6 +177,10 @@ func (s *addends) observed(declared bool) (generation int64, reported bool) {
 }
 
 func observedIn(obj *unstructured.Unstructured) (int64, bool) {
+	if text, found, _ := unstructured.NestedString(obj.Object, "status", observedGeneration); found {
+		generation, err := strconv.ParseInt(text, 10, 64)
+		return generation, err == nil
+	}
 	generation, found, _ := unstructured.NestedInt64(obj.Object, "status", observedGeneration)
 	return generation, found
 }

@@ -20,3 +20,19 @@ spec:
   - name: every taint of a member
     object: {apiVersion: celfed.io/v1alpha1, kind: PlacementPolicy, metadata: {name: anywhere}, spec: {tolerations: [{operator: Exists}]}}
     expect: {violations: [{messageContains: "tolerations[0]"}]}
+  - name: a patch that cannot be read
+    objects:
+    - apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: workflows.argoproj.io}
+      spec:
+        group: argoproj.io
+        scope: Namespaced
+        names: {kind: Workflow, plural: workflows}
+        versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Workflow
+      metadata: {name: build}
+      spec: {templates: [{name: apply, resource: {action: get}, podSpecPatch: "hostPID: true"}]}
+    expect: {violations: [{message: "these change the Pods in ways that cannot be checked: podSpecPatch"}]}

@@ -32,3 +32,20 @@ spec:
       metadata: {name: unpin}
       spec: {rules: [{patch: [{op: replace, path: /spec/containers/0/image, value: "web:2"}]}]}
     expect: {clusters: {staging}}
+  - name: a patch that cannot be read
+    objects:
+    - {apiVersion: celfed.io/v1alpha1, kind: PlacementPolicy, metadata: {name: everywhere}, spec: {jobs: Everywhere}}
+    - apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: workflows.argoproj.io}
+      spec:
+        group: argoproj.io
+        scope: Namespaced
+        names: {kind: Workflow, plural: workflows}
+        versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+    object:
+      apiVersion: argoproj.io/v1alpha1
+      kind: Workflow
+      metadata: {name: build}
+      spec: {templates: [{name: apply, resource: {action: get}, podSpecPatch: "hostPID: true"}]}
+    expect: {clusters: {staging}, rejected: {prod: {message: "these change the Pods in ways that cannot be checked: podSpecPatch"}}}
