@@ -68,6 +68,7 @@ func (src *Source) At(ctx context.Context, r *Revision) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	old.TypeAs(src)
 	old.revised = []*OverrideRules{}
 	for _, object := range slices.Concat(r.Own, r.Platform) {
 		rules, err := src.set.overridesIn(object)

@@ -212,6 +212,26 @@ func TestADivisionByHandHidesNoPods(t *testing.T) {
 	}
 }
 
+func TestAShippedTypeEvictsNoCopyThatPredatesIt(t *testing.T) {
+	const ray = `{apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: %s}, spec: {headGroupSpec: {template: {spec: {}}}}}`
+	set := setOf(t, []string{
+		`FederatedType rayclusters.ray.io {target: {group: ray.io, version: v1, kind: RayCluster}}`,
+		`Guardrail closed {evict: true, resources: [{workloads: true}], validations: [{expression: "false"}]}`,
+	})
+	for _, typed := range []bool{false, true} {
+		src, onMember := sourceOf(t, set, fmt.Sprintf(ray, "source")), sourceOf(t, set, fmt.Sprintf(ray, "copy"))
+		placement := &v1alpha1.Placement{}
+		placement.Labels, placement.Spec.SourceHash, placement.Spec.Typed = map[string]string{v1alpha1.ManagedByLabel: "hub"}, src.Hash(), typed
+		src.Recall(placement)
+		onMember.TypeAs(src)
+		for _, judged := range []*policies.Source{src, onMember} {
+			if got := judged.Plain().Screen(t.Context(), clusterIn("a", "eu")); len(got) != 1 || got[0].Evicts() != typed {
+				t.Errorf("the %s, with typed %t: got %v, want one denial that evicts only then", judged.Key().Name, typed, got)
+			}
+		}
+	}
+}
+
 func TestWhereShippedTypesApply(t *testing.T) {
 	const target = `FederatedType rayclusters.ray.io {target: {group: ray.io, version: v1alpha1, kind: RayCluster}`
 	kind := schema.GroupKind{Group: "ray.io", Kind: "RayCluster"}

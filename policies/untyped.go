@@ -5,6 +5,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // A type that celfed ships can make an object a workload, an autoscaler or indivisible. One that was placed
@@ -19,13 +20,24 @@ func (src *Source) Recall(p *v1alpha1.Placement) {
 	}
 	switch {
 	case p.Spec.SourceHash == src.Hash() && !p.IsHandWritten():
-		src.Type, src.untyped, src.plain.templates = plain, true, nil
-		plain.LocatePods(&src.subject.Input)
+		src.retype(plain, true)
 	case src.Type.CountsAsOne() && plain.ReplicasPath() != nil && dividesReplicas(p):
 		// Shares of a count that the type does not have would each become the whole. Anybody can
 		// write such a Placement, so all else of the type applies.
-		src.Type = src.Type.DividedAsUndescribed()
+		src.retype(src.Type.DividedAsUndescribed(), false)
 	}
+}
+
+// TypeAs gives a new source what [Source.Recall] made of another revision of it, which may be nil.
+func (src *Source) TypeAs(other *Source) {
+	if other != nil && other.Type != src.Type {
+		src.retype(other.Type, other.untyped)
+	}
+}
+
+func (src *Source) retype(t *federated.Type, untyped bool) {
+	src.Type, src.untyped, src.plain.templates = t, untyped, nil
+	t.LocatePods(&src.subject.Input)
 	src.count()
 }
 

@@ -53,6 +53,7 @@ func (d *decision) judgeObject(ctx context.Context, object *unstructured.Unstruc
 	if err != nil {
 		return objection{message: err.Error()}
 	}
+	old.TypeAs(d.source)
 	return objectionTo(gate.New(old, d.hub).Judge(d.metered(ctx), gate.Request{Placement: d.placement, Copy: old.Plain(), Share: &share, Member: cluster}))
 }
 
