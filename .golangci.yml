@@ -139,6 +139,7 @@ linters:
           - github.com/celfed/celfed/internal/worker
           - github.com/celfed/celfed/internal/fleet
           - github.com/celfed/celfed/internal/manifest
+          - github.com/celfed/celfed/internal/antiaffinity
           - github.com/celfed/celfed/admission
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
@@ -281,6 +282,7 @@ linters:
           list-mode: lax
           deny: *layers
           allow:
+          - github.com/celfed/celfed/internal/antiaffinity
           - github.com/celfed/celfed/internal/truncate
           - github.com/celfed/celfed/scheduler
           - github.com/celfed/celfed/policies
@@ -329,7 +331,7 @@ linters:
           allow:
           - github.com/celfed/celfed/api
         decoding:
-          files: ["${config-path}/internal/decoding/**", "!$test"]
+          files: ["${config-path}/internal/decoding/**", "${config-path}/internal/antiaffinity/**", "!$test"]
           list-mode: lax
           deny: *layers
         controlplane:

@@ -83,7 +83,23 @@ func BenchmarkScheduleWith(b *testing.B) {
 	}
 }
 
+// BenchmarkFitOfANewShape is BenchmarkScheduleWith/fit for Pods of a size that no recent decision had.
+func BenchmarkFitOfANewShape(b *testing.B) {
+	for _, clusters := range []int{100, 1000} {
+		b.Run(fmt.Sprint(clusters), func(b *testing.B) {
+			benchmarkEdits(b, clusters, 100, []string{productionPolicy, weightByFit}, func(object *unstructured.Unstructured, i int) {
+				containers, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template", "spec", "containers")
+				containers.([]any)[0].(map[string]any)["resources"] = map[string]any{"requests": map[string]any{"cpu": "100m", "memory": fmt.Sprint(128<<20 + i)}}
+			})
+		})
+	}
+}
+
 func benchmarkDecision(b *testing.B, clusters int, replicas int64, documents ...string) {
+	benchmarkEdits(b, clusters, replicas, documents, func(*unstructured.Unstructured, int) {})
+}
+
+func benchmarkEdits(b *testing.B, clusters int, replicas int64, documents []string, edit func(object *unstructured.Unstructured, i int)) {
 	hub := &oneObject{object: newDeployments(b, 1, replicas)[0]}
 	in := scheduler.Input{
 		Policies: newPolicySet(b, documents...), Fleet: scheduler.NewFleet(newMembers(clusters)), Ledger: scheduler.NewLedger(),
@@ -92,6 +108,7 @@ func benchmarkDecision(b *testing.B, clusters int, replicas int64, documents ...
 	var decision scheduler.Decision
 	for i := 0; b.Loop(); i++ {
 		hub.object.SetName(fmt.Sprint("web-", i))
+		edit(hub.object, i)
 		in.Key = policies.KeyOf(hub.object)
 		decision = scheduler.Decide(b.Context(), in)
 	}
@@ -162,13 +179,32 @@ func newMembers(n int) []*v1alpha1.MemberCluster {
 		}
 		members[i] = &v1alpha1.MemberCluster{
 			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("cluster-%04d", i), Labels: labels},
-			Status: v1alpha1.MemberClusterStatus{Allocatable: corev1.ResourceList{
+			Status: v1alpha1.MemberClusterStatus{Pools: newPools(i), Allocatable: corev1.ResourceList{
 				corev1.ResourceCPU:    *resource.NewQuantity(int64(200+i), resource.DecimalSI),
 				corev1.ResourceMemory: resource.MustParse("4Ti"),
 			}},
 		}
 	}
 	return members
+}
+
+// newPools describes 30 shapes of Node, in three zones of which each has a tainted pool too.
+func newPools(member int) (pools []v1alpha1.NodePool) {
+	for i := range 6 {
+		pool := v1alpha1.NodePool{Labels: map[string]string{corev1.LabelTopologyZone: fmt.Sprint("zone-", i%3)}}
+		if i >= 3 {
+			pool.Taints = []corev1.Taint{{Key: "dedicated", Effect: corev1.TaintEffectNoSchedule}}
+		}
+		for shape := range 5 {
+			pool.Nodes = append(pool.Nodes, v1alpha1.NodeGroup{Count: int32(2 + member%7), Available: corev1.ResourceList{
+				corev1.ResourceCPU:    *resource.NewMilliQuantity(int64(1000+700*shape+100*i+member), resource.DecimalSI),
+				corev1.ResourceMemory: *resource.NewQuantity(int64(2+shape+i)<<30, resource.BinarySI),
+				corev1.ResourcePods:   *resource.NewQuantity(int64(60+shape), resource.DecimalSI),
+			}})
+		}
+		pools = append(pools, pool)
+	}
+	return pools
 }
 
 func newDeployments(b *testing.B, n int, replicas int64) []*unstructured.Unstructured {

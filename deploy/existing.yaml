@@ -83,6 +83,7 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 # Members, and SIG-Multicluster's inventory
 - {apiGroups: [celfed.io], resources: [memberclusters, memberclusters/status], verbs: [create, update, patch, delete]}
+- {apiGroups: [celfed.io], resources: [memberquotas], verbs: [create, update, delete]}
 - {apiGroups: [multicluster.x-k8s.io], resources: [clusterprofiles, clusterprofiles/status, placementdecisions], verbs: [create, update, delete]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -102,7 +103,7 @@ metadata:
   labels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}
 rules:
 # Override policies and Overrides are left out: they may hold values meant for Secrets.
-- {apiGroups: [celfed.io], resources: [placementpolicies, replicaschedulingpreferences, placements, fleetquotas, rolloutactions], verbs: [get, list, watch]}
+- {apiGroups: [celfed.io], resources: [placementpolicies, replicaschedulingpreferences, placements, fleetquotas, memberquotas, rolloutactions], verbs: [get, list, watch]}
 - {apiGroups: [openreports.io], resources: [reports], verbs: [get, list, watch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

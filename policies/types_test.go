@@ -58,6 +58,28 @@ func TestHealth(t *testing.T) {
 	}
 }
 
+func TestUncreatedReplicas(t *testing.T) {
+	const refused = `conditions: [{type: ReplicaFailure, status: "True"}]`
+	set := setOf(t, customTypes)
+	for name, test := range map[string]struct {
+		kind, status string
+		want         int32
+	}{
+		"refused":                    {"apps/v1 Deployment", `observedGeneration: 2, replicas: 1, ` + refused, 4},
+		"only the surge is refused":  {"apps/v1 Deployment", `observedGeneration: 2, replicas: 6, ` + refused, 0},
+		"an earlier generation's":    {"apps/v1 Deployment", `observedGeneration: 1, replicas: 1, ` + refused, 0},
+		"not yet created":            {"apps/v1 Deployment", `observedGeneration: 2, replicas: 1, availableReplicas: 1`, 0},
+		"nothing to wait for":        {"apps/v1 StatefulSet", `observedGeneration: 2, replicas: 2, availableReplicas: 2`, 3},
+		"waiting for an earlier Pod": {"apps/v1 StatefulSet", `observedGeneration: 2, replicas: 2, availableReplicas: 1`, 0},
+		"no controller has seen it":  {"apps/v1 StatefulSet", `replicas: 0`, 0},
+	} {
+		object := objectOfKind(t, test.kind, `spec: {replicas: 5}, status: {`+test.status+`}`)
+		if got := set.Type(object.GroupVersionKind().GroupKind()).Health(t.Context(), object).Uncreated; got != test.want {
+			t.Errorf("%s: %d, want %d", name, got, test.want)
+		}
+	}
+}
+
 func TestStatus(t *testing.T) {
 	const ready, unready = `status: {conditions: [{type: Ready, status: "True"}]}`, `status: {conditions: [{type: Ready, status: "False"}]}`
 	const partitioned = `spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}}, status: {replicas: 2, currentRevision: a, updateRevision: b, `

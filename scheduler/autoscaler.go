@@ -102,7 +102,9 @@ func moveHeadroom(cy *cycle, want *intent, pool *pool) (reclaimed int32) {
 		}
 		return -1
 	}
-	hungry := func(c *candidate) bool { return c.incumbent && running(c) >= c.had && c.had < c.max }
+	hungry := func(c *candidate) bool {
+		return c.incumbent && running(c) >= c.had && c.had < c.max && ceilingOn(was.Spec.Ceilings, c) == nil && !blockageOn(cy, want, c, states).exists
+	}
 	anyHungry := slices.ContainsFunc(holders, hungry)
 
 	switch earlier := was.Spec.Autoscaler.Reclaimed; {

@@ -26,6 +26,7 @@ type choice struct {
 	ambiguous string // why a Job's work is done nowhere
 
 	ceilings  []v1alpha1.Ceiling
+	unhealthy []v1alpha1.UnhealthyCopy
 	reclaimed int32 // of an autoscaler's maximum, which no member gets for now
 }
 
@@ -178,7 +179,7 @@ func (ch *chooser) chooseForWhole(list []*candidate, total int64) choice {
 
 // settle closes the pool on a choice, unless that must not start.
 func settle(cy *cycle, want *intent, chosen choice, pool *pool) choice {
-	none := choice{ceilings: chosen.ceilings, reclaimed: chosen.reclaimed}
+	none := choice{ceilings: chosen.ceilings, unhealthy: chosen.unhealthy, reclaimed: chosen.reclaimed}
 	switch {
 	case chosen.unspread && !cy.previous.hasCopies:
 		// What runs carries on with the groups that are left, but nothing starts that way.

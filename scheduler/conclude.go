@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/scheduler/internal/capacity"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
@@ -77,7 +76,7 @@ func keepPrevious(ctx context.Context, cy *cycle, want *intent, pool *pool, guar
 	}
 	cy.warnings, p.Status.Summary = nil, summary(p.Spec.Clusters)
 	decision := finish(cy, p, p.Spec.Clusters, p.Spec.Demand, why)
-	decision.entry.WantsRoom = cy.readFit
+	decision.entry.WantsRoom = cy.reads.Fit
 	decision.Overrides, decision.failure, decision.Trace = was.overrides, why, trace(cy, want, pool)
 	return decision
 }
@@ -150,7 +149,7 @@ func sharesOf(placed []*candidate, outcome choice, departed []v1alpha1.ClusterSh
 // basisOf is what the next decision needs to know of this one.
 func basisOf(cy *cycle, want *intent, outcome choice, guard *guard) v1alpha1.Basis {
 	basis := v1alpha1.Basis{
-		IntentHash: want.hash, Rebalanced: want.rebalances(), Refused: ledger.Sorted(guard.refused), Ceilings: outcome.ceilings, GuardedBy: guard.guardedBy,
+		IntentHash: want.hash, Rebalanced: want.rebalances(), Refused: ledger.Sorted(guard.refused), Ceilings: outcome.ceilings, Unhealthy: outcome.unhealthy, GuardedBy: guard.guardedBy,
 		Division: want.kept, Whole: want.whole && want.divided(), TiesAlike: want.tiesAlike && want.rebalances(),
 		Typed: cy.source.IsTyped(), HasData: want.hasData, Staged: len(want.staged) > 0, FixedDependencies: fixesDependencies(cy, want),
 	}
@@ -165,21 +164,6 @@ func basisOf(cy *cycle, want *intent, outcome choice, guard *guard) v1alpha1.Bas
 		basis.Together, basis.Follows = want.group.own, want.group.lead
 	}
 	return basis
-}
-
-// demandOf returns nil if no chosen member's copy has Pods.
-func demandOf(cy *cycle, placed []*candidate) (demand *v1alpha1.Demand) {
-	var last *rendering
-	for _, c := range placed {
-		if c.state != chosen || c.copy == last || !c.copy.measured().hasPods {
-			continue
-		}
-		if last = c.copy; demand == nil {
-			demand = &v1alpha1.Demand{Replicas: cy.replicas}
-		}
-		demand.Requests = capacity.Larger(demand.Requests, c.copy.requests)
-	}
-	return demand
 }
 
 func (w *intent) references() []v1alpha1.PolicyReference {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/scheduler/internal/capacity"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
@@ -17,7 +18,8 @@ import (
 // steps read and warn of.
 type cycle struct {
 	Input
-	ledger *ledger.Ledger
+	ledger   *ledger.Ledger
+	recorded *ledger.Entry // the source's own, or nil
 	// What went wrong in an earlier cycle.
 	overBudget   bool
 	tenantsFault string
@@ -28,13 +30,14 @@ type cycle struct {
 	replicas int32                      // its own count
 	previous previous
 
-	reads              ledger.Reads
-	seen               ledger.Keys // reads.Objects, as a set
-	readFit, readOrder bool
-	unknown            bool                       // something could not be read yet
-	home               *unstructured.Unstructured // see namespaceObject
-	warnings           []string
-	retryAt            time.Time
+	reads     ledger.Reads
+	seen      ledger.Keys // reads.Objects, as a set
+	readOrder bool
+	reserved  capacity.Loads             // in the namespace, once a quota has asked
+	unknown   bool                       // something could not be read yet
+	home      *unstructured.Unstructured // see namespaceObject
+	warnings  []string
+	retryAt   time.Time
 }
 
 func newCycle(in Input) *cycle {
@@ -42,7 +45,7 @@ func newCycle(in Input) *cycle {
 	if in.Ledger == nil {
 		in.Ledger = NewLedger()
 	}
-	return &cycle{Input: in, ledger: in.Ledger.entries, seen: ledger.Keys{}}
+	return &cycle{Input: in, ledger: in.Ledger.entries, recorded: in.Ledger.entries.Entry(in.Key), seen: ledger.Keys{}}
 }
 
 // again starts anew, and keeps only the record of what has been read.

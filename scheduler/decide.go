@@ -126,6 +126,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 	// 2. Render, with the overrides, and 3. Guard.
 	guard.screenOpen(ctx)
 	guard.evictHeld(ctx)
+	unhealthy := leaveUnhealthy(cy, want, pool)
 
 	// 4. Rank: tier and score; and weight, min and max for the division.
 	order, err := rank(ctx, cy, want, pool)
@@ -150,7 +151,7 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 			chooser.most = most
 			continue
 		}
-		chosen.shares = assignShares(cy, want, chosen.takers, pool.held)
+		chosen.shares, chosen.unhealthy = assignShares(cy, want, chosen.takers, pool.held), unhealthy
 		assignOrdinals(cy, want, chosen.takers)
 		if narrowRanges(ctx, cy, want, chosen.takers, pool, guard) && guard.judgeShares(ctx, chosen.takers) && guard.quota.admit(ctx, want, chosen.takers) {
 			return settle(cy, want, chosen, pool), nil

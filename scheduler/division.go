@@ -17,6 +17,7 @@ type division struct {
 	total      int64                // the number to divide
 	resized    *int32               // a total that replaces the source's own
 	whole      bool                 // all of it goes to one member
+	mustFit    bool                 // the default max is fit
 	kept       *v1alpha1.Division   // set if it stays divided without a preference
 }
 
@@ -48,6 +49,7 @@ func findDivision(ctx context.Context, cy *cycle, want *intent) (d division) {
 	case p != nil && p.Divides():
 		d = divideBy(ctx, cy, want, p)
 	}
+	d.mustFit = d.packs() || d.whole && cy.source.Type.HasSeveralTemplates()
 	d.total = int64(*cmp.Or(d.resized, &cy.replicas))
 	return d
 }

@@ -19,7 +19,7 @@ func newEntry(cy *cycle, p *v1alpha1.Placement, shares ledger.Shares, demand *v1
 	e.Delivered = was.exists() && ledger.Holds(was.Placement, v1alpha1.ConditionDelivered) && ledger.Shares(was.Spec.Clusters).Equal(p.Spec.Clusters)
 	e.CountPods(func(state *v1alpha1.CopyStatus) int32 {
 		m := cy.Fleet.Member(state.Name)
-		if cy.settled || m == nil || m.Room == nil || state.Since == nil || cy.reached(state.Since.Add(ledger.ReportDelay)) {
+		if cy.settled || m == nil || m.Room == nil && m.Quotas[cy.Key.Namespace] == nil || state.Since == nil || cy.reached(state.Since.Add(ledger.ReportDelay)) {
 			return unlimited
 		}
 		return int32(cy.ledger.Entry(cy.Key).UsageOn(state.Name).Reported())
@@ -69,7 +69,7 @@ func watch(e *ledger.Entry, cy *cycle, want *intent, outcome choice, pool *pool,
 	if cy.readOrder && (want.rebalances() || len(e.Shares) == 0) {
 		e.Neighbours = new(want.neighbourhood(cy.Key))
 	}
-	if cy.readFit {
+	if cy.reads.Fit {
 		// What stays is weighed against the room elsewhere at every decision.
 		stays := slices.ContainsFunc(e.Shares, func(s v1alpha1.ClusterShare) bool { return s.Stays != "" })
 		e.TracksRoom = e.Room && (stays || want.rebalances())

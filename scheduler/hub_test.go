@@ -191,9 +191,9 @@ func (h *hub) changed(key policies.Key) {
 		if object != nil {
 			h.members[key.Name] = convert[v1alpha1.MemberCluster](h, object)
 		}
-		before := h.fleet
-		h.fleet = before.With(slices.Collect(maps.Values(h.members)))
-		h.enqueue(h.ledger.Affected(h.t.Context(), before, h.fleet)...)
+		h.refreshFleet()
+	case key.Kind == "MemberQuota":
+		h.refreshFleet()
 	case key.Kind == "Placement" || key.Kind == "Override":
 		key.Kind = "Placement"
 		old := h.written[key]
@@ -221,6 +221,18 @@ func (h *hub) changed(key policies.Key) {
 		}
 		h.enqueue(h.index.Set(key, references)...)
 	}
+}
+
+func (h *hub) refreshFleet() {
+	var quotas []v1alpha1.MemberQuota
+	for key, object := range h.documents {
+		if key.Kind == "MemberQuota" {
+			quotas = append(quotas, *convert[v1alpha1.MemberQuota](h, object))
+		}
+	}
+	before := h.fleet
+	h.fleet = before.With(slices.Collect(maps.Values(h.members))).WithQuotas(quotas)
+	h.enqueue(h.ledger.Affected(h.t.Context(), before, h.fleet)...)
 }
 
 // keys lists every source and target, workloads first.

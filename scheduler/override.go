@@ -6,13 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
-	"github.com/celfed/celfed/scheduler/internal/capacity"
 )
 
 // rendering is one distinct copy of the source, shared by the members that get it. The gate makes
@@ -22,9 +20,7 @@ type rendering struct {
 	needs []*gate.Object
 	own   []v1alpha1.PatchOperation // see [policies.Copy.OwnPatch]
 
-	size     *capacity.PodSize // nil until it is asked for
-	hasPods  bool
-	requests corev1.ResourceList
+	sizes []measurement // those that have been asked for
 }
 
 func (g *guard) renderingOf(rendered *policies.Copy, needs []*gate.Object) *rendering {
@@ -32,17 +28,6 @@ func (g *guard) renderingOf(rendered *policies.Copy, needs []*gate.Object) *rend
 	if !ok && rendered != nil {
 		r = &rendering{Copy: rendered, needs: needs, own: rendered.OwnPatch}
 		g.renderings[rendered] = r
-	}
-	return r
-}
-
-// measured returns r with its size, hasPods and requests set.
-func (r *rendering) measured() *rendering {
-	if r.size == nil {
-		if templates := r.PodTemplates(); len(templates) > 0 {
-			r.hasPods, r.requests = true, capacity.PodRequests(templates[0].Resources())
-		}
-		r.size = new(capacity.SizeOf(r.requests))
 	}
 	return r
 }

@@ -140,7 +140,7 @@ func withUnusable(cy *cycle, want *intent, pool *pool, own v1alpha1.Together) *v
 	}
 	for c := range pool.each {
 		switch {
-		case c.state == open && (!want.divided() || c.max > 0 || cy.readFit || isVolatile(want, c)):
+		case c.state == open && (!want.divided() || c.max > 0 || cy.reads.Fit || isVolatile(want, c)):
 			usable = true
 			if g.forming && want.divided() && room < want.total && c.max*int64(len(g.clusters)) < want.total {
 				cramped = append(cramped, c.Name)

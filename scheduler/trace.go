@@ -16,7 +16,7 @@ type ClusterTrace struct {
 	Rank *RankTrace `json:"rank,omitempty"`
 	// Claim is nil unless the member took part in a division.
 	Claim *ClaimTrace `json:"claim,omitempty"`
-	// Fit is nil for a member that reports no capacity, or was out before the object was rendered.
+	// Fit is nil for a member that reports neither capacity nor a quota, or was out before the object was rendered.
 	Fit *int64 `json:"fit,omitempty"`
 }
 
@@ -60,7 +60,7 @@ func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
 		if c.reason != nil {
 			t.Stage, t.Rule, t.Message = c.reason.stage, c.reason.rule, c.reason.message
 		}
-		if c.Room != nil && c.copy != nil && c.copy.measured().hasPods {
+		if (c.Room != nil || quotaOn(cy, c) != nil) && c.copy != nil && c.copy.hasPods() {
 			t.Fit = new(fit(cy, c))
 		}
 		if c.ranked {

@@ -31,7 +31,7 @@ func weigh(ctx context.Context, cy *cycle, want *intent, pool *pool) error {
 	for _, e := range want.expressions() {
 		reads |= e.Reads()
 	}
-	if want.packs() && want.preference.Spec.Max == nil {
+	if want.mustFit && want.preference.Spec.Max == nil {
 		reads |= engine.ReadsFit
 	}
 	shares := newColumn(ctx, cy, want.preference, reads, func(c *candidate) (terms, error) { return evaluateShare(ctx, cy, want, c) })
@@ -83,7 +83,7 @@ func evaluateShare(ctx context.Context, cy *cycle, want *intent, c *candidate) (
 	if t.min, err = count(share.Min, 0); err != nil {
 		return t, err
 	}
-	if share.Max == nil && want.packs() {
+	if share.Max == nil && want.mustFit {
 		t.max = fit(cy, c)
 		return t, nil
 	}
@@ -97,7 +97,7 @@ func isVolatile(want *intent, c *candidate) bool {
 	reads := share.Weight.Reads() | share.Max.Reads()
 	// fit counts the object's own replicas as room, but not an autoscaler's headroom.
 	return reads.Any(engine.ReadsReady|engine.ReadsAvailable) ||
-		want.autoscaler != nil && (reads.Any(engine.ReadsFit) || share.Max == nil && want.packs())
+		want.autoscaler != nil && (reads.Any(engine.ReadsFit) || share.Max == nil && want.mustFit)
 }
 
 // settleBounds leaves 0 <= min <= max <= unlimited, with min == max where the weight is 0.

@@ -65,6 +65,10 @@ type AgentStatus struct {
 	// +optional
 	Report MemberClusterStatus `json:"report,omitzero"`
 
+	// Quotas become the member's MemberQuotas. The keys are namespaces.
+	// +optional
+	Quotas map[string]MemberQuotaSpec `json:"quotas,omitempty"`
+
 	// Strays lists copies on the member that have no Work, for the hub to decide on.
 	// +optional
 	// +listType=atomic

@@ -66,6 +66,19 @@ type CopyStatus struct {
 	// ReadyReplicas is the count that the member reports as ready.
 	// +optional
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
+
+	// Uncreated is set while the member does not let some of the Pods be
+	// created, as for a quota or its own admission.
+	// +optional
+	Uncreated *UncreatedPods `json:"uncreated,omitempty"`
+}
+
+// UncreatedPods counts the replicas of a copy that have no Pod.
+type UncreatedPods struct {
+	// Count is their number.
+	Count int32 `json:"count"`
+	// Since is when that number was first seen.
+	Since metav1.Time `json:"since"`
 }
 
 // AwaitedStage is a stage that has yet to prove a revision, or to be approved.

@@ -90,6 +90,13 @@ type MemberClusterSpec struct {
 	// +listType=atomic
 	Taints []corev1.Taint `json:"taints,omitempty"`
 
+	// AutoscaledPools declares the Nodes that the member's node autoscaler can
+	// add. `fit` counts their room.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	AutoscaledPools []AutoscaledPool `json:"autoscaledPools,omitempty"`
+
 	// Paused stops every write to the member.
 	// +optional
 	Paused bool `json:"paused,omitempty"`
@@ -155,6 +162,23 @@ type MemberClusterStatus struct {
 	// +optional
 	// +listType=atomic
 	Nodes []NodeGroup `json:"nodes,omitempty"`
+
+	// Pools tells the Nodes apart by labels and taints, and includes the tainted
+	// ones. Where it is set, `fit` goes by it alone.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=48
+	Pools []NodePool `json:"pools,omitempty"`
+
+	// NodeLabels are on every Node of every pool.
+	// +optional
+	NodeLabels map[string]string `json:"nodeLabels,omitempty"`
+
+	// FullNodes lets `fit` tell the Nodes that a one-per-node workload has filled
+	// from those that others have.
+	// +optional
+	// +listType=atomic
+	FullNodes []FullNodes `json:"fullNodes,omitempty"`
 
 	// Unschedulable lists the copies that have Pods which no Node can take.
 	// +optional

@@ -84,10 +84,26 @@ type Basis struct {
 	// +optional
 	GuardedBy string `json:"guardedBy,omitempty"`
 
-	// Ceilings lists the members where replicas stayed unschedulable.
+	// Ceilings lists the members where replicas stayed unschedulable, or were refused.
 	// +optional
 	// +listType=atomic
 	Ceilings []Ceiling `json:"ceilings,omitempty"`
+
+	// Unhealthy lists the members that the workload leaves, or has left, because
+	// it stayed unhealthy there.
+	// +optional
+	// +listType=atomic
+	Unhealthy []UnhealthyCopy `json:"unhealthy,omitempty"`
+}
+
+// UnhealthyCopy keeps a workload from a member where it stayed unhealthy.
+type UnhealthyCopy struct {
+	// Cluster is the member's name.
+	Cluster string `json:"cluster"`
+	// Since is when the workload was to leave.
+	Since metav1.Time `json:"since"`
+	// PodHash identifies the pod spec. The member is tried again when that changes.
+	PodHash string `json:"podHash"`
 }
 
 // Division stands in for a preference that no longer selects an object.
@@ -120,13 +136,62 @@ type Together struct {
 
 // Demand is the room that a workload takes.
 type Demand struct {
-	// Replicas is the number of Pods of a full copy.
+	// PodShape is that of each replica's Pod, unless there are parts.
+	PodShape `json:",inline"`
+
+	// Replicas is the number of replicas of a full copy.
 	Replicas int32 `json:"replicas"`
 
-	// Requests is what one Pod requests; where overrides make that differ, the
-	// most that one does.
+	// Parts are the Pods of one replica of an object with several Pod templates.
+	// +optional
+	// +listType=atomic
+	Parts []DemandPart `json:"parts,omitempty"`
+}
+
+// Pods returns the Pods of one replica.
+func (d *Demand) Pods() []DemandPart {
+	if len(d.Parts) > 0 {
+		return d.Parts
+	}
+	return []DemandPart{{PodShape: d.PodShape, Count: 1}}
+}
+
+// DemandPart is the Pods of one template.
+type DemandPart struct {
+	PodShape `json:",inline"`
+
+	// Count is their number.
+	Count int32 `json:"count"`
+}
+
+// PodShape is what a Pod takes, and where. If overrides or members' defaults
+// make that differ, it is the most that one takes, on any Node that one could.
+type PodShape struct {
+	// Requests is what the Pod requests.
 	// +optional
 	Requests corev1.ResourceList `json:"requests,omitempty"`
+
+	// Limits is the sum of its limits, which quotas count.
+	// +optional
+	Limits corev1.ResourceList `json:"limits,omitempty"`
+
+	// PriorityClassName tells which quotas those are.
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+
+	// NodeSelector is the Pod's.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// NodeAffinity has the terms of its required node affinity.
+	// +optional
+	// +listType=atomic
+	NodeAffinity []corev1.NodeSelectorTerm `json:"nodeAffinity,omitempty"`
+
+	// Tolerations are the Pod's.
+	// +optional
+	// +listType=atomic
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
 }
 
 // Autoscaler is the range of an autoscaler on the hub.
@@ -144,11 +209,11 @@ type Autoscaler struct {
 	Reclaimed int32 `json:"reclaimed,omitempty"`
 }
 
-// Ceiling is the most replicas that a member proved able to schedule.
+// Ceiling is the most replicas that a member proved able to start.
 type Ceiling struct {
 	// Cluster is the member's name.
 	Cluster string `json:"cluster"`
-	// Replicas is the number that it scheduled.
+	// Replicas is the number that it started.
 	Replicas int32 `json:"replicas"`
 	// Since is when the ceiling was set.
 	Since metav1.Time `json:"since"`

@@ -105,6 +105,12 @@ type PlacementPolicySpec struct {
 	// +optional
 	Failover Failover `json:"failover,omitempty"`
 
+	// MoveUnhealthyAfter moves a workload off a ready member where it has not
+	// been healthy for so long, unless it is healthy nowhere. What failover keeps
+	// in place stays. The default is never.
+	// +optional
+	MoveUnhealthyAfter *Duration `json:"moveUnhealthyAfter,omitempty"`
+
 	// WithdrawAfter is how long a copy stays on a member that a label or a
 	// selector no longer chooses, if no other replaces it. The default is 10m.
 	// +optional

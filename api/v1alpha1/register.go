@@ -29,6 +29,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Override{}, &OverrideList{},
 		&RolloutAction{}, &RolloutActionList{},
 		&MemberCluster{}, &MemberClusterList{},
+		&MemberQuota{}, &MemberQuotaList{},
 		&FederatedType{}, &FederatedTypeList{},
 		&Hub{}, &HubList{},
 		&Agent{}, &AgentList{},

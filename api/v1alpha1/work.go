@@ -196,6 +196,9 @@ type ObservedCopy struct {
 	// ReadyReplicas is the count that the member reports as ready.
 	// +optional
 	ReadyReplicas *int32 `json:"readyReplicas,omitempty"`
+	// Uncreated is the count that the member lets no Pod be created for.
+	// +optional
+	Uncreated int32 `json:"uncreated,omitempty"`
 	// BackendsDown says that no Service which the copy sends traffic to has a
 	// ready endpoint.
 	// +optional

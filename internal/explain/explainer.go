@@ -50,7 +50,7 @@ func New(in *input.Input, plan *input.Plan, now time.Time) *Explainer {
 	for _, p := range in.Placements {
 		e.placed[scheduler.TargetKey(p)] = true
 	}
-	e.fleet = scheduler.NewFleet(e.Input.Clusters)
+	e.fleet = scheduler.NewFleet(e.Input.Clusters).WithQuotas(e.Input.Quotas)
 	return e
 }
 

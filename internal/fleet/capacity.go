@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,49 +16,73 @@ type capacity struct {
 	groups                 []v1alpha1.NodeGroup
 }
 
-// measure sums the usable Nodes and the trimmed Pods on them. A member without Nodes states no
-// capacity, and so fits everything: it may have no kubelets by design, or scale up from none.
-// One whose Nodes are all unusable states zeros.
-func measure(nodes []*corev1.Node, pods []*corev1.Pod) capacity {
-	if len(nodes) == 0 {
-		return capacity{}
-	}
-	requestedOn := map[string]corev1.ResourceList{}
+// readyNode is a Node that can be given Pods, if they tolerate its taints.
+type readyNode struct {
+	*corev1.Node
+	taints               []corev1.Taint // those that keep Pods away, in order
+	requested, available corev1.ResourceList
+	onePerNode           []*corev1.Pod
+}
+
+// readyNodes takes trimmed Pods.
+func readyNodes(nodes []*corev1.Node, pods []*corev1.Pod) (ready []*readyNode) {
+	named := map[string]*readyNode{}
 	for _, node := range nodes {
-		if usable(node) {
-			requestedOn[node.Name] = corev1.ResourceList{}
+		if isReady(node) && !node.Spec.Unschedulable {
+			named[node.Name] = &readyNode{Node: node, taints: repellingTaints(node), requested: corev1.ResourceList{}}
+			ready = append(ready, named[node.Name])
 		}
 	}
 	onePod := corev1.ResourceList{corev1.ResourcePods: *resource.NewQuantity(1, resource.DecimalSI)}
 	for _, pod := range pods {
-		if requested, counts := requestedOn[pod.Spec.NodeName]; counts {
-			add(requested, trimmedRequests(pod))
-			add(requested, onePod)
+		if node := named[pod.Spec.NodeName]; node != nil {
+			add(node.requested, trimmedRequests(pod))
+			add(node.requested, onePod)
+			if pod.Annotations[onePerNodeKey] != "" {
+				node.onePerNode = append(node.onePerNode, pod)
+			}
 		}
 	}
-
-	total := capacity{allocatable: noResources(), requested: noResources()}
-	var rooms []corev1.ResourceList
-	for _, node := range nodes {
-		if requested, counts := requestedOn[node.Name]; counts {
-			add(total.allocatable, node.Status.Allocatable)
-			add(total.requested, requested)
-			rooms = append(rooms, remainder(node.Status.Allocatable, requested))
-		}
+	for _, node := range ready {
+		node.available = remainder(node.Status.Allocatable, node.requested)
 	}
-	total.groups = groupNodes(rooms, maxNodeGroups)
-	return total
+	return ready
 }
 
-// usable reports whether a Pod without tolerations could be given the Node.
-func usable(node *corev1.Node) bool {
-	ready := slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+func isReady(node *corev1.Node) bool {
+	return slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
 		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
 	})
-	tainted := slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool {
-		return t.Effect != corev1.TaintEffectPreferNoSchedule
-	})
-	return ready && !tainted && !node.Spec.Unschedulable
+}
+
+func repellingTaints(node *corev1.Node) (taints []corev1.Taint) {
+	for _, taint := range node.Spec.Taints {
+		if taint.Effect != corev1.TaintEffectPreferNoSchedule {
+			taints = append(taints, corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
+		}
+	}
+	slices.SortFunc(taints, func(a, b corev1.Taint) int { return cmp.Compare(a.ToString(), b.ToString()) })
+	return taints
+}
+
+// measure sums the Nodes that a Pod without tolerations could be given. A member without Nodes states no
+// capacity, and so fits everything: it may have no kubelets by design, or scale up from none.
+// One whose Nodes are all unusable states zeros.
+func measure(allNodes int, ready []*readyNode) capacity {
+	if allNodes == 0 {
+		return capacity{}
+	}
+	total := capacity{allocatable: noResources(), requested: noResources()}
+	var rooms []corev1.ResourceList
+	for _, node := range ready {
+		if len(node.taints) == 0 {
+			add(total.allocatable, node.Status.Allocatable)
+			add(total.requested, node.requested)
+			rooms = append(rooms, node.available)
+		}
+	}
+	total.groups = groupNodes(maxNodeGroups, rooms)[0]
+	return total
 }
 
 func noResources() corev1.ResourceList {

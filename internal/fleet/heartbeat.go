@@ -32,6 +32,7 @@ type heartbeat struct {
 	heardAt   time.Time
 	lasts     time.Duration
 	latest    v1alpha1.MemberClusterStatus
+	quotas    map[string]v1alpha1.MemberQuotaSpec
 }
 
 // hear takes in a Lease. The first one is a beat only for a member that was ready, so that a
@@ -81,7 +82,7 @@ func (p *memberProber) listen(ctx context.Context, member *v1alpha1.MemberCluste
 	}
 	var agent v1alpha1.Agent
 	if p.members.Get(ctx, AgentKey(member.Name), &agent, client.UnsafeDisableDeepCopy) == nil {
-		p.agent.latest = agent.Status.Report
+		p.agent.latest, p.agent.quotas = agent.Status.Report, agent.Status.Quotas
 	}
 	return p.agent.ready(meta.IsStatusConditionTrue(member.Status.Conditions, ConditionJoined), p.opts.Clock.Now())
 }

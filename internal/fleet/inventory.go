@@ -1,14 +1,17 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 	resourcehelper "k8s.io/component-helpers/resource"
@@ -20,73 +23,107 @@ import (
 // member would be reported without capacity, which means that it fits everything.
 const syncPatience = time.Minute
 
-// inventory follows a member's Nodes and unfinished Pods, until it is stopped or a list fails.
+// inventory follows some kinds of a member's objects, until it is stopped or a list fails.
 type inventory struct {
-	nodes, pods cache.SharedInformer
-	syncBy      time.Time
-	alive       context.Context // its cause says why it ended
-	end         context.CancelCauseFunc
-	running     sync.WaitGroup
+	informers []cache.SharedInformer
+	syncBy    time.Time
+	alive     context.Context // its cause says why it ended
+	end       context.CancelCauseFunc
+	running   sync.WaitGroup
 }
 
-func startInventory(ctx context.Context, core rest.Interface, now time.Time) (*inventory, error) {
-	inv := &inventory{syncBy: now.Add(syncPatience)}
-	inv.alive, inv.end = context.WithCancelCause(ctx)
+// watched is a core resource, or the part of it that a selector picks.
+type watched struct {
+	resource string
+	example  runtime.Object
+	selector fields.Selector
+}
+
+func nodesAndPods() []watched {
 	unfinished := fields.AndSelectors(
 		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodSucceeded)),
 		fields.OneTermNotEqualSelector("status.phase", string(corev1.PodFailed)))
-	inv.nodes = cache.NewSharedInformer(cache.NewListWatchFromClient(core, "nodes", "", fields.Everything()), &corev1.Node{}, 0)
-	inv.pods = cache.NewSharedInformer(cache.NewListWatchFromClient(core, "pods", "", unfinished), &corev1.Pod{}, 0)
-	for _, informer := range []cache.SharedInformer{inv.nodes, inv.pods} {
-		if err := informer.SetTransform(worker.Transform(ctx, trim)); err != nil {
+	return []watched{{"nodes", &corev1.Node{}, fields.Everything()}, {"pods", &corev1.Pod{}, unfinished}}
+}
+
+func quotasAndLimits() []watched {
+	return []watched{{"resourcequotas", &corev1.ResourceQuota{}, fields.Everything()}, {"limitranges", &corev1.LimitRange{}, fields.Everything()}}
+}
+
+// ensure starts the inventory unless it runs, and waits for its first lists.
+func (inv *inventory) ensure(ctx context.Context, core rest.Interface, now time.Time, kinds []watched) error {
+	if inv.alive == nil || inv.alive.Err() != nil {
+		if err := inv.start(ctx, core, now, kinds); err != nil {
 			inv.stop()
-			return nil, err
+			return err
+		}
+	}
+	return inv.awaitSync(now)
+}
+
+func (inv *inventory) start(ctx context.Context, core rest.Interface, now time.Time, kinds []watched) error {
+	inv.stop()
+	alive, end := context.WithCancelCause(ctx)
+	inv.alive, inv.end, inv.syncBy = alive, end, now.Add(syncPatience)
+	for _, kind := range kinds {
+		informer := cache.NewSharedInformer(cache.NewListWatchFromClient(core, kind.resource, "", kind.selector), kind.example, 0)
+		if err := informer.SetTransform(worker.Transform(ctx, trim)); err != nil {
+			return err
 		}
 		// An informer that cannot list would go on serving what it last saw.
-		if err := informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) { inv.end(err) }); err != nil {
-			inv.stop()
-			return nil, err
+		if err := informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) { end(err) }); err != nil {
+			return err
 		}
-		inv.running.Go(func() { informer.RunWithContext(inv.alive) })
+		inv.informers = append(inv.informers, informer)
+		inv.running.Go(func() { informer.RunWithContext(alive) })
 	}
-	return inv, nil
+	return nil
 }
 
 func (inv *inventory) stop() {
-	inv.end(nil)
-	inv.running.Wait()
+	if inv.end != nil {
+		inv.end(nil)
+		inv.running.Wait()
+		inv.informers = nil
+	}
 }
 
-func (inv *inventory) ended() bool { return inv.alive.Err() != nil }
-
-// snapshot returns the Nodes and Pods, which must not be changed.
-func (inv *inventory) snapshot(now time.Time) ([]*corev1.Node, []*corev1.Pod, error) {
+func (inv *inventory) awaitSync(now time.Time) error {
 	waiting, cancel := context.WithTimeout(context.Background(), inv.syncBy.Sub(now))
 	defer cancel()
-	for _, informer := range []cache.SharedInformer{inv.nodes, inv.pods} {
+	for _, informer := range inv.informers {
 		if informer.HasSynced() {
 			continue
 		}
 		select {
 		case <-informer.HasSyncedChecker().Done():
 		case <-inv.alive.Done():
-			return nil, nil, context.Cause(inv.alive)
+			return context.Cause(inv.alive)
 		case <-waiting.Done():
-			return nil, nil, fmt.Errorf("the first list: %w", context.DeadlineExceeded)
+			return fmt.Errorf("the first list: %w", context.DeadlineExceeded)
 		}
 	}
-	return contents[*corev1.Node](inv.nodes), contents[*corev1.Pod](inv.pods), nil
+	return nil
 }
 
-func contents[T any](informer cache.SharedInformer) []T {
-	items := informer.GetStore().List()
-	typed := make([]T, 0, len(items))
-	for _, item := range items {
-		if object, ok := item.(T); ok {
+// contents returns the objects of one kind, which must not be changed.
+func contents[T metav1.Object](inv *inventory) (typed []T) {
+	for _, informer := range inv.informers {
+		for _, item := range informer.GetStore().List() {
+			object, ok := item.(T)
+			if !ok {
+				break
+			}
 			typed = append(typed, object)
 		}
 	}
 	return typed
+}
+
+// byName makes the same objects give the same report, in whatever order the store lists them.
+func byName[T metav1.Object](objects []T) []T {
+	slices.SortFunc(objects, func(a, b T) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	return objects
 }
 
 // trim keeps only what reports read, since the hub holds every Pod of the fleet. Trimming twice changes nothing.
@@ -96,6 +133,10 @@ func trim(object any) (any, error) {
 		return trimNode(object), nil
 	case *corev1.Pod:
 		return trimPod(object), nil
+	case *corev1.ResourceQuota:
+		return &corev1.ResourceQuota{ObjectMeta: identity(object.ObjectMeta), Spec: object.Spec, Status: object.Status}, nil
+	case *corev1.LimitRange:
+		return &corev1.LimitRange{ObjectMeta: identity(object.ObjectMeta), Spec: object.Spec}, nil
 	default:
 		return object, nil
 	}
@@ -107,10 +148,7 @@ func trimNode(node *corev1.Node) *corev1.Node {
 		Spec:       corev1.NodeSpec{ProviderID: node.Spec.ProviderID, Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
 		Status:     corev1.NodeStatus{Allocatable: node.Status.Allocatable},
 	}
-	trimmed.Labels = map[string]string{
-		corev1.LabelTopologyRegion: node.Labels[corev1.LabelTopologyRegion],
-		corev1.LabelTopologyZone:   node.Labels[corev1.LabelTopologyZone],
-	}
+	trimmed.Labels = node.Labels
 	for _, condition := range node.Status.Conditions {
 		if condition.Type == corev1.NodeReady {
 			trimmed.Status.Conditions = []corev1.NodeCondition{{Type: condition.Type, Status: condition.Status}}
@@ -128,6 +166,9 @@ func trimPod(pod *corev1.Pod) *corev1.Pod {
 			NodeName:   pod.Spec.NodeName,
 			Containers: []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: requests}}},
 		},
+	}
+	if workload := onePerNode(pod); workload != "" {
+		trimmed.Annotations = map[string]string{onePerNodeKey: workload}
 	}
 	if since, waiting := unschedulableSince(pod); waiting {
 		trimmed.Labels, trimmed.OwnerReferences = pod.Labels, pod.OwnerReferences

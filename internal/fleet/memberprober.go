@@ -92,6 +92,7 @@ func (p *memberProber) observe(ctx context.Context, member *v1alpha1.MemberClust
 	meta.SetStatusCondition(&status.Conditions, probed)
 	if probed.Status == metav1.ConditionTrue {
 		status = report(ctx, status)
+		p.keepQuotas(ctx, member) // first, or a new member would seem to have none
 	} else {
 		meta.SetStatusCondition(&status.Conditions, gaps{"the member is not ready"}.condition())
 		p.disconnect()

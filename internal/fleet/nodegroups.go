@@ -10,7 +10,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
-// maxNodeGroups bounds the size of a status, and the cost of working out what fits.
+// maxNodeGroups bounds `status.nodes`.
 const maxNodeGroups = 32
 
 // nodeRoom is what one Node has left.
@@ -23,21 +23,25 @@ type nodeRoom struct {
 
 // nodeSet is a group in the making, with the best way to cut it in two.
 type nodeSet struct {
+	pool  int
 	nodes []nodeRoom
 	// Cutting before nodes[cut] would show gain more room. It is 0 if the Nodes are all alike.
 	cut  int
 	gain float64
 }
 
-// groupNodes describes the Nodes' room in at most limit groups. A group states the least that any of
-// its Nodes has, so room is never overstated. Starting from one group, it keeps making the cut that
-// uncovers the most hidden room. The result is exact if there are no more than limit kinds of Node.
-func groupNodes(rooms []corev1.ResourceList, limit int) []v1alpha1.NodeGroup {
-	if len(rooms) == 0 {
-		return nil
+// groupNodes describes the room on each pool's Nodes, in at most limit groups for them all. A group states the least
+// that any of its Nodes has, so room is never overstated. Starting from one group for each pool, it keeps making the
+// cut that uncovers the most hidden room. The result is exact if there are no more than limit kinds of Node.
+func groupNodes(limit int, pools ...[]corev1.ResourceList) [][]v1alpha1.NodeGroup {
+	var sets []nodeSet
+	nodes := withShares(slices.Concat(pools...))
+	for pool, rooms := range pools {
+		if len(rooms) > 0 {
+			sets, nodes = append(sets, newNodeSet(pool, nodes[:len(rooms)])), nodes[len(rooms):]
+		}
 	}
-	sets := []nodeSet{newNodeSet(withShares(rooms))}
-	for len(sets) < limit {
+	for len(sets) > 0 && len(sets) < limit {
 		best := 0
 		for i, set := range sets {
 			if set.gain > sets[best].gain {
@@ -48,11 +52,11 @@ func groupNodes(rooms []corev1.ResourceList, limit int) []v1alpha1.NodeGroup {
 		if set.gain == 0 {
 			break
 		}
-		sets = slices.Replace(sets, best, best+1, newNodeSet(set.nodes[set.cut:]), newNodeSet(set.nodes[:set.cut]))
+		sets = slices.Replace(sets, best, best+1, newNodeSet(set.pool, set.nodes[set.cut:]), newNodeSet(set.pool, set.nodes[:set.cut]))
 	}
-	groups := make([]v1alpha1.NodeGroup, len(sets))
-	for i, set := range sets {
-		groups[i] = v1alpha1.NodeGroup{Count: int32(len(set.nodes)), Available: set.least()}
+	groups := make([][]v1alpha1.NodeGroup, len(pools))
+	for _, set := range sets {
+		groups[set.pool] = append(groups[set.pool], v1alpha1.NodeGroup{Count: int32(len(set.nodes)), Available: set.least()})
 	}
 	return groups
 }
@@ -74,8 +78,8 @@ func withShares(rooms []corev1.ResourceList) []nodeRoom {
 	return nodes
 }
 
-func newNodeSet(nodes []nodeRoom) nodeSet {
-	set := nodeSet{nodes: nodes}
+func newNodeSet(pool int, nodes []nodeRoom) nodeSet {
+	set := nodeSet{pool: pool, nodes: nodes}
 	for resource := range nodes[0].shares {
 		sorted := slices.SortedFunc(slices.Values(nodes), func(a, b nodeRoom) int {
 			return cmp.Compare(a.shares[resource], b.shares[resource])
@@ -83,7 +87,7 @@ func newNodeSet(nodes []nodeRoom) nodeSet {
 		for cut, node := range sorted {
 			gain := float64(len(sorted)-cut) * (node.shares[resource] - sorted[0].shares[resource])
 			if gain > set.gain {
-				set = nodeSet{sorted, cut, gain}
+				set = nodeSet{pool, sorted, cut, gain}
 			}
 		}
 	}

@@ -3,7 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 	"time"
 
@@ -57,7 +57,10 @@ type Observer struct {
 	core      rest.Interface
 	apis      apiMemory
 	ancestry  ancestry
-	inventory *inventory // nil until a report needs it
+
+	// These are apart because a role from an earlier release may list only the first.
+	nodesAndPods, quotasAndLimits inventory
+	quotas                        map[string]v1alpha1.MemberQuotaSpec // nil unless the last report read them
 }
 
 // NewObserver prepares to observe a member, without contacting it.
@@ -104,7 +107,7 @@ func (o *Observer) Probe(ctx context.Context) metav1.Condition {
 
 // Report returns the previous status, brought up to date in all but Ready. A part that cannot be read
 // keeps its value, and the Reported condition names it. The first call starts watches on the member's
-// Nodes and Pods, which last until Rest or the end of its context.
+// Nodes, Pods, ResourceQuotas and LimitRanges, which last until Rest or the end of its context.
 func (o *Observer) Report(ctx context.Context, previous v1alpha1.MemberClusterStatus) v1alpha1.MemberClusterStatus {
 	status := *previous.DeepCopy()
 	var stale gaps
@@ -120,6 +123,9 @@ func (o *Observer) Report(ctx context.Context, previous v1alpha1.MemberClusterSt
 	pods, inventoryErr := o.reportCapacity(ctx, &status)
 	stale.note("listing Nodes and Pods", inventoryErr)
 
+	if o.quotas = nil; inventoryErr == nil {
+		stale = append(stale, o.readQuotas(ctx)...)
+	}
 	if discoveryErr == nil && inventoryErr == nil {
 		stale.note("owners of unschedulable Pods", o.reportUnschedulable(ctx, &status, pods, served))
 	}
@@ -131,10 +137,14 @@ func (o *Observer) Report(ctx context.Context, previous v1alpha1.MemberClusterSt
 // wait out the watches' back-off.
 func (o *Observer) Rest() {
 	o.apis.interrupt()
-	if o.inventory != nil {
-		o.inventory.stop()
-		o.inventory = nil
-	}
+	o.nodesAndPods.stop()
+	o.quotasAndLimits.stop()
+}
+
+// Quotas returns, by namespace, what the last report found of ResourceQuotas and LimitRanges, if it could list them.
+// They are no part of a member's status, which some tenants may read.
+func (o *Observer) Quotas() (quotas map[string]v1alpha1.MemberQuotaSpec, known bool) {
+	return o.quotas, o.quotas != nil
 }
 
 func (o *Observer) reportVersion(ctx context.Context, status *v1alpha1.MemberClusterStatus) error {
@@ -159,22 +169,30 @@ func (o *Observer) reportAPIs(ctx context.Context, status *v1alpha1.MemberCluste
 	return served, nil
 }
 
-func (o *Observer) reportCapacity(ctx context.Context, status *v1alpha1.MemberClusterStatus) (_ []*corev1.Pod, err error) {
-	if o.inventory == nil || o.inventory.ended() {
-		if o.inventory, err = startInventory(ctx, o.core, o.clock.Now()); err != nil {
-			return nil, err
-		}
-	}
-	nodes, pods, err := o.inventory.snapshot(o.clock.Now())
-	if err != nil {
+func (o *Observer) reportCapacity(ctx context.Context, status *v1alpha1.MemberClusterStatus) ([]*corev1.Pod, error) {
+	if err := o.nodesAndPods.ensure(ctx, o.core, o.clock.Now(), nodesAndPods()); err != nil {
 		return nil, err
 	}
-	// The same Nodes must give the same report, in whatever order the store lists them.
-	slices.SortFunc(nodes, func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
-	room := measure(nodes, pods)
+	nodes, pods := byName(contents[*corev1.Node](&o.nodesAndPods)), contents[*corev1.Pod](&o.nodesAndPods)
+	ready := readyNodes(nodes, pods)
+	room := measure(len(nodes), ready)
 	status.Allocatable, status.Requested, status.Nodes = room.allocatable, room.requested, room.groups
+	status.NodeLabels, status.Pools = poolNodes(ready)
+	status.FullNodes = fullNodes(ready)
 	status.Properties = properties(status.Properties, nodes)
 	return pods, nil
+}
+
+func (o *Observer) readQuotas(ctx context.Context) (stale gaps) {
+	if err := o.quotasAndLimits.ensure(ctx, o.core, o.clock.Now(), quotasAndLimits()); err != nil {
+		stale.note("listing ResourceQuotas and LimitRanges", err)
+		return stale
+	}
+	o.quotas = quotasByNamespace(byName(contents[*corev1.ResourceQuota](&o.quotasAndLimits)), byName(contents[*corev1.LimitRange](&o.quotasAndLimits)))
+	if left := boundQuotas(o.quotas); left > 0 {
+		return gaps{fmt.Sprintf("quotas: those of %d namespaces do not fit in the report", left)}
+	}
+	return nil
 }
 
 func (o *Observer) reportUnschedulable(ctx context.Context, status *v1alpha1.MemberClusterStatus, pods []*corev1.Pod, served discovered) error {

@@ -98,6 +98,9 @@ func (p *prober) run(ctx context.Context) error {
 	defer p.running.Wait()
 	defer cancel()
 
+	if err := p.members.IndexField(ctx, &v1alpha1.MemberQuota{}, byMember, func(o client.Object) []string { return []string{o.GetName()} }); err != nil {
+		return err
+	}
 	changed := worker.NewSignal()
 	if !p.secrets.WaitForCacheSync(ctx) {
 		return ctx.Err()
@@ -114,7 +117,7 @@ func (p *prober) run(ctx context.Context) error {
 	}
 	worker.Repeat(ctx, changed, func(ctx context.Context) time.Duration {
 		if err := p.assignMembers(ctx); err != nil && ctx.Err() == nil {
-			log.FromContext(ctx).Error(err, "Cannot list the members")
+			log.FromContext(ctx).Error(err, "Cannot follow the members")
 			return time.Second
 		}
 		return worker.UntilRaised
@@ -154,7 +157,7 @@ func (p *prober) assignMembers(ctx context.Context) error {
 		handle.stop()
 		delete(p.byMember, uid)
 	}
-	return nil
+	return p.forgetQuotas(ctx, members.Items)
 }
 
 func (p *prober) startMember(ctx context.Context, member *v1alpha1.MemberCluster) *proberHandle {

@@ -129,7 +129,7 @@ func TestMeasure(t *testing.T) {
 			for i := range test.pods {
 				test.pods[i] = trimPod(trimPod(test.pods[i]))
 			}
-			if got := formatCapacity(measure(test.nodes, test.pods)); got != test.want {
+			if got := formatCapacity(measure(len(test.nodes), readyNodes(test.nodes, test.pods))); got != test.want {
 				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
 		})
@@ -156,7 +156,7 @@ func TestNodeGroupsNeverOverstateAndHideLittle(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, count := range []int{1, 7, maxNodeGroups - 1, 100, 2000} {
 		rooms := append(randomRooms(random, count), resources("cpu=8 memory=32Gi pods=100 example.com/gpu=8"))
-		groups := groupNodes(rooms, maxNodeGroups)
+		groups := groupNodes(maxNodeGroups, rooms)[0]
 		var nodes int
 		for _, group := range groups {
 			nodes += int(group.Count)
@@ -186,7 +186,7 @@ func TestNodeGroupsNeverOverstateAndHideLittle(t *testing.T) {
 func BenchmarkGroupNodes(b *testing.B) {
 	rooms := randomRooms(rand.New(rand.NewPCG(1, 2)), 5000)
 	for b.Loop() {
-		groupNodes(rooms, maxNodeGroups)
+		groupNodes(maxNodeGroups, rooms)
 	}
 }
 

@@ -29,6 +29,7 @@ type Input struct {
 	Refused []Refusal
 
 	Clusters   []*v1alpha1.MemberCluster
+	Quotas     []v1alpha1.MemberQuota
 	Placements []*v1alpha1.Placement
 	Overrides  []*v1alpha1.Override
 

@@ -133,6 +133,8 @@ func newTyped(d *manifest.Document) apiruntime.Object {
 		return &corev1.Namespace{}
 	case kind == v1alpha1.GroupVersion.WithKind("MemberCluster"):
 		return &v1alpha1.MemberCluster{}
+	case kind == v1alpha1.GroupVersion.WithKind("MemberQuota"):
+		return &v1alpha1.MemberQuota{}
 	case kind == v1alpha1.GroupVersion.WithKind("Placement"):
 		return &v1alpha1.Placement{}
 	case kind == v1alpha1.GroupVersion.WithKind("Override"):
@@ -192,6 +194,8 @@ func (in *Input) sort() {
 			in.namespaces[typed.Name] = typed
 		case *v1alpha1.MemberCluster:
 			in.Clusters = append(in.Clusters, typed)
+		case *v1alpha1.MemberQuota:
+			in.Quotas = append(in.Quotas, *typed)
 		case *v1alpha1.Placement:
 			in.Placements = append(in.Placements, typed)
 		case *v1alpha1.Override:

@@ -67,7 +67,7 @@ func (in *Input) Plan(ctx context.Context, now time.Time, trace func(policies.Ke
 
 // schedule completes the scheduler's input with the policies, the fleet and the objects, and runs it.
 func (in *Input) schedule(ctx context.Context, run scheduler.PlanInput) (*Plan, error) {
-	run.Policies, run.Fleet = in.Set, scheduler.NewFleet(in.Clusters)
+	run.Policies, run.Fleet = in.Set, scheduler.NewFleet(in.Clusters).WithQuotas(in.Quotas)
 	for _, d := range in.Objects {
 		run.Objects = append(run.Objects, d.Object)
 	}

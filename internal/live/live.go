@@ -62,7 +62,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	if err != nil || len(refused) > 0 {
 		return nil, cmp.Or(err, r.forbidden(refused))
 	}
-	described, _, err := r.list(ctx, isHubObject)
+	described, withheld, err := r.list(ctx, func(k kind) bool { return isHubObject(k) || isMemberQuota(k) })
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 	}
 
 	hub := &Hub{Namespace: r.confinedTo}
-	for _, k := range refused {
+	for _, k := range append(refused, slices.DeleteFunc(withheld, isHubObject)...) {
 		if k.Namespaced || hub.Namespace == "" {
 			hub.Unread = append(hub.Unread, k.name())
 		}
@@ -143,6 +143,8 @@ func isConfiguration(k kind) bool {
 }
 
 func isHubObject(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "Hub" }
+
+func isMemberQuota(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "MemberQuota" }
 
 func isPlaced(k kind, set *policies.Set) bool {
 	return set.Federates(k.GroupKind())

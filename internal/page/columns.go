@@ -42,8 +42,10 @@ func loadsOf(e *explain.Explainer) map[string]load {
 				replicas, pods = *share.Replicas, *share.Replicas
 			}
 			l.copies, l.replicas = l.copies+1, l.replicas+int64(replicas)
-			for name, quantity := range demand.Requests {
-				l.requests[name] += float64(pods) * quantity.AsApproximateFloat64()
+			for _, part := range demand.Pods() {
+				for name, quantity := range part.Requests {
+					l.requests[name] += float64(pods) * float64(part.Count) * quantity.AsApproximateFloat64()
+				}
 			}
 			loads[share.Name] = l
 		}

@@ -17,5 +17,5 @@ metadata:
   labels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}
 rules:
 # Override policies and Overrides are left out: they may hold values meant for Secrets.
-- {apiGroups: [celfed.io], resources: [placementpolicies, replicaschedulingpreferences, placements, fleetquotas, rolloutactions], verbs: [get, list, watch]}
+- {apiGroups: [celfed.io], resources: [placementpolicies, replicaschedulingpreferences, placements, fleetquotas, memberquotas, rolloutactions], verbs: [get, list, watch]}
 - {apiGroups: [openreports.io], resources: [reports], verbs: [get, list, watch]}

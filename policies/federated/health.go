@@ -22,6 +22,8 @@ type Health struct {
 	Message  string
 	// Replicas and ReadyReplicas are nil for a type without replicas.
 	Replicas, ReadyReplicas *int32
+	// Uncreated is how many of the replicas have no Pod, because the member lets none be created.
+	Uncreated int32
 }
 
 // Health judges a member's copy by the type's expressions, and where it has
@@ -44,6 +46,7 @@ func (t *Type) Health(ctx context.Context, object *unstructured.Unstructured) He
 		health.Message = "its controller has not yet seen the latest change"
 		return health
 	}
+	health.Uncreated = t.uncreated(object, health)
 	if rules.healthy == nil {
 		var stalled bool
 		healthy, stalled, health.Message = t.byConvention(object, health)

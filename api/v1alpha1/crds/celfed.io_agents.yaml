@@ -497,6 +497,151 @@ spec:
           status:
             description: AgentStatus is written by the agent.
             properties:
+              quotas:
+                additionalProperties:
+                  description: MemberQuotaSpec is as much of a namespace's ResourceQuotas
+                    and LimitRanges as concerns Pods.
+                  properties:
+                    limits:
+                      description: Limits are those of its LimitRanges, for containers
+                        and Pods.
+                      items:
+                        description: LimitRangeItem defines a min/max usage limit
+                          for any resource that matches on kind.
+                        properties:
+                          default:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Default resource requirement limit value
+                              by resource name if resource limit is omitted.
+                            type: object
+                          defaultRequest:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: DefaultRequest is the default resource requirement
+                              request value by resource name if resource request is
+                              omitted.
+                            type: object
+                          max:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Max usage constraints on this kind by resource
+                              name.
+                            type: object
+                          maxLimitRequestRatio:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: MaxLimitRequestRatio if specified, the named
+                              resource must have a request and limit that are both
+                              non-zero where limit divided by request is less than
+                              or equal to the enumerated value; this represents the
+                              max burst for the named resource.
+                            type: object
+                          min:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Min usage constraints on this kind by resource
+                              name.
+                            type: object
+                          type:
+                            description: Type of resource that this limit applies
+                              to.
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    resourceQuotas:
+                      description: ResourceQuotas are the namespace's, by name.
+                      items:
+                        description: PodQuota is one ResourceQuota.
+                        properties:
+                          hard:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Hard is what it allows.
+                            type: object
+                          name:
+                            description: Name is the ResourceQuota's name.
+                            type: string
+                          scopes:
+                            description: |-
+                              Scopes are its scopes and its scopeSelector. It applies to the Pods that
+                              meet them all.
+                            items:
+                              description: |-
+                                A scoped-resource selector requirement is a selector that contains values, a scope name, and an operator
+                                that relates the scope name and values.
+                              properties:
+                                operator:
+                                  description: |-
+                                    Represents a scope's relationship to a set of values.
+                                    Valid operators are In, NotIn, Exists, DoesNotExist.
+                                  type: string
+                                scopeName:
+                                  description: The name of the scope that the selector
+                                    applies to.
+                                  type: string
+                                values:
+                                  description: |-
+                                    An array of string values. If the operator is In or NotIn,
+                                    the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                                    the values array must be empty.
+                                    This array is replaced during a strategic merge patch.
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - operator
+                              - scopeName
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          used:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Used is what the member counts against it.
+                            type: object
+                        required:
+                        - hard
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  type: object
+                description: Quotas become the member's MemberQuotas. The keys are
+                  namespaces.
+                type: object
               report:
                 description: Report becomes the MemberCluster's status for as long
                   as the heartbeat goes on.
@@ -596,10 +741,38 @@ spec:
                     x-kubernetes-list-map-keys:
                     - type
                     x-kubernetes-list-type: map
+                  fullNodes:
+                    description: |-
+                      FullNodes lets `fit` tell the Nodes that a one-per-node workload has filled
+                      from those that others have.
+                    items:
+                      description: |-
+                        FullNodes counts the Nodes that run a Pod of a one-per-node workload, and
+                        would have no room for another.
+                      properties:
+                        count:
+                          description: Count is the number of Nodes.
+                          format: int32
+                          type: integer
+                        workload:
+                          description: Workload is a hash of the Pods' namespace and
+                            of what keeps them apart.
+                          type: string
+                      required:
+                      - count
+                      - workload
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   kubernetesVersion:
                     description: KubernetesVersion is the version of the member's
                       API server.
                     type: string
+                  nodeLabels:
+                    additionalProperties:
+                      type: string
+                    description: NodeLabels are on every Node of every pool.
+                    type: object
                   nodes:
                     description: |-
                       Nodes groups those Nodes by the room they have left, since a Pod must fit
@@ -625,6 +798,104 @@ spec:
                       required:
                       - count
                       type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  pools:
+                    description: |-
+                      Pools tells the Nodes apart by labels and taints, and includes the tainted
+                      ones. Where it is set, `fit` goes by it alone.
+                    items:
+                      description: |-
+                        NodePool is the Nodes that have the same taints and, as far as the size of a
+                        report allows, the same labels. Each is Ready and not cordoned.
+                      properties:
+                        allocatable:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: Allocatable is the sum over the Nodes. Omitted,
+                            it is not known.
+                          type: object
+                        labels:
+                          additionalProperties:
+                            type: string
+                          description: Labels are on each of the Nodes, besides the
+                            member's nodeLabels.
+                          type: object
+                        nodes:
+                          description: Nodes groups the Nodes by the room they have
+                            left.
+                          items:
+                            description: NodeGroup is a number of Nodes with at least
+                              the same room left.
+                            properties:
+                              available:
+                                additionalProperties:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                  x-kubernetes-int-or-string: true
+                                description: Available is the room on each of them.
+                                type: object
+                              count:
+                                description: Count is the number of Nodes.
+                                format: int32
+                                minimum: 0
+                                type: integer
+                            required:
+                            - count
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        taints:
+                          description: Taints are the Nodes' NoSchedule and NoExecute
+                            taints.
+                          items:
+                            description: |-
+                              The node this Taint is attached to has the "effect" on
+                              any pod that does not tolerate the Taint.
+                            properties:
+                              effect:
+                                description: |-
+                                  Required. The effect of the taint on pods
+                                  that do not tolerate the taint.
+                                  Valid effects are NoSchedule, PreferNoSchedule and NoExecute.
+                                type: string
+                              key:
+                                description: Required. The taint key to be applied
+                                  to a node.
+                                type: string
+                              timeAdded:
+                                description: TimeAdded represents the time at which
+                                  the taint was added.
+                                format: date-time
+                                type: string
+                              value:
+                                description: The taint value corresponding to the
+                                  taint key.
+                                type: string
+                            required:
+                            - effect
+                            - key
+                            type: object
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        unknownLabels:
+                          description: |-
+                            UnknownLabels are the other keys that some of the Nodes have, or `*` if
+                            there are too many. A Pod that selects by one is not counted on to fit.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                      required:
+                      - nodes
+                      type: object
+                    maxItems: 48
                     type: array
                     x-kubernetes-list-type: atomic
                   properties:

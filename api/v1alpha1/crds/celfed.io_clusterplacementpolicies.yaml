@@ -317,6 +317,13 @@ spec:
                 format: int32
                 minimum: 1
                 type: integer
+              moveUnhealthyAfter:
+                description: |-
+                  MoveUnhealthyAfter moves a workload off a ready member where it has not
+                  been healthy for so long, unless it is healthy nowhere. What failover keeps
+                  in place stays. The default is never.
+                pattern: ^([0-9]{1,5}(\.[0-9]{1,9})?(ms|s|m|h)){1,4}$
+                type: string
               onConflict:
                 description: |-
                   OnConflict is what happens when a member has an object of the same name

@@ -69,6 +69,80 @@ spec:
             description: MemberClusterSpec says how to reach a member and what to
               keep from it.
             properties:
+              autoscaledPools:
+                description: |-
+                  AutoscaledPools declares the Nodes that the member's node autoscaler can
+                  add. `fit` counts their room.
+                items:
+                  description: AutoscaledPool is a pool to which a member's node autoscaler
+                    adds Nodes.
+                  properties:
+                    available:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                      description: Available is the room on a new Node, once its DaemonSets'
+                        Pods run.
+                      type: object
+                    labels:
+                      additionalProperties:
+                        type: string
+                      description: Labels are those of a new Node. kubernetes.io/os
+                        is linux unless it is given.
+                      type: object
+                    maxNodes:
+                      description: |-
+                        MaxNodes is the most that the pool can have. The Nodes that have its
+                        labels and taints count towards that.
+                      format: int32
+                      minimum: 0
+                      type: integer
+                    taints:
+                      description: Taints are those of a new Node.
+                      items:
+                        description: |-
+                          The node this Taint is attached to has the "effect" on
+                          any pod that does not tolerate the Taint.
+                        properties:
+                          effect:
+                            description: |-
+                              Required. The effect of the taint on pods
+                              that do not tolerate the taint.
+                              Valid effects are NoSchedule, PreferNoSchedule and NoExecute.
+                            type: string
+                          key:
+                            description: Required. The taint key to be applied to
+                              a node.
+                            type: string
+                          timeAdded:
+                            description: TimeAdded represents the time at which the
+                              taint was added.
+                            format: date-time
+                            type: string
+                          value:
+                            description: The taint value corresponding to the taint
+                              key.
+                            type: string
+                        required:
+                        - effect
+                        - key
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - available
+                  - maxNodes
+                  type: object
+                  x-kubernetes-validations:
+                  - message: available must give the room on a new Node, such as cpu
+                      and memory
+                    rule: size(self.available) > 0
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               clusterID:
                 description: |-
                   ClusterID is the UID of the member's kube-system namespace. If it is set,
@@ -245,10 +319,38 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              fullNodes:
+                description: |-
+                  FullNodes lets `fit` tell the Nodes that a one-per-node workload has filled
+                  from those that others have.
+                items:
+                  description: |-
+                    FullNodes counts the Nodes that run a Pod of a one-per-node workload, and
+                    would have no room for another.
+                  properties:
+                    count:
+                      description: Count is the number of Nodes.
+                      format: int32
+                      type: integer
+                    workload:
+                      description: Workload is a hash of the Pods' namespace and of
+                        what keeps them apart.
+                      type: string
+                  required:
+                  - count
+                  - workload
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               kubernetesVersion:
                 description: KubernetesVersion is the version of the member's API
                   server.
                 type: string
+              nodeLabels:
+                additionalProperties:
+                  type: string
+                description: NodeLabels are on every Node of every pool.
+                type: object
               nodes:
                 description: |-
                   Nodes groups those Nodes by the room they have left, since a Pod must fit
@@ -274,6 +376,103 @@ spec:
                   required:
                   - count
                   type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              pools:
+                description: |-
+                  Pools tells the Nodes apart by labels and taints, and includes the tainted
+                  ones. Where it is set, `fit` goes by it alone.
+                items:
+                  description: |-
+                    NodePool is the Nodes that have the same taints and, as far as the size of a
+                    report allows, the same labels. Each is Ready and not cordoned.
+                  properties:
+                    allocatable:
+                      additionalProperties:
+                        anyOf:
+                        - type: integer
+                        - type: string
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-int-or-string: true
+                      description: Allocatable is the sum over the Nodes. Omitted,
+                        it is not known.
+                      type: object
+                    labels:
+                      additionalProperties:
+                        type: string
+                      description: Labels are on each of the Nodes, besides the member's
+                        nodeLabels.
+                      type: object
+                    nodes:
+                      description: Nodes groups the Nodes by the room they have left.
+                      items:
+                        description: NodeGroup is a number of Nodes with at least
+                          the same room left.
+                        properties:
+                          available:
+                            additionalProperties:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            description: Available is the room on each of them.
+                            type: object
+                          count:
+                            description: Count is the number of Nodes.
+                            format: int32
+                            minimum: 0
+                            type: integer
+                        required:
+                        - count
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    taints:
+                      description: Taints are the Nodes' NoSchedule and NoExecute
+                        taints.
+                      items:
+                        description: |-
+                          The node this Taint is attached to has the "effect" on
+                          any pod that does not tolerate the Taint.
+                        properties:
+                          effect:
+                            description: |-
+                              Required. The effect of the taint on pods
+                              that do not tolerate the taint.
+                              Valid effects are NoSchedule, PreferNoSchedule and NoExecute.
+                            type: string
+                          key:
+                            description: Required. The taint key to be applied to
+                              a node.
+                            type: string
+                          timeAdded:
+                            description: TimeAdded represents the time at which the
+                              taint was added.
+                            format: date-time
+                            type: string
+                          value:
+                            description: The taint value corresponding to the taint
+                              key.
+                            type: string
+                        required:
+                        - effect
+                        - key
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    unknownLabels:
+                      description: |-
+                        UnknownLabels are the other keys that some of the Nodes have, or `*` if
+                        there are too many. A Pod that selects by one is not counted on to fit.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - nodes
+                  type: object
+                maxItems: 48
                 type: array
                 x-kubernetes-list-type: atomic
               properties:

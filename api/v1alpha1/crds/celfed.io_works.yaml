@@ -328,6 +328,11 @@ spec:
                   terminating:
                     description: Terminating says that the copy is being deleted.
                     type: boolean
+                  uncreated:
+                    description: Uncreated is the count that the member lets no Pod
+                      be created for.
+                    format: int32
+                    type: integer
                 required:
                 - object
                 - state
@@ -439,6 +444,11 @@ spec:
                   terminating:
                     description: Terminating says that the copy is being deleted.
                     type: boolean
+                  uncreated:
+                    description: Uncreated is the count that the member lets no Pod
+                      be created for.
+                    format: int32
+                    type: integer
                 required:
                 - object
                 - state

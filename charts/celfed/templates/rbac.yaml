@@ -43,6 +43,7 @@ rules:
 - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 # Members, and SIG-Multicluster's inventory
 - {apiGroups: [celfed.io], resources: [memberclusters, memberclusters/status], verbs: [create, update, patch, delete]}
+- {apiGroups: [celfed.io], resources: [memberquotas], verbs: [create, update, delete]}
 - {apiGroups: [multicluster.x-k8s.io], resources: [clusterprofiles, clusterprofiles/status, placementdecisions], verbs: [create, update, delete]}
 {{- if dig "dns" "domain" "" .Values.config }}
 - {apiGroups: [externaldns.k8s.io], resources: [dnsendpoints], verbs: [create, update, delete]}

@@ -54,7 +54,7 @@ func observerRules() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{
 		{Verbs: []string{"get"}, NonResourceURLs: []string{"/readyz", "/version", "/api", "/api/*", "/apis", "/apis/*"}},
 		allow("get", "", "namespaces", metav1.NamespaceSystem),
-		allow("list watch", "", "nodes pods"),
+		allow("list watch", "", "nodes pods resourcequotas limitranges"),
 		// What stands between an unschedulable Pod and its copy.
 		allow("get", "apps", "replicasets"),
 		allow("get", "batch", "jobs"),

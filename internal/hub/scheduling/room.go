@@ -194,7 +194,7 @@ func (c *controller) writeRoom(ctx context.Context, pending *scheduler.Decision)
 // covering raises some reservations until they cover others too.
 func covering(all, others []scheduler.Reservation) []scheduler.Reservation {
 	for _, other := range others {
-		i := slices.IndexFunc(all, func(r scheduler.Reservation) bool { return equality.Semantic.DeepEqual(r.Requests, other.Requests) })
+		i := slices.IndexFunc(all, func(r scheduler.Reservation) bool { return equality.Semantic.DeepEqual(r.PodShape, other.PodShape) })
 		if i < 0 {
 			all = append(all, other)
 			continue

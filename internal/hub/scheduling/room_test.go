@@ -15,6 +15,7 @@ import (
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/worker"
 	"github.com/celfed/celfed/policies"
@@ -77,10 +78,10 @@ func TestADecisionThatPanicsLeavesNothingLocked(t *testing.T) {
 func TestWhatAPendingDecisionGivesUpStaysReserved(t *testing.T) {
 	small, large := corev1.ResourceList{"cpu": resource.MustParse("1")}, corev1.ResourceList{"cpu": resource.MustParse("8")}
 	got := covering(
-		[]scheduler.Reservation{{Requests: small, Pods: map[string]int64{"a": 4, "b": 1}}},
-		[]scheduler.Reservation{{Requests: large, Pods: map[string]int64{"a": 1}}, {Requests: small, Pods: map[string]int64{"b": 3, "c": 2}}},
+		[]scheduler.Reservation{{PodShape: v1alpha1.PodShape{Requests: small}, Pods: map[string]int64{"a": 4, "b": 1}}},
+		[]scheduler.Reservation{{PodShape: v1alpha1.PodShape{Requests: large}, Pods: map[string]int64{"a": 1}}, {PodShape: v1alpha1.PodShape{Requests: small}, Pods: map[string]int64{"b": 3, "c": 2}}},
 	)
-	want := []scheduler.Reservation{{Requests: small, Pods: map[string]int64{"a": 4, "b": 3, "c": 2}}, {Requests: large, Pods: map[string]int64{"a": 1}}}
+	want := []scheduler.Reservation{{PodShape: v1alpha1.PodShape{Requests: small}, Pods: map[string]int64{"a": 4, "b": 3, "c": 2}}, {PodShape: v1alpha1.PodShape{Requests: large}, Pods: map[string]int64{"a": 1}}}
 	if !equality.Semantic.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

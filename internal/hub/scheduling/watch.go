@@ -51,6 +51,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 	c.Sources.SubscribeReferrers(func(key policies.Key) { c.enqueue(priorityEdit, key) })
 	err = errors.Join(
 		worker.Watch(ctx, c.cache, &v1alpha1.MemberCluster{}, func(worker.Event[*v1alpha1.MemberCluster]) { membersChanged.Raise() }),
+		worker.Watch(ctx, c.cache, &v1alpha1.MemberQuota{}, func(worker.Event[*v1alpha1.MemberQuota]) { membersChanged.Raise() }),
 		worker.Watch(ctx, c.cache, &v1alpha1.Override{}, func(e worker.Event[*v1alpha1.Override]) { c.overrideChanged(e.Object()) }),
 		worker.Watch(ctx, c.cache, &v1alpha1.FleetQuota{}, func(worker.Event[*v1alpha1.FleetQuota]) { c.usageChanged.Raise() }),
 	)
@@ -134,7 +135,8 @@ func (c *controller) followFleet(ctx context.Context) time.Duration {
 
 func (c *controller) refreshFleet(ctx context.Context) error {
 	var list v1alpha1.MemberClusterList
-	if err := c.cache.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+	var quotas v1alpha1.MemberQuotaList
+	if err := errors.Join(c.cache.List(ctx, &list, client.UnsafeDisableDeepCopy), c.cache.List(ctx, &quotas, client.UnsafeDisableDeepCopy)); err != nil {
 		return err
 	}
 	for i := range list.Items {
@@ -146,7 +148,7 @@ func (c *controller) refreshFleet(ctx context.Context) error {
 	}
 	c.locked(func() {
 		before := c.fleet
-		c.fleet = before.WithList(&list)
+		c.fleet = before.WithList(&list).WithQuotas(quotas.Items)
 		if worker.Panicked(ctx, func() { c.enqueue(priorityFleet, c.ledger.Affected(ctx, before, c.fleet)...) }) {
 			c.reviewAll(ctx) // another round would find the fleet unchanged
 		}

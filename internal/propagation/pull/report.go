@@ -54,12 +54,15 @@ func (s *session) keepReporting(ctx context.Context) {
 
 // report observes the member, writes the Agent's status if that has changed, and returns what is stored.
 func (s *session) report(ctx context.Context, stored v1alpha1.AgentStatus) (v1alpha1.AgentStatus, error) {
-	status := v1alpha1.AgentStatus{Version: s.opts.Version, Report: *stored.Report.DeepCopy()}
+	status := v1alpha1.AgentStatus{Version: s.opts.Version, Report: *stored.Report.DeepCopy(), Quotas: stored.Quotas}
 	ready := s.observer.Probe(ctx)
 	meta.SetStatusCondition(&status.Report.Conditions, ready)
 	switch {
 	case ready.Status == metav1.ConditionTrue:
 		status.Report = s.observer.Report(ctx, status.Report)
+		if quotas, known := s.observer.Quotas(); known {
+			status.Quotas = quotas
+		}
 	case ready.Reason == fleet.ReasonWrongCluster:
 		s.end(errors.New(ready.Message))
 	default:

@@ -39,7 +39,7 @@ func encodeCopy(has *applier.Copy) *v1alpha1.ObservedCopy {
 	observed := &v1alpha1.ObservedCopy{
 		CopyHealth: v1alpha1.CopyHealth{State: health.State, Finished: health.Finished},
 		Record:     encodeRecord(has.Record), Terminating: has.Terminating, BackendsDown: has.Backends == applier.BackendsDown,
-		Message: health.Message, Replicas: health.Replicas, ReadyReplicas: health.ReadyReplicas,
+		Message: health.Message, Replicas: health.Replicas, ReadyReplicas: health.ReadyReplicas, Uncreated: health.Uncreated,
 	}
 	obj := has.Object.DeepCopy()
 	obj.SetManagedFields(nil)
@@ -88,7 +88,7 @@ func decodeCopy(key policies.Key, observed *v1alpha1.ObservedCopy) *applier.Copy
 		Record: decodeRecord(observed.Record), Terminating: observed.Terminating,
 		Health: federated.Health{
 			State: observed.State, Finished: observed.Finished, Message: observed.Message,
-			Replicas: observed.Replicas, ReadyReplicas: observed.ReadyReplicas,
+			Replicas: observed.Replicas, ReadyReplicas: observed.ReadyReplicas, Uncreated: observed.Uncreated,
 		},
 	}
 	if observed.BackendsDown {

@@ -104,6 +104,7 @@ func (at cluster) entry() v1alpha1.CopyStatus {
 	case at.Seen.Contact != applier.Connecting:
 		entry.ReadyReplicas = nil
 	}
+	entry.Uncreated = at.uncreated()
 	if entry.State != at.Before.State || entry.Revision != at.Before.Revision {
 		entry.Since = at.plan.Stamp()
 	}

@@ -1,7 +1,9 @@
-// Package capacity works out how many Pods of one size a member has room for.
+// Package capacity works out how many replicas of one size a member has room for: on its Nodes (fit.go, and
+// packing.go for a replica of several Pods), and within a namespace's quotas (quota.go).
 package capacity
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -13,34 +15,180 @@ import (
 // Unlimited is the fit of a member that reports no capacity, and the default max.
 const Unlimited = math.MaxInt32
 
-// Report is what a member reports of its room.
+// maxPools is how many a poolSet holds: those of a status and of a spec.
+const maxPools = 64
+
+// Report is what a member reports of its room, and what its autoscaler can add. It is safe to share.
 type Report struct {
-	allocatable, requested, free amounts
-	nodes                        []nodeGroup // empty: one large Node
+	pools []pool
+	// groups are the rows of a table that has a column for each resource.
+	groups    []nodeGroup
+	columns   []column
+	requested amounts
+	fullNodes map[string]float64
+
+	untainted choice
+	choices   memo[choice]
+	reaches   memo[reach]
+}
+
+// pool is Nodes that suit the same Pods.
+type pool struct {
+	node    corev1.Node // an example, with their labels and taints
+	unknown []string
+	// unlabelled is the one pool of a report that has none, which is taken to suit every selector.
+	unlabelled bool
+	// uncounted is such a pool that lists no Nodes either. It has one large one.
+	uncounted bool
+	// future is the Nodes that an autoscaler can add.
+	future bool
+
+	nodes             float64
+	allocatable, free amounts
 }
 
 type nodeGroup struct {
+	pool  int
 	count float64
 	free  amounts
 }
 
-// NewReport returns nil for a member that reports no capacity.
-func NewReport(status *v1alpha1.MemberClusterStatus) *Report {
-	if len(status.Allocatable) == 0 {
+// column is the room for one resource on a Node of each group.
+type column struct {
+	name corev1.ResourceName
+	free []float64
+}
+
+// NewReport returns nil for a member that neither reports nor declares any capacity.
+func NewReport(member *v1alpha1.MemberCluster) *Report {
+	status := &member.Status
+	r := &Report{requested: amountsOf(status.Requested), fullNodes: map[string]float64{}}
+	for _, reported := range status.Pools[:min(len(status.Pools), v1alpha1.MaxNodePools)] {
+		r.addReported(reported, status.NodeLabels)
+	}
+	if len(r.pools) > 0 {
+		r.requested = r.requestedInPools(r.requested)
+	} else if len(status.Allocatable) > 0 {
+		r.addUnlabelled(status)
+	}
+	for _, declared := range member.Spec.AutoscaledPools[:min(len(member.Spec.AutoscaledPools), maxPools-len(r.pools))] {
+		r.addFuture(declared)
+	}
+	if len(r.pools) == 0 {
 		return nil
 	}
-	unstated := unstatedIn(status.Allocatable, corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
-	roomIn := func(stated corev1.ResourceList) amounts {
-		return slices.Concat(amountsOf(stated), unstated, unstatedIn(stated, corev1.ResourcePods))
+	for _, full := range status.FullNodes {
+		r.fullNodes[full.Workload] = float64(max(full.Count, 0))
 	}
-	c := &Report{allocatable: roomIn(status.Allocatable), requested: amountsOf(status.Requested)}
-	for _, total := range c.allocatable {
-		c.free = append(c.free, amount{total.name, max(0, total.units-c.requested.of(total.name))})
+	r.tabulate()
+	r.untainted = r.choose(&constraints{})
+	return r
+}
+
+func (r *Report) addReported(reported v1alpha1.NodePool, common map[string]string) {
+	p := pool{unknown: reported.UnknownLabels}
+	p.node.Labels, p.node.Spec.Taints = merged(common, reported.Labels), reported.Taints
+	stated := corev1.ResourceList{}
+	maps.Copy(stated, reported.Allocatable)
+	for _, group := range reported.Nodes {
+		maps.Copy(stated, group.Available)
+	}
+	unstated := unstatedIn(stated, corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+	for _, group := range reported.Nodes {
+		r.addGroup(&p, float64(group.Count), roomIn(group.Available, unstated))
+	}
+	if p.allocatable = roomIn(reported.Allocatable, unstated); len(reported.Allocatable) == 0 {
+		p.allocatable = slices.Concat(unstatedIn(nil, slices.Collect(maps.Keys(stated))...), p.allocatable)
+	}
+	r.pools = append(r.pools, p)
+}
+
+// addUnlabelled takes the report of an earlier release, or a short one from a file.
+func (r *Report) addUnlabelled(status *v1alpha1.MemberClusterStatus) {
+	unstated := unstatedIn(status.Allocatable, corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+	p := pool{unlabelled: true, uncounted: len(status.Nodes) == 0, allocatable: roomIn(status.Allocatable, unstated)}
+	var free amounts
+	for _, total := range p.allocatable {
+		free = append(free, amount{total.name, max(0, total.units-r.requested.of(total.name))})
+	}
+	if p.uncounted {
+		r.addGroup(&p, 1, free)
 	}
 	for _, group := range status.Nodes {
-		c.nodes = append(c.nodes, nodeGroup{float64(group.Count), roomIn(group.Available)})
+		r.addGroup(&p, float64(group.Count), roomIn(group.Available, unstated))
 	}
-	return c
+	p.free = free
+	r.pools = append(r.pools, p)
+}
+
+// addFuture adds as many Nodes as a pool lacks of its maximum. Any Node that may be the pool's counts as one.
+func (r *Report) addFuture(declared v1alpha1.AutoscaledPool) {
+	identity, count := constraintsOf(&v1alpha1.PodShape{NodeSelector: declared.Labels}), float64(declared.MaxNodes)
+	for i := range r.pools {
+		existing, v := &r.pools[i], yes
+		if identity != nil {
+			v, _ = identity.choose(existing)
+		}
+		if v != no && !existing.future && !existing.uncounted && (existing.unlabelled || hasTaints(existing.node.Spec.Taints, declared.Taints)) {
+			count -= existing.nodes
+		}
+	}
+	p := pool{future: true}
+	p.node.Labels, p.node.Spec.Taints = merged(map[string]string{corev1.LabelOSStable: string(corev1.Linux)}, declared.Labels), declared.Taints
+	unstated := unstatedIn(declared.Available, corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
+	r.addGroup(&p, count, roomIn(declared.Available, unstated))
+	p.allocatable = p.free
+	r.pools = append(r.pools, p)
+}
+
+func hasTaints(all, some []corev1.Taint) bool {
+	return !slices.ContainsFunc(some, func(wanted corev1.Taint) bool {
+		return wanted.Effect != corev1.TaintEffectPreferNoSchedule && !slices.ContainsFunc(all, func(t corev1.Taint) bool { return t.MatchTaint(&wanted) })
+	})
+}
+
+// addGroup is for the pool that is added next.
+func (r *Report) addGroup(p *pool, count float64, free amounts) {
+	if count > 0 {
+		r.groups = append(r.groups, nodeGroup{len(r.pools), count, free})
+		p.nodes, p.free = p.nodes+count, p.free.plus(count, free)
+	}
+}
+
+func (r *Report) tabulate() {
+	for i, group := range r.groups {
+		for _, free := range group.free {
+			at := slices.IndexFunc(r.columns, func(c column) bool { return c.name == free.name })
+			if at < 0 {
+				at, r.columns = len(r.columns), append(r.columns, column{free.name, make([]float64, len(r.groups))})
+			}
+			r.columns[at].free[i] = free.units
+		}
+	}
+}
+
+// requestedInPools adds what is in use on tainted Nodes, which `status.requested` leaves out.
+func (r *Report) requestedInPools(requested amounts) amounts {
+	for i := range r.pools {
+		p := &r.pools[i]
+		for _, total := range p.allocatable {
+			if len(p.node.Spec.Taints) > 0 && !math.IsInf(total.units, 1) {
+				requested = requested.plus(1, amounts{{total.name, max(0, total.units-p.free.of(total.name))}})
+			}
+		}
+	}
+	return requested
+}
+
+func merged(under, over map[string]string) map[string]string {
+	all := make(map[string]string, len(under)+len(over))
+	maps.Copy(all, under)
+	maps.Copy(all, over)
+	return all
+}
+
+func roomIn(stated corev1.ResourceList, unstated amounts) amounts {
+	return slices.Concat(amountsOf(stated), unstated, unstatedIn(stated, corev1.ResourcePods))
 }
 
 // unstatedIn gives no limit to the named resources that a report leaves out. They are ones that every
@@ -54,73 +202,21 @@ func unstatedIn(report corev1.ResourceList, names ...corev1.ResourceName) (unsta
 	return unstated
 }
 
-// MayInclude returns the most Pods of one size that the reported requests can account for.
-func (r *Report) MayInclude(size PodSize) int64 {
-	size.needs = slices.DeleteFunc(slices.Clone(size.needs), func(need amount) bool { return r.requested.of(need.name) == 0 })
-	if len(size.needs) == 0 {
+// MayInclude returns the most replicas of one size that the reported requests can account for.
+func (r *Report) MayInclude(size *Size) int64 {
+	needs := slices.DeleteFunc(size.needs(), func(need amount) bool { return need.units == 0 || r.requested.of(need.name) == 0 })
+	if len(needs) == 0 {
 		return 0
 	}
-	return int64(size.within(r.requested))
+	return int64(needs.within(r.requested))
 }
 
-// Usage is what one object already has on a member.
-type Usage struct {
-	Size       *PodSize // of its previous decision; nil without one
-	Decided    int64
-	Unreported int64 // the part of Decided that the member's report leaves out
-}
-
-// Fit returns how many Pods of one size the member has room for. unreported is the loads of all the
-// decisions that its report leaves out, own's included; some may be nil.
-func (r *Report) Fit(size PodSize, own Usage, unreported ...*Load) int64 {
-	unreported = slices.DeleteFunc(unreported, func(l *Load) bool { return l == nil })
-	// reclaimable is how many of the new Pods fit where n of the object's present ones run.
-	reclaimable := func(n int64) float64 {
-		if n == 0 {
-			return 0
-		}
-		if size.within(own.Size.needs) >= 1 {
-			return float64(n)
-		}
-		return size.withinTotal(func(name corev1.ResourceName) float64 { return float64(n) * own.Size.needs.of(name) })
-	}
-
-	fit := size.withinTotal(func(name corev1.ResourceName) float64 {
-		free := r.free.of(name)
-		for _, l := range unreported {
-			free -= l.total.of(name)
-		}
-		if own.Size != nil {
-			free += float64(own.Decided) * own.Size.needs.of(name)
-		}
-		return free
+// CanGrowFor reports whether the member's autoscaler can add a Node that takes one of a replica's Pods.
+func (r *Report) CanGrowFor(size *Size) bool {
+	return slices.ContainsFunc(size.parts, func(part pods) bool {
+		sure := r.choiceOf(part.where).sure
+		return slices.ContainsFunc(r.groups, func(g nodeGroup) bool {
+			return r.pools[g.pool].future && sure.has(g.pool) && part.needs.within(g.free) >= 1
+		})
 	})
-	if len(r.nodes) > 0 {
-		slots := r.slots(size) + reclaimable(own.Reported())
-		// Smaller Pods may go into the gaps, but one that is at least as large surely takes a slot.
-		for _, l := range unreported {
-			for _, other := range l.pods {
-				slots -= float64(other.count) * size.within(other.size.needs)
-			}
-		}
-		if own.Size != nil {
-			slots += float64(own.Unreported) * size.within(own.Size.needs)
-		}
-		fit = min(fit, slots)
-	}
-	// Pods that are scheduled and not yet ready are in both the report and the unreported load.
-	// Were they not counted as room here, they would push each other out.
-	fit = min(max(fit, reclaimable(own.Decided)), size.within(r.allocatable))
-	return int64(max(fit, 0))
 }
-
-// slots returns how many Pods of one size the Nodes can take, each Pod being on one Node.
-func (r *Report) slots(size PodSize) (n float64) {
-	for _, group := range r.nodes {
-		n += group.count * size.within(group.free)
-	}
-	return n
-}
-
-// Reported is the number of the Pods that the member counts among its requests.
-func (u Usage) Reported() int64 { return u.Decided - u.Unreported }

@@ -10,7 +10,7 @@ import (
 
 // PodRequests returns what the member's scheduler will count for a Pod made from spec.
 func PodRequests(spec *corev1.PodSpec) corev1.ResourceList {
-	if len(spec.Containers) == 1 && len(spec.InitContainers)+len(spec.Overhead) == 0 && spec.Resources == nil {
+	if isOneContainer(spec) {
 		only := &spec.Containers[0].Resources
 		return requestsOrLimits(only.Requests, only.Limits)
 	}
@@ -25,6 +25,18 @@ func PodRequests(spec *corev1.PodSpec) corev1.ResourceList {
 		return nil
 	}
 	return requests
+}
+
+// podLimits returns what a quota will count of them.
+func podLimits(spec *corev1.PodSpec) corev1.ResourceList {
+	if isOneContainer(spec) {
+		return spec.Containers[0].Resources.Limits
+	}
+	return resourcehelper.PodLimits(&corev1.Pod{Spec: *spec}, resourcehelper.PodResourcesOptions{})
+}
+
+func isOneContainer(spec *corev1.PodSpec) bool {
+	return len(spec.Containers) == 1 && len(spec.InitContainers)+len(spec.Overhead) == 0 && spec.Resources == nil
 }
 
 // withDefaultRequests copies limits to missing requests. An API server does that for a Pod but not

@@ -1,98 +1,129 @@
 package capacity
 
 import (
-	"cmp"
-	"encoding/binary"
-	"math"
+	"hash/maphash"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/antiaffinity"
 )
 
-// amounts holds quantities of resources: millicores for CPU, else whole units.
-// They are floats so that no request, however large, can overflow a sum.
-type amounts []amount
-
-type amount struct {
-	name  corev1.ResourceName
-	units float64
+// Template is the Pods of one sort in each replica.
+type Template struct {
+	Spec   *corev1.PodSpec
+	Labels labels.Set // needed only if the spec has an affinity
+	Count  int32
 }
 
-func amountsOf(list corev1.ResourceList) amounts {
-	all := make(amounts, 0, len(list)+1)
-	for name, quantity := range list {
-		all = append(all, amount{name, unitsOf(name, quantity)})
+// Size is what one replica takes: a Pod, or for some kinds several. It is immutable.
+type Size struct{ parts []pods }
+
+// pods is a number of Pods of one shape.
+type pods struct {
+	*pod
+	count int64
+}
+
+// pod is a shape, ready for counting.
+type pod struct {
+	shape v1alpha1.PodShape
+	id    string // equal for equal shapes
+	// needs has its place among the member's `pods`, and no amount of 0.
+	needs, limits amounts
+	where         *constraints // nil: any Node without taints
+
+	// The rest is not stored, and so is known only of the object that is being decided.
+	key    key     // equal for Pods that fit alike
+	stated amounts // needs, without a member's defaults
+	apart  antiaffinity.Rules
+	traits *traits
+}
+
+func newPod(shape v1alpha1.PodShape) *pod {
+	p := &pod{shape: shape, needs: needsOf(shape.Requests), limits: amountsOf(shape.Limits), where: constraintsOf(&shape)}
+	id := append(p.limits.appendTo(p.needs.appendTo(make([]byte, 0, 128))), shape.PriorityClassName...)
+	if p.where != nil {
+		id = append(id, p.where.key.id...)
 	}
-	slices.SortFunc(all, func(a, b amount) int { return cmp.Compare(a.name, b.name) })
-	return all
+	p.id, p.stated = string(id), p.needs
+	p.key = keyOf(p.id)
+	return p
 }
 
-func unitsOf(name corev1.ResourceName, quantity resource.Quantity) float64 {
-	const exactBelow = 1 << 52
-	switch rough := quantity.AsApproximateFloat64(); {
-	case rough <= 0:
-		return 0
-	case rough >= exactBelow:
-		return exactBelow * 1000
-	case name == corev1.ResourceCPU:
-		return float64(quantity.MilliValue())
-	default:
-		return float64(quantity.Value())
-	}
-}
-
-func (a amounts) of(name corev1.ResourceName) float64 {
-	for i := range a {
-		if a[i].name == name {
-			return a[i].units
-		}
-	}
-	return 0
-}
-
-// PodSize is what one Pod takes, its place among the member's `pods` included. No amount is 0.
-type PodSize struct {
-	id    string // equal for equal sizes
-	needs amounts
-}
-
-// SizeOf takes a result of [PodRequests].
-func SizeOf(requests corev1.ResourceList) PodSize {
+func needsOf(requests corev1.ResourceList) amounts {
 	needs := slices.DeleteFunc(amountsOf(requests), func(a amount) bool { return a.units == 0 || a.name == corev1.ResourcePods })
-	needs = append(needs, amount{corev1.ResourcePods, 1})
-	id := make([]byte, 0, 128)
-	for _, need := range needs {
-		id = binary.BigEndian.AppendUint64(append(append(id, need.name...), '='), math.Float64bits(need.units))
-	}
-	return PodSize{string(id), needs}
+	return append(needs, amount{corev1.ResourcePods, 1})
 }
 
-// within returns how many such Pods fit in room.
-func (s PodSize) within(room amounts) float64 { return s.withinTotal(room.of) }
-
-func (s PodSize) withinTotal(room func(corev1.ResourceName) float64) float64 {
-	n := float64(Unlimited)
-	for _, need := range s.needs {
-		n = min(n, math.Floor(room(need.name)/need.units))
-	}
-	return n
-}
-
-// requests is the inverse of SizeOf.
-func (s PodSize) requests() corev1.ResourceList {
-	requests := corev1.ResourceList{}
-	for _, need := range s.needs {
-		switch need.name {
-		case corev1.ResourcePods:
-		case corev1.ResourceCPU:
-			requests[need.name] = *resource.NewMilliQuantity(int64(need.units), resource.DecimalSI)
-		default:
-			requests[need.name] = *resource.NewQuantity(int64(need.units), resource.BinarySI)
+// SizeOf measures a replica as a member would create it in a namespace. The quota may be nil.
+func SizeOf(namespace string, templates []Template, quota *Quota) *Size {
+	size := &Size{}
+	for _, template := range templates {
+		if template.Count > 0 {
+			size.parts = append(size.parts, pods{measure(namespace, template, quota), int64(template.Count)})
 		}
 	}
-	return requests
+	return size
 }
+
+func measure(namespace string, template Template, quota *Quota) *pod {
+	spec := quota.withDefaults(template.Spec)
+	shape := v1alpha1.PodShape{
+		Requests: Larger(nil, PodRequests(spec)), Limits: Larger(nil, podLimits(spec)), PriorityClassName: spec.PriorityClassName,
+		NodeSelector: spec.NodeSelector, Tolerations: spec.Tolerations,
+	}
+	if a := spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
+		shape.NodeAffinity = a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms
+	}
+	p := newPod(shape)
+	p.apart, p.traits = antiaffinity.Of(namespace, template.Labels, spec), traitsOf(spec, &shape, quota)
+	if spec != template.Spec {
+		p.stated = needsOf(PodRequests(template.Spec))
+	}
+	if spec != template.Spec || p.apart.OnePerNode != "" || len(p.apart.Topologies) > 0 {
+		id := append(p.stated.appendTo([]byte(p.id)), p.apart.OnePerNode...)
+		for _, topology := range p.apart.Topologies {
+			id = append(append(id, ','), topology...)
+		}
+		p.key = keyOf(string(id))
+	}
+	return p
+}
+
+// StoredSize reads a Placement's demand.
+func StoredSize(demand *v1alpha1.Demand) *Size {
+	size := &Size{}
+	for _, part := range demand.Pods() {
+		size.parts = append(size.parts, pods{newPod(part.PodShape), int64(max(part.Count, 0))})
+	}
+	return size
+}
+
+// isOnePod is true of an ordinary workload's.
+func (s *Size) isOnePod() bool { return len(s.parts) == 1 && s.parts[0].count == 1 }
 
 // Equal is false if other is nil.
-func (s PodSize) Equal(other *PodSize) bool { return other != nil && s.id == other.id }
+func (s *Size) Equal(other *Size) bool {
+	return other != nil && slices.EqualFunc(s.parts, other.parts, func(a, b pods) bool { return a.id == b.id && a.count == b.count })
+}
+
+// needs is the sum over the parts.
+func (s *Size) needs() (total amounts) {
+	for _, part := range s.parts {
+		total = total.plus(float64(part.count), part.needs)
+	}
+	return total
+}
+
+// key identifies a value in a memo.
+type key struct {
+	hash uint64
+	id   string
+}
+
+var seed = maphash.MakeSeed()
+
+func keyOf(id string) key { return key{maphash.String(seed, id), id} }

@@ -81,11 +81,18 @@ func (m *memberEdit) affects(ctx context.Context, key policies.Key, e *Entry) bo
 		return false
 	case m.changes&snapshot.ChangedEligibility != 0,
 		m.changes&snapshot.ChangedRoom != 0 && (e.WantsRoom || in.ReadsAvailable),
+		m.changes&snapshot.ChangedQuotas != 0 && m.bearsOn(e, key.Namespace, hasCopy),
 		m.changes&snapshot.ChangedStuckPods != 0 && m.before.Stuck[key] != m.after.Stuck[key]:
 		return true
 	}
 	return slices.ContainsFunc(in.Stages, func(s *policies.ClusterSelector) bool { return m.selectorResponse(ctx, s).differs }) ||
 		m.changes&snapshot.ChangedDescription != 0 && m.shows(ctx, in)
+}
+
+// bearsOn reports whether a namespace's quota has changed so that a decision can: in its room, or in the size of its Pods.
+func (m *memberEdit) bearsOn(e *Entry, namespace string, hasCopy bool) bool {
+	before, after := m.before.Quotas[namespace], m.after.Quotas[namespace]
+	return before != after && (e.WantsRoom || hasCopy && (e.Fit || e.Size != nil && before.Sizing() != after.Sizing()))
 }
 
 // shows reports whether a change in the member's description is one that a decision can see.

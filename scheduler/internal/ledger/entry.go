@@ -27,7 +27,7 @@ type Entry struct {
 	Estimated bool
 
 	PodLabels federated.PodLabels // of a workload that serves
-	Size      *capacity.PodSize   // nil unless it is a workload
+	Size      *capacity.Size      // nil unless it is a workload
 	// Overrun is what each member of an autoscaled object runs, if any runs more than its share of the maximum.
 	// Otherwise it is nil, so that ordinary scaling decides nothing again.
 	Overrun  map[string]int32
@@ -44,6 +44,7 @@ type Reads struct {
 	Neighbours          *Neighbourhood  // set if it would move when they do
 	Members             *Interest       // nil: any change to a member counts
 
+	Fit        bool
 	Room       bool // of a member that reports it
 	WantsRoom  bool // it would move if there were more
 	TracksRoom bool // or if there were less
@@ -57,7 +58,7 @@ func NewEntry(p *v1alpha1.Placement, shares Shares, demand *v1alpha1.Demand) *En
 		e.Charges = p.Charges()
 	}
 	if demand != nil {
-		e.Size, e.replicas = new(capacity.SizeOf(demand.Requests)), demand.Replicas
+		e.Size, e.replicas = capacity.StoredSize(demand), demand.Replicas
 	}
 	return e
 }

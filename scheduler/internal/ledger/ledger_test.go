@@ -31,7 +31,7 @@ func workload(members ...string) *Entry {
 	for _, name := range members {
 		p.Spec.Clusters = append(p.Spec.Clusters, v1alpha1.ClusterShare{Name: name})
 	}
-	return NewEntry(p, p.Spec.Clusters, &v1alpha1.Demand{Replicas: 2, Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1")}})
+	return NewEntry(p, p.Spec.Clusters, &v1alpha1.Demand{Replicas: 2, PodShape: v1alpha1.PodShape{Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("1")}}})
 }
 
 func TestRecordNamesTheDecisionsThatItCanChange(t *testing.T) {

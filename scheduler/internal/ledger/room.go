@@ -89,9 +89,18 @@ func (e *Entry) TakesMoreThan(other *Entry) bool {
 	return false
 }
 
-// Fit returns how many Pods a member has room for, beside all that is reserved on it.
-func (l *Ledger) Fit(member *snapshot.Member, size capacity.PodSize, own capacity.Usage) int64 {
+// Fit returns how many replicas a member's Nodes have room for, beside all that is reserved on it.
+func (l *Ledger) Fit(member *snapshot.Member, size *capacity.Size, own capacity.Usage) int64 {
 	return member.Room.Fit(size, own, l.unreported[member.Name], l.foreign[member.Name])
+}
+
+// ReservedIn returns what the entries of one namespace reserve. No other scheduler has any of them.
+func (l *Ledger) ReservedIn(namespace string) capacity.Loads {
+	loads := capacity.Loads{}
+	for key := range l.dependants[policies.NamespaceKey(namespace)] {
+		l.entries[key].reserveIn(loads, +1)
+	}
+	return loads
 }
 
 // Reservations returns what the entries reserve on the members that report capacity.
@@ -120,11 +129,13 @@ func (l *Ledger) Respect(others []capacity.Reservation) Keys {
 }
 
 // reserve adds an entry's unreported Pods to the members' loads (sign +1), or takes them away (sign -1).
-func (l *Ledger) reserve(e *Entry, sign int64) {
+func (l *Ledger) reserve(e *Entry, sign int64) { e.reserveIn(l.unreported, sign) }
+
+func (e *Entry) reserveIn(loads capacity.Loads, sign int64) {
 	if !e.IsPlaced() || e.Size == nil {
 		return
 	}
 	for i := range e.Shares {
-		l.unreported.Add(e.Shares[i].Name, e.Size, sign*e.usageOf(&e.Shares[i]).Unreported)
+		loads.Add(e.Shares[i].Name, e.Size, sign*e.usageOf(&e.Shares[i]).Unreported)
 	}
 }

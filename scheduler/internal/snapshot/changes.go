@@ -18,6 +18,7 @@ const (
 	ChangedDescription                     // what expressions read, except for free capacity
 	ChangedRoom
 	ChangedStuckPods
+	ChangedQuotas
 )
 
 func changesBetween(a, b *v1alpha1.MemberCluster) (found Changes) {
@@ -38,7 +39,9 @@ func changesBetween(a, b *v1alpha1.MemberCluster) (found Changes) {
 	if !sameAmounts(x.Allocatable, y.Allocatable) {
 		found |= ChangedDescription | ChangedRoom
 	}
-	if !sameAmounts(x.Requested, y.Requested) || !slices.EqualFunc(x.Nodes, y.Nodes, sameNodes) {
+	if !sameAmounts(x.Requested, y.Requested) || !slices.EqualFunc(x.Nodes, y.Nodes, sameNodes) ||
+		!slices.EqualFunc(x.Pools, y.Pools, samePool) || !maps.Equal(x.NodeLabels, y.NodeLabels) || !slices.Equal(x.FullNodes, y.FullNodes) ||
+		!slices.EqualFunc(a.Spec.AutoscaledPools, b.Spec.AutoscaledPools, sameAutoscaledPool) {
 		found |= ChangedRoom
 	}
 	if !slices.Equal(x.Unschedulable, y.Unschedulable) {
@@ -59,6 +62,15 @@ func sameNodes(a, b v1alpha1.NodeGroup) bool {
 	return a.Count == b.Count && sameAmounts(a.Available, b.Available)
 }
 
+func samePool(a, b v1alpha1.NodePool) bool {
+	return slices.EqualFunc(a.Nodes, b.Nodes, sameNodes) && sameAmounts(a.Allocatable, b.Allocatable) &&
+		maps.Equal(a.Labels, b.Labels) && slices.Equal(a.UnknownLabels, b.UnknownLabels) && slices.EqualFunc(a.Taints, b.Taints, sameTaint)
+}
+
+func sameAutoscaledPool(a, b v1alpha1.AutoscaledPool) bool {
+	return a.MaxNodes == b.MaxNodes && sameAmounts(a.Available, b.Available) && maps.Equal(a.Labels, b.Labels) && slices.EqualFunc(a.Taints, b.Taints, sameTaint)
+}
+
 func sameAmounts(a, b corev1.ResourceList) bool { return maps.EqualFunc(a, b, resource.Quantity.Equal) }
 
 // ChangesTo returns how the member at an index differs in a later snapshot of the same members.
@@ -67,6 +79,9 @@ func (f *Fleet) ChangesTo(later *Fleet, at int) Changes {
 	found := changesBetween(a.Cluster.Member(), b.Cluster.Member())
 	if f.outages[a.Name] != later.outages[b.Name] {
 		found |= ChangedEligibility
+	}
+	if a != b && !maps.Equal(a.Quotas, b.Quotas) {
+		found |= ChangedQuotas
 	}
 	return found
 }

@@ -27,8 +27,11 @@ func (f *Fleet) With(members []*v1alpha1.MemberCluster) *Fleet {
 	var last *Member
 	for _, object := range members {
 		m := f.Member(object.Name)
-		if m == nil || changesBetween(m.Cluster.Member(), object) != 0 {
-			m = newMember(object, m, last)
+		if old := m; old == nil {
+			m = newMember(object, last)
+		} else if changesBetween(old.Cluster.Member(), object) != 0 {
+			m = newMember(object, old, last)
+			m.Quotas = old.Quotas
 		}
 		next.Members, last = append(next.Members, m), m
 	}

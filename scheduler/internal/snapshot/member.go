@@ -30,7 +30,8 @@ type Member struct {
 	Since   time.Time // when Ready last changed
 	Taints  []corev1.Taint
 	Limits  v1alpha1.MemberLimits
-	Room    *capacity.Report // nil: it fits everything
+	Room    *capacity.Report           // nil: it fits everything
+	Quotas  map[string]*capacity.Quota // by namespace
 	Stuck   map[policies.Key]v1alpha1.UnschedulablePods
 }
 
@@ -53,7 +54,7 @@ func newMember(object *v1alpha1.MemberCluster, similar ...*Member) *Member {
 		Leaving: object.DeletionTimestamp != nil,
 		Taints:  object.Spec.Taints,
 		Limits:  object.Spec.Limits,
-		Room:    capacity.NewReport(&object.Status),
+		Room:    capacity.NewReport(object),
 		Serves:  kindsIn(object.Status.APIs, similar),
 	}
 	_, m.Since = readiness(object)

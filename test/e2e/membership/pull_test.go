@@ -107,6 +107,23 @@ func TestAPullMemberReportsCapacityAndUnschedulablePods(t *testing.T) {
 	o.Eventually(o.Hub("membercluster/steady", "{.status.unschedulable[*].name}"), "stuck")
 }
 
+func TestAPullMemberReportsPoolsQuotasAndRefusedPods(t *testing.T) {
+	o := beside(t)
+	o.ApplyOn(steady, `{apiVersion: v1, kind: Node, metadata: {name: gpus}, spec: {taints: [{key: gpu, effect: NoSchedule}]},
+  status: {allocatable: {cpu: "8", memory: 16Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}}`)
+	o.Eventually(o.Hub("membercluster/steady", "{.status.pools[*].taints[*].key}"), "gpu")
+
+	o.Apply(only(steady), web)
+	o.Eventually(o.Copies("deployment/web", ""), "steady")
+	o.ApplyOn(steady, "{apiVersion: v1, kind: ResourceQuota, metadata: {name: team}, spec: {hard: {pods: '1'}}}")
+	o.Eventually(o.Hub("memberquota/steady", "{.spec.resourceQuotas[*].hard.pods}"), "1")
+
+	o.setStatus(steady, "deployment/web", `{"observedGeneration": 1, "replicas": 1, "conditions": [{"type": "ReplicaFailure", "status": "True"}]}`)
+	o.Eventually(o.Placement("deployment/web", "{.status.clusters[*].uncreated.count}"), "3")
+	o.Kubectl("--context", steady, "delete", "resourcequota/team")
+	o.Eventually(o.Hub("memberquota/steady", ""), harness.Absent)
+}
+
 func TestSecretDataIsNeverInAWork(t *testing.T) {
 	o := beside(t)
 	for _, value := range []string{"first-value", "second-value"} {
