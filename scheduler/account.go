@@ -14,6 +14,7 @@ import (
 	resources "k8s.io/apiserver/pkg/quota/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
@@ -50,7 +51,7 @@ func openAccount(ctx context.Context, cy *cycle, pool *pool, guard *guard, stage
 		return nil
 	}
 	a := &account{
-		cy: cy, pool: pool, gate: guard.gate, staged: staged, bounds: boundsOf(ctx, cy.Policies.Quotas(cy.Key.Namespace), cy.Fleet),
+		cy: cy, pool: pool, gate: guard.gate, staged: staged || cy.previous.exists() && cy.previous.Status.Rollout != nil, bounds: boundsOf(ctx, cy.Policies.Quotas(cy.Key.Namespace), cy.Fleet),
 		states: cy.previous.copyStates(), sizes: map[*policies.Copy]v1alpha1.Charge{},
 	}
 	for _, key := range cy.ledger.LimitRanges(cy.Key.Namespace).Sorted() {
@@ -156,10 +157,7 @@ func (a *account) measure(ctx context.Context, c *candidate, rendered *policies.
 	charge, known := a.sizes[rendered]
 	if !known {
 		charge.SizeHash = rendered.SizeHash()
-		for _, template := range rendered.PodTemplates() {
-			pod := quota.OfPod(template.Resources(), a.ranges, a.cy.Policies.Quotas(a.cy.Key.Namespace))
-			charge.PerReplica = resources.Add(charge.PerReplica, quota.Times(pod, int64(template.MaxCount)))
-		}
+		charge.PerReplica = quota.OfReplica(rendered.PodTemplates(), a.ranges, a.cy.Policies.Quotas(a.cy.Key.Namespace))
 		a.sizes[rendered] = charge
 	}
 	charge.Replicas = a.gate.MostReplicas(ctx, gate.Request{Share: &share, Member: c.Cluster}, rendered)
@@ -167,13 +165,13 @@ func (a *account) measure(ctx context.Context, c *candidate, rendered *policies.
 	case a.hasEnded(c.Name):
 		charge.PerReplica = nil
 	case a.cy.Key.GroupKind() == daemonSet:
-		charge.PerReplica = quota.Times(charge.PerReplica, nodesOf(c))
+		charge.PerReplica = quota.Times(charge.PerReplica, nodesOf(c.Cluster))
 	}
 	return charge
 }
 
-func nodesOf(c *candidate) (nodes int64) {
-	for _, group := range c.Cluster.Member().Status.Nodes {
+func nodesOf(cluster *engine.Cluster) (nodes int64) {
+	for _, group := range cluster.Member().Status.Nodes {
 		nodes += int64(group.Count)
 	}
 	return max(nodes, 1)
@@ -222,6 +220,9 @@ func (a *account) mayStillRun(ctx context.Context, member string, next v1alpha1.
 		most = last
 	case last.Replicas != next.Replicas || last.SizeHash != next.SizeHash:
 		most.Replicas, most.PerReplica = max(most.Replicas, last.Replicas), resources.Max(most.PerReplica, last.PerReplica)
+		if most.SizeHash != last.SizeHash {
+			most.SizeHash = ""
+		}
 	}
 	if a.staged {
 		most.Replicas = max(most.Replicas, next.Replicas)
@@ -235,11 +236,13 @@ func (a *account) hasLastDecision(ctx context.Context, member string, state *v1a
 	switch {
 	case delivered == nil || delivered.ObservedGeneration != was.Generation,
 		!slices.Contains([]v1alpha1.CopyState{v1alpha1.CopyProgressing, v1alpha1.CopyHealthy, v1alpha1.CopyUnhealthy}, state.State),
-		state.Replicas != nil && *state.Replicas > last.Replicas,
-		a.staged && !ledger.Holds(was.Placement, v1alpha1.ConditionHealthy), // it may yet be rolled back
-		// An edit to the source leaves a hand-written Placement's generation as it is.
-		a.staged && was.IsHandWritten() && earlier.SizeHash != last.SizeHash && earlier.Revision == state.Revision:
+		state.Replicas != nil && *state.Replicas > last.Replicas:
 		return false
+	case !a.staged || earlier.SizeHash == last.SizeHash:
+	case !ledger.Holds(was.Placement, v1alpha1.ConditionHealthy), was.Status.Rollout != nil && was.Status.Rollout.State != v1alpha1.RolloutComplete:
+		return false // it may yet be undone
+	case was.IsHandWritten() && earlier.Revision == state.Revision:
+		return false // an edit to the source leaves such a Placement's generation as it is
 	}
 	return !slices.ContainsFunc(a.gate.Scalers(ctx), func(key policies.Key) bool {
 		e := a.cy.placementOf(key)

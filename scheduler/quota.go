@@ -178,12 +178,13 @@ func (a *account) admitReplacements(want *intent, requests []*request, divisible
 
 // shareOutGrowth divides further replicas so that the counts come nearest to the wanted proportions. Each N is a request's part.
 func shareOutGrowth(requests []*request, replicas int64) []apportion.Claim {
-	parts := make([]apportion.Claim, len(requests))
+	parts, total := make([]apportion.Claim, len(requests)), replicas
 	for i, r := range requests {
-		parts[i] = apportion.Claim{Weight: max(r.wanted, 1), Min: r.assured, Max: r.wanted, Tie: cmp.Or(r.tie, r.Hash)}
-		replicas += r.assured
+		first := min(max(min(max(r.floor, r.min), r.wanted)-r.assured, 0), replicas) // for a stage, a spread or a min
+		parts[i] = apportion.Claim{Weight: max(r.wanted, 1), Min: r.assured + first, Max: r.wanted, Tie: cmp.Or(r.tie, r.Hash)}
+		total, replicas = total+r.assured, replicas-first
 	}
-	apportion.Proportionally(parts, replicas)
+	apportion.Proportionally(parts, total)
 	for i, r := range requests {
 		parts[i].N -= r.assured
 	}

@@ -8,10 +8,13 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	resources "k8s.io/apiserver/pkg/quota/v1"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/scheduler/internal/quota"
 )
 
 // Used returns what the recorded decisions take of one of a set's quotas. It is nil until all that was
@@ -39,6 +42,23 @@ func (l *Ledger) Used(ctx context.Context, set *policies.Set, fleet *Fleet, q *p
 		}
 	}
 	return used
+}
+
+// IsWithinCharges reports whether a Placement's charges on a member cover a copy that the scheduler has not measured, such as an earlier revision.
+func IsWithinCharges(ctx context.Context, set *policies.Set, p *v1alpha1.Placement, member *engine.Cluster, object *unstructured.Unstructured, replicas int32) bool {
+	key, charges := TargetKey(p), p.Charges()
+	templates, err := set.Type(key.GroupKind()).PodTemplates(object)
+	if charges == nil || err != nil {
+		return err == nil // it is from before the quota
+	}
+	pods := int64(max(replicas, charges.DueOn(member.Name()).Replicas))
+	if key.GroupKind() == daemonSet {
+		pods = nodesOf(member)
+	}
+	beyond := quota.Beyond(quota.Times(quota.OfReplica(templates, nil, nil), pods), quota.TakenBy(charges).On(member.Name()))
+	return !slices.ContainsFunc(set.Quotas(key.Namespace), func(q *policies.Quota) bool {
+		return q.Counts(ctx, member) && len(resources.Mask(beyond, resources.ResourceNames(q.Hard))) > 0
+	})
 }
 
 // QuotaUse is a FleetQuota, and what a plan takes of it.

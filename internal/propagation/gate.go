@@ -57,14 +57,6 @@ func (d *decision) judgeObject(ctx context.Context, object *unstructured.Unstruc
 	return objectionTo(gate.New(old, d.hub).Judge(d.metered(ctx), gate.Request{Placement: d.placement, Copy: old.Plain(), Share: &share, Member: cluster}))
 }
 
-// quotaObjection is empty unless a hand-written Placement asks for more than the scheduler has admitted.
-func (d *decision) quotaObjection(ctx context.Context, rendered *policies.Copy, cluster *engine.Cluster, share v1alpha1.ClusterShare) string {
-	if rendered == nil || !d.gate.AwaitsQuota(d.metered(ctx), gate.Request{Placement: d.placement, Share: &share, Member: cluster}, rendered) {
-		return ""
-	}
-	return "the namespace's FleetQuotas have not admitted a copy of this size; see the condition Scheduled"
-}
-
 // unread returns an error if the gate has had to do without something, which voids its rulings.
 func (d *decision) unread() error {
 	if d.hub == nil {

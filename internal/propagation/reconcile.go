@@ -138,7 +138,11 @@ func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination)
 
 	if order.Action == applier.Amend {
 		order.Object, order.Record.Revision = at.Seen.Copy.Object, to.revision
-		if objection := r.judgeExisting(ctx, order.Object, to.cluster, share); objection.message != "" {
+		objection := r.judgeExisting(ctx, order.Object, to.cluster, share)
+		if objection.message == "" && r.outgrowsCharges(ctx, at, to, order.Object, at.Seen.Copy.Revision) {
+			objection.message = revisionOverQuota
+		}
+		if objection.message != "" {
 			at.Step.Action, at.Step.Waits = applier.Leave, at.Step.Waits+"; the old revision keeps its count: "+objection.message
 			return applier.Desired{}
 		}
@@ -154,6 +158,10 @@ func (r *round) order(ctx context.Context, at *rollout.Cluster, to *destination)
 		} else {
 			order.Record.Replicas, at.Step.Waits = at.Want.Replicas, "" // it may not keep its old count for the handover
 		}
+	}
+	if isEarlier := at.Step.FallsBack || r.release != nil && r.release.isUndone(); isEarlier && r.outgrowsCharges(ctx, at, to, order.Object, order.Record.Revision) {
+		at.Step.Action, at.Step.Waits = applier.Leave, revisionOverQuota
+		return applier.Desired{}
 	}
 	spec := r.placement.Spec
 	order.ReportDrift = spec.OnDrift == v1alpha1.DriftReport

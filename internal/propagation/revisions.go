@@ -93,9 +93,7 @@ func (r *round) contentOf(revision *history.Revision) *policies.Revision {
 func (r *round) chooseRevisions(ctx context.Context) {
 	rel := r.release
 	r.mixed = map[string]*policies.Revision{}
-	takesOver := slices.ContainsFunc(r.plan.Clusters, func(at *rollout.Cluster) bool {
-		return at.Want == nil && at.Before.Revision != "" && r.destinations[at.Name].isDisplaced()
-	})
+	takesOver := r.failsOver()
 	rel.First = rel.history.LastProven() == nil
 	for _, at := range r.plan.Clusters {
 		to := r.destinations[at.Name]
@@ -121,6 +119,13 @@ func (r *round) chooseRevisions(ctx context.Context) {
 	}
 }
 
+// failsOver reports whether a copy is leaving a member that is displaced.
+func (r *round) failsOver() bool {
+	return slices.ContainsFunc(r.plan.Clusters, func(at *rollout.Cluster) bool {
+		return at.Want == nil && at.Before.Revision != "" && r.destinations[at.Name].isDisplaced()
+	})
+}
+
 // wantEarlier has a cluster want the revision that the source's is undone to.
 func (r *round) wantEarlier(ctx context.Context, at *rollout.Cluster, to *destination) {
 	old, objection := r.renderAt(ctx, r.contentOf(r.release.target), to)
@@ -128,7 +133,7 @@ func (r *round) wantEarlier(ctx context.Context, at *rollout.Cluster, to *destin
 		at.Hold = cmp.Or(to.share.Hold, "revision "+r.release.Revision+" cannot be restored: "+objection.message)
 		return
 	}
-	at.Want, at.Hold, to.copy = r.asRecorded(old, at), to.share.Hold, old.object
+	at.Want, at.Hold, to.copy = r.asRecorded(old, at), cmp.Or(to.share.Hold, to.overQuota), old.object
 }
 
 // asRecorded returns the Record to write with an earlier revision, and notes what that needs.

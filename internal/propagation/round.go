@@ -35,6 +35,8 @@ type destination struct {
 	fallback *unstructured.Unstructured // the copy of the cluster's Fallback
 	// revision is that of the member's copy, as its record has it.
 	revision string
+	// overQuota holds the copy whichever revision it is to have, since they all have today's counts.
+	overQuota string
 }
 
 // newRound puts a decision beside what is seen on each member that it concerns.
@@ -122,7 +124,8 @@ func (r *round) demand(ctx context.Context, at *rollout.Cluster, to *destination
 	if to.cluster != nil {
 		var objection objection
 		rendered, objection = r.judge(ctx, to.cluster, to.share)
-		at.Hold = cmp.Or(at.Hold, objection.message, r.quotaObjection(ctx, rendered, to.cluster, to.share))
+		to.overQuota = r.awaitsQuota(ctx, rendered, to)
+		at.Hold = cmp.Or(at.Hold, objection.message, to.overQuota)
 	}
 	if rendered == nil {
 		return

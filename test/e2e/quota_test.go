@@ -110,3 +110,33 @@ func TestAFleetsDefaultDividesAStatefulSetWithDistinctOrdinals(t *testing.T) {
 	tenant.Apply(tenantPolicy("PlacementPolicy", "{}"), oneCPUEach("StatefulSet", "db", 9))
 	s.Eventually(s.Copies("statefulset/db", numbers), "member-1=3@2000 member-2=3@ member-3=3@1000")
 }
+
+func TestAnUndoTakesNoQuotaThatHasBeenGivenBack(t *testing.T) {
+	t.Parallel()
+	s := fleet.Scenario(t)
+	tenant := s.As("edit")
+	const size = "{.spec.template.spec.containers[0].resources.requests.cpu}"
+	rollOut := func(cpu string) (revision string) {
+		s.Eventually(s.Copies("deployment/web", size), "member-1="+cpu)
+		generation := s.Now(s.On("member-1", "deployment/web", "{.metadata.generation}"))
+		s.Kubectl("--context=member-1", "patch", "deployment/web", "--subresource=status", "--type=merge", "-p", `{"status": {"observedGeneration": `+generation+`,
+			"replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1,
+			"conditions": [{"type": "Available", "status": "True"}, {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"}]}}`)
+		s.Eventually(s.Placement("deployment/web", "{.status.rollout.state} {.status.rollout.history[0].proven}"), "Complete true")
+		return s.Now(s.Placement("deployment/web", "{.status.rollout.revision}"))
+	}
+	s.Apply(fleetQuota(1))
+	s.InForce("fleetquota/team")
+	tenant.Apply(tenantPolicy("PlacementPolicy", "{clusters: {names: [member-1]}, rollout: {}}"), oneCPUEach("Deployment", "web", 1))
+	rollOut("1")
+
+	tenant.Kubectl("set", "resources", "deployment/web", "--requests=cpu=250m")
+	const used = usedCPU + `+{.status.used.releasing.requests\.cpu}`
+	s.Eventually(s.Hub("fleetquota/team", used), "250m+750m")
+	smaller := rollOut("250m")
+	s.Eventually(s.Hub("fleetquota/team", used), "250m+")
+
+	tenant.Apply(fmt.Sprintf("apiVersion: celfed.io/v1alpha1\nkind: RolloutAction\nmetadata: {name: back}\nspec: {target: %s, action: Undo, revision: %q, by: %s}", webTarget, smaller, tenant.User))
+	s.Eventually(having(s.Placement("deployment/web", "{.status.clusters[*].message}"), "put it in the source instead"))
+	s.Consistently(s.Copies("deployment/web", size), "member-1=250m", time.Second)
+}

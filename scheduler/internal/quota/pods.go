@@ -6,9 +6,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	resources "k8s.io/apiserver/pkg/quota/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/celfed/celfed/policies"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // unlimitedPrefix starts the resources that count Pods without a limit. Such a Pod can take any amount,
@@ -17,6 +19,14 @@ const unlimitedPrefix = "unlimited."
 
 // mustBeLimited are the resources for which a ResourceQuota has the same rule.
 var mustBeLimited = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}
+
+// OfReplica is OfPod for all the Pods that one replica can have.
+func OfReplica(templates []federated.PodTemplate, ranges []*corev1.LimitRange, quotas []*policies.Quota) (takes corev1.ResourceList) {
+	for _, template := range templates {
+		takes = resources.Add(takes, Times(OfPod(template.Resources(), ranges, quotas), int64(template.MaxCount)))
+	}
+	return takes
+}
 
 // OfPod returns what a Pod takes of some quotas, once a member has given it the defaults of some LimitRanges.
 func OfPod(spec *corev1.PodSpec, ranges []*corev1.LimitRange, quotas []*policies.Quota) corev1.ResourceList {
