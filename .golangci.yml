@@ -204,6 +204,7 @@ linters:
           deny: *layers
           allow:
           - github.com/celfed/celfed/internal/manifest
+          - github.com/celfed/celfed/internal/decoding
           - github.com/celfed/celfed/policies
           - github.com/celfed/celfed/api
         importer:

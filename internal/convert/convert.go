@@ -58,11 +58,13 @@ type conversion struct {
 	namespace        string
 	documents        []*document
 	taken            map[identity]bool
+	// typed has the kinds for which a FederatedType has been emitted.
+	typed map[schema.GroupKind]bool
 }
 
 // Convert converts documents as they were written. Namespace is for those that name none.
 func Convert(documents []*manifest.Document, builtIn *manifest.Catalog, namespace string) *Result {
-	c := &conversion{builtIn: builtIn, catalog: builtIn.Clone(), namespace: cmp.Or(namespace, "default"), taken: map[identity]bool{}}
+	c := &conversion{builtIn: builtIn, catalog: builtIn.Clone(), namespace: cmp.Or(namespace, "default"), taken: map[identity]bool{}, typed: map[schema.GroupKind]bool{}}
 	for _, written := range documents {
 		c.add(written)
 	}

@@ -26,12 +26,18 @@ func (c *conversion) convertKarmada() {
 	for _, d := range c.ofKind("cluster.karmada.io", "Cluster") {
 		c.convertCluster(d)
 	}
+	for _, d := range c.ofKind(karmadaGroup, "FederatedResourceQuota") {
+		c.convertQuota(d)
+	}
+	for _, d := range c.ofKind("autoscaling.karmada.io", "FederatedHPA") {
+		c.convertAutoscaler(d)
+	}
 	var propagations []*propagation
 	for _, d := range c.ofKind(karmadaGroup, "PropagationPolicy", "ClusterPropagationPolicy") {
 		propagations = append(propagations, c.convertPropagation(c.readKarmadaPolicy(d)))
 	}
 	for _, p := range propagations {
-		c.emitPreferences(p, propagations)
+		c.emitPreference(p, propagations)
 		p.noteBudgets(propagations)
 	}
 	var edits []edit
@@ -69,6 +75,14 @@ func (c *conversion) convertCluster(d *document) {
 	c.emit(d, "MemberCluster", meta, converted)
 }
 
+// convertAutoscaler relies on a FederatedHPA having the spec of a HorizontalPodAutoscaler.
+func (c *conversion) convertAutoscaler(d *document) {
+	spec, meta := d.claim().at("spec"), d.metadata()
+	meta.Namespace = c.namespaceOf(d)
+	spec.note("each member gets an autoscaler with its part of the range, which scales by that member's metrics alone")
+	d.outputs = append(d.outputs, output{value: own{"autoscaling/v2", "HorizontalPodAutoscaler", meta, spec.verbatim()}})
+}
+
 func taintKey(key string) string {
 	if key == "cluster.karmada.io/not-ready" || key == "cluster.karmada.io/unreachable" {
 		return v1alpha1.UnreadyTaintKey
@@ -95,8 +109,8 @@ func (c *conversion) readKarmadaPolicy(d *document) *karmadaPolicy {
 				item.at("namespace").invalid("is not the policy's namespace, %s", p.meta.Namespace)
 			}
 		}
-		if d.kind.Kind == p.scoped("PropagationPolicy") && !federatedByDefault(kind) {
-			item.at("kind").note("a %s is placed only once a FederatedType enables the kind", kind.Kind)
+		if d.kind.Kind == p.scoped("PropagationPolicy") {
+			c.needType(item.at("kind"), kind)
 		}
 		p.entries = append(p.entries, entry)
 	}
@@ -119,11 +133,12 @@ func (p *karmadaPolicy) scoped(kind string) string {
 	return kind
 }
 
-func (p *karmadaPolicy) selection() v1alpha1.Selection {
+// selecting returns some entries as a policy of this scope writes them.
+func (p *karmadaPolicy) selecting(entries []v1alpha1.ResourceSelector) v1alpha1.Selection {
 	if p.meta.Namespace == "" {
-		return v1alpha1.Selection{Resources: p.entries}
+		return v1alpha1.Selection{Resources: entries}
 	}
-	return v1alpha1.Selection{Resources: within(p.meta.Namespace, p.entries)}
+	return v1alpha1.Selection{Resources: within(p.meta.Namespace, entries)}
 }
 
 // within returns the entries that apply in a namespace, as a policy there writes them.

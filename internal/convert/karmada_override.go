@@ -38,7 +38,7 @@ func (c *conversion) convertOverrides(policy *karmadaPolicy) []edit {
 		o.root().lose("is left out, since it has no overrider that can be converted")
 		return nil
 	}
-	c.emit(o.document, o.scoped("OverridePolicy"), o.meta, v1alpha1.OverridePolicySpec{Selection: o.selection(), Priority: o.priority, Rules: o.rules})
+	c.emit(o.document, o.scoped("OverridePolicy"), o.meta, v1alpha1.OverridePolicySpec{Selection: o.selecting(o.entries), Priority: o.priority, Rules: o.rules})
 	return o.edits
 }
 

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/policies/federated"
 )
 
 // propagation is a PropagationPolicy or ClusterPropagationPolicy.
@@ -28,14 +31,14 @@ func (c *conversion) convertPropagation(policy *karmadaPolicy) *propagation {
 	}
 	p := &propagation{policy, spec.at("priority").count(), readDivision(placement.at("replicaScheduling"))}
 	converted := v1alpha1.PlacementPolicySpec{
-		Selection:   p.selection(),
+		Selection:   p.selecting(p.entries),
 		Priority:    p.priority,
 		Clusters:    readAffinity(placement.at("clusterAffinity")),
 		Tolerations: readTolerations(placement.at("clusterTolerations")),
 	}
 	// Karmada copies whatever it does not divide, and it divides no CronJob.
 	for _, entry := range p.entries {
-		if t := builtInType(kindOf(entry)); t != nil && t.IsBatch() && (p.division == nil || t.ReplicasPath() == nil) {
+		if t := knownType(kindOf(entry)); t != nil && t.IsBatch() && (p.division == nil || !takesPreference(t)) {
 			converted.Jobs = v1alpha1.JobsEverywhere
 		}
 	}
@@ -46,6 +49,7 @@ func (c *conversion) convertPropagation(policy *karmadaPolicy) *propagation {
 		readSpread(spread, &converted)
 	}
 	readDelivery(spec, &converted)
+	readFailover(spec.at("failover"), &converted)
 	if p.division != nil && p.division.Strategy == v1alpha1.StrategyPacked {
 		converted.Score = "fit" // the roomiest first, so that the fewest are used
 	}
@@ -76,8 +80,45 @@ func readDelivery(spec field, converted *v1alpha1.PlacementPolicySpec) {
 	if overrides := spec.at("dependentOverrides"); overrides.texts() != nil {
 		overrides.lose("name them in the annotation %s of the selected objects", v1alpha1.RequiresAnnotation)
 	}
-	if suspension := spec.at("suspension"); len(suspension.entries()) > 0 {
-		suspension.lose("see rollout.paused of a placement policy, and paused of a MemberCluster")
+	if dispatching := spec.at("suspension", "dispatching"); dispatching.flag() {
+		converted.Rollout = &v1alpha1.RolloutPolicy{RolloutPace: v1alpha1.RolloutPace{Paused: true}}
+		dispatching.note("a pause holds edits and deletions, while first copies, scaling and failover go on")
+	}
+	if some := spec.at("suspension", "dispatchingOnClusters"); some.present() {
+		some.lose("see paused of a MemberCluster, which holds every object")
+	}
+}
+
+// Karmada's defaults for an application's failover.
+const (
+	karmadaTolerationSeconds  = 300
+	karmadaGracePeriodSeconds = 600
+)
+
+func readFailover(failover field, converted *v1alpha1.PlacementPolicySpec) {
+	seconds := func(f field, unset int32) *v1alpha1.Duration {
+		if f.present() {
+			unset = f.count()
+		}
+		return &v1alpha1.Duration{Duration: metav1.Duration{Duration: time.Duration(unset) * time.Second}}
+	}
+	waitsForReplacement := func(behavior field) bool {
+		mode := behavior.at("purgeMode")
+		waits := !mode.present() || mode.is("Graciously", "Gracefully")
+		if !waits {
+			mode.lose("an old copy stays until its replacement is healthy, or for handoverTimeout, and then goes")
+		}
+		return waits
+	}
+	waitsForReplacement(failover.at("cluster"))
+	application := failover.at("application")
+	if !application.present() {
+		return
+	}
+	converted.MoveUnhealthyAfter = seconds(application.at("decisionConditions", "tolerationSeconds"), karmadaTolerationSeconds)
+	application.note("a workload that is healthy nowhere stays, and so does one with volumes unless the policy has failover: Always")
+	if waitsForReplacement(application) {
+		converted.HandoverTimeout = seconds(application.at("gracePeriodSeconds"), karmadaGracePeriodSeconds)
 	}
 }
 
@@ -200,50 +241,30 @@ func readStaticWeights(list field) (*intstr.IntOrString, map[string]v1alpha1.Sha
 	return new(intstr.FromInt32(0)), perCluster
 }
 
-// emitPreferences writes the division once for each namespace, since a preference is namespaced.
-func (c *conversion) emitPreferences(p *propagation, all []*propagation) {
-	entries, division := p.withReplicas(), p.division
-	if division == nil {
-		entries, division = p.contested(all), &v1alpha1.ReplicaSchedulingPreferenceSpec{Strategy: v1alpha1.StrategyFull}
+// emitPreference gives the division the policy's scope and priority, so that preferences compete as the policies did.
+func (c *conversion) emitPreference(p *propagation, all []*propagation) {
+	entries, spec := p.withReplicas(), p.division
+	if spec == nil {
+		entries, spec = p.contested(all), &v1alpha1.ReplicaSchedulingPreferenceSpec{Strategy: v1alpha1.StrategyFull}
 	}
-	var namespaces []string
-	for _, entry := range entries {
-		if namespaces = withOnce(namespaces, entry.Namespaces...); entry.Namespaces == nil {
-			namespaces = withOnce(namespaces, c.namespacesInUse()...)
-			p.spec.at("placement", "replicaScheduling").lose("a ReplicaSchedulingPreference is namespaced: copy it to each namespace that the input does not have")
-		}
+	if len(entries) == 0 {
+		return
 	}
-	exclusions := p.ceded(all)
-	for _, namespace := range namespaces {
-		meta, spec := p.meta, *division
-		meta.Namespace, spec.Priority = namespace, p.priority
-		spec.Selection = v1alpha1.Selection{Resources: within(namespace, entries), Exclude: within(namespace, exclusions)}
-		c.emit(p.document, "ReplicaSchedulingPreference", meta, spec)
-	}
-}
-
-// namespacesInUse lists the namespaces of the input's objects, or else the default one.
-func (c *conversion) namespacesInUse() (namespaces []string) {
-	for _, d := range c.documents {
-		if served, _ := c.catalog.Lookup(d.kind); served.Namespaced {
-			namespaces = withOnce(namespaces, c.namespaceOf(d))
-		} else if d.kind.GroupKind().String() == "Namespace" {
-			namespaces = withOnce(namespaces, d.Object.GetName())
-		}
-	}
-	if namespaces == nil {
-		return []string{c.namespace}
-	}
-	return namespaces
+	converted := *spec
+	converted.Priority, converted.Selection = p.priority, p.selecting(entries)
+	c.emit(p.document, p.scoped("ReplicaSchedulingPreference"), p.meta, converted)
 }
 
 // withReplicas leaves out the kinds that Karmada cannot divide. A preference that named a CronJob would run it on one cluster.
 func (p *propagation) withReplicas() []v1alpha1.ResourceSelector {
 	return slices.DeleteFunc(slices.Clone(p.entries), func(entry v1alpha1.ResourceSelector) bool {
-		t := builtInType(kindOf(entry))
-		return t != nil && t.ReplicasPath() == nil
+		t := knownType(kindOf(entry))
+		return t != nil && !takesPreference(t)
 	})
 }
+
+// takesPreference is also true of a kind with several Pod templates, which a preference sends whole to one cluster.
+func takesPreference(t *federated.Type) bool { return t.ReplicasPath() != nil || t.CountsAsOne() }
 
 // contested returns the entries for workloads that another policy may divide, now or under other labels.
 // What was divided once stays so, unless a preference asks for full copies.
@@ -275,20 +296,4 @@ func (p *propagation) noteBudgets(all []*propagation) {
 			item.at("kind").note(dividedBudget)
 		}
 	}
-}
-
-// ceded returns the entries by which namespaced policies take objects from a cluster-wide one. Within
-// a scope, preferences compete as the policies did; but they cannot tell the scopes apart.
-func (p *propagation) ceded(all []*propagation) (exclusions []v1alpha1.ResourceSelector) {
-	for _, rival := range all {
-		if p.home() != nil || rival.home() == nil {
-			continue
-		}
-		for _, theirs := range rival.entries {
-			if slices.ContainsFunc(p.entries, func(ours v1alpha1.ResourceSelector) bool { return mayShareObjects(ours, theirs) }) {
-				exclusions = append(exclusions, theirs)
-			}
-		}
-	}
-	return exclusions
 }

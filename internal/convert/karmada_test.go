@@ -83,16 +83,18 @@ func TestWhatIsCopiedAndWhatIsDivided(t *testing.T) {
 	for name, c := range map[string]struct{ input, want []string }{
 		"a duplicated Job":         {[]string{policy("Duplicated", job)}, []string{"duplicated: jobs Everywhere"}},
 		"a divided Job":            {[]string{policy("Divided", job)}, nil},
+		"a divided training job":   {[]string{policy("Divided", "{apiVersion: kubeflow.org/v1, kind: PyTorchJob}")}, nil},
+		"a duplicated one":         {[]string{policy("Duplicated", "{apiVersion: kubeflow.org/v1, kind: PyTorchJob}")}, []string{"duplicated: jobs Everywhere"}},
 		"a CronJob is not divided": {[]string{policy("Divided", job, cronJob)}, []string{"divided: jobs Everywhere"}},
 		"nothing to contest":       {[]string{policy("Divided", job, service), policy("Duplicated", deployment, service)}, nil},
 		"a label switches the two": {[]string{policy("Divided", labelled("a")), policy("Duplicated", labelled("b"))}, []string{"duplicated: strategy Full"}},
 		"a namespace's policy wins": {
 			[]string{policy("Divided", labelled("a")), clusterWide(policy("Duplicated", deployment))},
-			[]string{"duplicated: strategy Full", "duplicated: exclude"},
+			[]string{"duplicated: strategy Full"},
 		},
 		"a namespace's full copies win": {
 			[]string{clusterWide(policy("Divided", deployment)), policy("Duplicated", labelled("a"))},
-			[]string{"divided: exclude", "duplicated: strategy Full"},
+			[]string{"duplicated: strategy Full"},
 		},
 		"a budget beside full copies":   {[]string{policy("Duplicated", deployment, budget)}, nil},
 		"a budget beside shares":        {[]string{policy("Divided", deployment), policy("Duplicated", budget)}, []string{"warning"}},

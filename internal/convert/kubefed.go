@@ -13,8 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/api/v1alpha1"
-	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/policies/federated"
 )
 
 const (
@@ -69,24 +67,14 @@ func (k kubeFed) convertTypeConfig(d *document) {
 	k.targets[spec.at("federatedType", "kind").required()] = targetType{gvk, target.at("scope").text() != scopeCluster}
 
 	meta := d.metadata()
-	meta.Name = strings.TrimSuffix(target.at("pluralName").required()+"."+gvk.Group, ".")
+	meta.Name = typeName(target.at("pluralName").required(), gvk.Group)
 	converted := v1alpha1.FederatedTypeSpec{Target: v1alpha1.TypeTarget(gvk)}
 	if propagation := spec.at("propagation"); !propagation.is("Enabled") && propagation.is("Disabled") {
 		converted.Enabled = new(false)
 	}
 	if converted.Enabled != nil || !federatedByDefault(gvk) {
-		k.emit(d, "FederatedType", meta, converted)
+		k.emitType(d, meta, converted)
 	}
-}
-
-// builtInType is nil for a kind that celfed does not know by itself.
-func builtInType(kind schema.GroupKind) *federated.Type {
-	return policies.NewSet(policies.Inputs{}).Type(kind)
-}
-
-func federatedByDefault(kind schema.GroupVersionKind) bool {
-	t := builtInType(kind.GroupKind())
-	return t != nil && t.Enabled
 }
 
 // targetOf returns the kind that a federated kind wraps.
@@ -109,9 +97,7 @@ func (k kubeFed) convertFederated(d *document) {
 		d.root().lose("is left out: the input has neither a FederatedTypeConfig nor a CRD for its target")
 		return
 	}
-	if _, configured := k.targets[d.kind.Kind]; !configured && !federatedByDefault(target.GroupVersionKind) {
-		d.root().note("a %s is placed only once a FederatedType enables the kind", target.Kind)
-	}
+	k.needType(d.root(), target.GroupVersionKind)
 	meta, scope := d.metadata(), "Cluster"
 	if target.namespaced {
 		meta.Namespace, scope = k.namespaceOf(d), ""
@@ -121,7 +107,7 @@ func (k kubeFed) convertFederated(d *document) {
 	preference := k.preferences[identity{d.kind.Kind, meta.Namespace, meta.Name}]
 	placement := k.placement(d, meta.Namespace, preference)
 	placement.Resources = []v1alpha1.ResourceSelector{{APIGroups: []string{target.Group}, Kinds: []string{target.Kind}, Names: []string{meta.Name}}}
-	if t := builtInType(target.GroupKind()); t != nil && t.IsBatch() && preference == nil {
+	if t := knownType(target.GroupKind()); t != nil && t.IsBatch() && preference == nil {
 		placement.Jobs = v1alpha1.JobsEverywhere
 	}
 	if target.GroupKind() == budgetKind && k.dividesIn(meta.Namespace) {

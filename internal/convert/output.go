@@ -24,7 +24,7 @@ type output struct {
 	also []*document
 }
 
-// own is an object of one of celfed's kinds.
+// own is an object that a converter makes, mostly of one of celfed's kinds.
 type own struct {
 	APIVersion string            `json:"apiVersion"`
 	Kind       string            `json:"kind"`

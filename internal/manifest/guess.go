@@ -14,7 +14,7 @@ import (
 func (c *Catalog) guess(d *Document) (Resource, Problem) {
 	gvk := d.Object.GroupVersionKind()
 	resource := Resource{
-		GroupVersionResource: guessPlural(gvk),
+		GroupVersionResource: GuessPlural(gvk),
 		Namespaced:           d.Object.GetNamespace() != "" || !strings.HasPrefix(gvk.Kind, "Cluster"),
 		Guessed:              true,
 	}
@@ -49,7 +49,8 @@ func (c *Catalog) guess(d *Document) (Resource, Problem) {
 		gvk.GroupVersion(), gvk.Kind, suggestion, scope, resource.Resource)
 }
 
-func guessPlural(gvk schema.GroupVersionKind) schema.GroupVersionResource {
+// GuessPlural returns the likely resource of a kind that no CRD defines.
+func GuessPlural(gvk schema.GroupVersionKind) schema.GroupVersionResource {
 	plural, _ := meta.UnsafeGuessKindToResource(gvk)
 	if stem, ok := strings.CutSuffix(strings.ToLower(gvk.Kind), "y"); ok && stem != "" && strings.ContainsAny(stem[len(stem)-1:], "aeiou") {
 		plural.Resource = stem + "ys" // gateways, not gatewaies

@@ -21,7 +21,7 @@ func ConvertCommand() *cobra.Command {
   Kubernetes   ValidatingAdmissionPolicies, with their bindings and parameters
   Kyverno      ValidatingPolicies
   Gatekeeper   constraints whose template has CEL
-  Karmada      (Cluster)PropagationPolicies and (Cluster)OverridePolicies
+  Karmada      (Cluster)PropagationPolicies, (Cluster)OverridePolicies, FederatedResourceQuotas and FederatedHPAs
   KubeFed      Federated* objects and ReplicaSchedulingPreferences
 
 Give it everything that belongs together, in any order. Ordinary objects are printed unchanged.

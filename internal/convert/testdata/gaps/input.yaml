@@ -81,7 +81,7 @@ metadata: {name: everything}
 spec:
   resourceSelectors: [{apiVersion: apps/v1, kind: Deployment}]
   schedulerName: custom
-  failover: {application: {decisionConditions: {tolerationSeconds: 60}}}
+  failover: {application: {decisionConditions: {tolerationSeconds: 60}, purgeMode: Never}}
   dependentOverrides: [first]
   placement:
     spreadConstraints: [{spreadByField: region, maxGroups: 2}, {minGroups: 2}]
@@ -140,3 +140,17 @@ metadata: {name: differing}
 spec:
   template: {data: {key: b25l}}
   overrides: [{clusterName: eu-1, clusterOverrides: [{path: /data/key, value: dHdv}]}]
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: FederatedResourceQuota
+metadata: {name: storage}
+spec:
+  overall: {requests.storage: 1Ti, pods: 10}
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: PropagationPolicy
+metadata: {name: unknown-kind}
+spec:
+  resourceSelectors: [{apiVersion: example.com/v1, kind: Relay}]
+  suspension: {dispatchingOnClusters: {clusterNames: [eu-1]}}
+  placement: {}

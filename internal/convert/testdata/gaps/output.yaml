@@ -56,30 +56,29 @@ spec: {taints: [{key: gpu, effect: NoSchedule}]}
 ---
 # From ClusterPropagationPolicy everything.
 # Not converted: input.yaml:83: ClusterPropagationPolicy everything: spec.schedulerName: has no equivalent
-# Not converted: input.yaml:84: ClusterPropagationPolicy everything: spec.failover: has no equivalent
+# Not converted: input.yaml:84: ClusterPropagationPolicy everything: spec.failover.application.purgeMode: an old copy stays until its replacement is healthy, or for handoverTimeout, and then goes
 # Not converted: input.yaml:85: ClusterPropagationPolicy everything: spec.dependentOverrides: name them in the annotation celfed.io/requires of the selected objects
 # Not converted: input.yaml:87: ClusterPropagationPolicy everything: spec.placement.spreadConstraints[0].maxGroups: celfed limits the number of clusters, not of groups
 # Not converted: input.yaml:87: ClusterPropagationPolicy everything: spec.placement.spreadConstraints[1].minGroups: with fewer clusters than this, celfed still uses those that there are
-# Not converted: input.yaml:88: ClusterPropagationPolicy everything: spec.placement.replicaScheduling: a ReplicaSchedulingPreference is namespaced: copy it to each namespace that the input does not have
 apiVersion: celfed.io/v1alpha1
 kind: ClusterPlacementPolicy
 metadata: {name: everything}
 spec:
   resources: [{apiGroups: [apps], kinds: [Deployment]}]
+  moveUnhealthyAfter: 1m0s
   score: fit
   spread: [{label: region, minGroups: 1}]
   dependencies: false
 ---
 # From ClusterPropagationPolicy everything.
 # Not converted: input.yaml:83: ClusterPropagationPolicy everything: spec.schedulerName: has no equivalent
-# Not converted: input.yaml:84: ClusterPropagationPolicy everything: spec.failover: has no equivalent
+# Not converted: input.yaml:84: ClusterPropagationPolicy everything: spec.failover.application.purgeMode: an old copy stays until its replacement is healthy, or for handoverTimeout, and then goes
 # Not converted: input.yaml:85: ClusterPropagationPolicy everything: spec.dependentOverrides: name them in the annotation celfed.io/requires of the selected objects
 # Not converted: input.yaml:87: ClusterPropagationPolicy everything: spec.placement.spreadConstraints[0].maxGroups: celfed limits the number of clusters, not of groups
 # Not converted: input.yaml:87: ClusterPropagationPolicy everything: spec.placement.spreadConstraints[1].minGroups: with fewer clusters than this, celfed still uses those that there are
-# Not converted: input.yaml:88: ClusterPropagationPolicy everything: spec.placement.replicaScheduling: a ReplicaSchedulingPreference is namespaced: copy it to each namespace that the input does not have
 apiVersion: celfed.io/v1alpha1
-kind: ReplicaSchedulingPreference
-metadata: {name: everything, namespace: default}
+kind: ClusterReplicaSchedulingPreference
+metadata: {name: everything}
 spec: {resources: [{apiGroups: [apps], kinds: [Deployment]}], strategy: Packed}
 ---
 # From OverridePolicy first.
@@ -166,3 +165,24 @@ spec:
   rules:
   - clusters: {names: [eu-1]}
     patch: [{op: replace, path: /data/key, value: dHdv}]
+---
+# From FederatedResourceQuota storage.
+# Not converted: input.yaml:148: FederatedResourceQuota storage: spec.overall["requests.storage"]: a FleetQuota counts only Pods and what they request or are limited to: write a ResourceQuota, which each member gets
+apiVersion: celfed.io/v1alpha1
+kind: FleetQuota
+metadata: {name: storage, namespace: default}
+spec: {hard: {pods: "10"}}
+---
+# From PropagationPolicy unknown-kind.
+# Not converted: input.yaml:155: PropagationPolicy unknown-kind: spec.suspension.dispatchingOnClusters: see paused of a MemberCluster, which holds every object
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: relays.example.com}
+spec: {target: {kind: Relay, group: example.com, version: v1}}
+---
+# From PropagationPolicy unknown-kind.
+# Not converted: input.yaml:155: PropagationPolicy unknown-kind: spec.suspension.dispatchingOnClusters: see paused of a MemberCluster, which holds every object
+apiVersion: celfed.io/v1alpha1
+kind: PlacementPolicy
+metadata: {name: unknown-kind, namespace: default}
+spec: {resources: [{apiGroups: [example.com], kinds: [Relay]}], dependencies: false}

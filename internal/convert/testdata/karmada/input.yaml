@@ -138,3 +138,54 @@ spec:
   placement:
     clusterAffinity: {clusterNames: [eu-1, eu-2]}
     replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: ClusterPropagationPolicy
+metadata: {name: shared}
+spec:
+  resourceSelectors:
+  - {apiVersion: apps/v1, kind: Deployment, name: shared}
+  - {apiVersion: example.com/v1, kind: Pool}
+  - {apiVersion: argoproj.io/v1alpha1, kind: Rollout}
+  failover:
+    application: {decisionConditions: {tolerationSeconds: 60}, purgeMode: Gracefully, gracePeriodSeconds: 120}
+  suspension: {dispatching: true}
+  placement:
+    clusterAffinity: {clusterNames: [eu-1, eu-2]}
+    replicaScheduling: {replicaSchedulingType: Divided, replicaDivisionPreference: Weighted}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: poolz.example.com}
+spec:
+  group: example.com
+  names: {kind: Pool, plural: poolz}
+  scope: Namespaced
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+            properties:
+              template: {type: object, properties: {spec: {type: object, properties: {containers: {type: array, items: {type: object}}}}}}
+---
+apiVersion: policy.karmada.io/v1alpha1
+kind: FederatedResourceQuota
+metadata: {name: team, namespace: bounded}
+spec:
+  overall: {cpu: 4, memory: 10Gi, nvidia.com/gpu: 1}
+  staticAssignments:
+  - {clusterName: eu-2, hard: {cpu: 1}}
+---
+apiVersion: autoscaling.karmada.io/v1alpha1
+kind: FederatedHPA
+metadata: {name: shared, namespace: scaled}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shared}
+  minReplicas: 2
+  maxReplicas: 10

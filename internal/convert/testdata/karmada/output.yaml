@@ -150,9 +150,11 @@ spec:
 ---
 # From ClusterPropagationPolicy platform.
 apiVersion: celfed.io/v1alpha1
-kind: ReplicaSchedulingPreference
-metadata: {name: platform, namespace: tools}
-spec: {resources: [{apiGroups: [apps], kinds: [Deployment]}], priority: 10}
+kind: ClusterReplicaSchedulingPreference
+metadata: {name: platform}
+spec:
+  resources: [{apiGroups: [apps], kinds: [Deployment], namespaces: [tools]}]
+  priority: 10
 ---
 # From OverridePolicy shop/regional.
 apiVersion: celfed.io/v1alpha1
@@ -251,3 +253,86 @@ kind: ReplicaSchedulingPreference
 metadata: {name: batch, namespace: billing}
 spec:
   resources: [{apiGroups: [batch], kinds: [Job]}, {apiGroups: [apps], kinds: [StatefulSet]}]
+---
+# From ClusterPropagationPolicy shared.
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: poolz.example.com}
+spec:
+  target: {kind: Pool, group: example.com, version: v1}
+  podSpecPath: /spec/template/spec
+---
+# From ClusterPropagationPolicy shared.
+apiVersion: celfed.io/v1alpha1
+kind: FederatedType
+metadata: {name: rollouts.argoproj.io}
+spec: {target: {kind: Rollout, group: argoproj.io, version: v1alpha1}}
+---
+# From ClusterPropagationPolicy shared.
+apiVersion: celfed.io/v1alpha1
+kind: ClusterPlacementPolicy
+metadata: {name: shared}
+spec:
+  resources:
+  - {apiGroups: [apps], kinds: [Deployment], names: [shared]}
+  - {apiGroups: [example.com], kinds: [Pool]}
+  - {apiGroups: [argoproj.io], kinds: [Rollout]}
+  handoverTimeout: 2m0s
+  clusters: {names: [eu-1, eu-2]}
+  moveUnhealthyAfter: 1m0s
+  dependencies: false
+  rollout: {paused: true}
+---
+# From ClusterPropagationPolicy shared.
+apiVersion: celfed.io/v1alpha1
+kind: ClusterReplicaSchedulingPreference
+metadata: {name: shared}
+spec:
+  resources:
+  - {apiGroups: [apps], kinds: [Deployment], names: [shared]}
+  - {apiGroups: [example.com], kinds: [Pool]}
+  - {apiGroups: [argoproj.io], kinds: [Rollout]}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: poolz.example.com}
+spec:
+  group: example.com
+  names: {kind: Pool, plural: poolz}
+  scope: Namespaced
+  versions:
+  - name: v1
+    schema:
+      openAPIV3Schema:
+        properties:
+          spec:
+            properties:
+              template:
+                properties:
+                  spec: {properties: {containers: {items: {type: object}, type: array}}, type: object}
+                type: object
+            type: object
+        type: object
+    served: true
+    storage: true
+---
+# From FederatedResourceQuota bounded/team.
+apiVersion: celfed.io/v1alpha1
+kind: FleetQuota
+metadata: {name: team, namespace: bounded}
+spec: {hard: {requests.cpu: "4", requests.memory: 10Gi, requests.nvidia.com/gpu: "1"}}
+---
+# From FederatedResourceQuota bounded/team.
+apiVersion: celfed.io/v1alpha1
+kind: FleetQuota
+metadata: {name: team-eu-2, namespace: bounded}
+spec: {hard: {requests.cpu: "1"}, clusters: {names: [eu-2]}}
+---
+# From FederatedHPA scaled/shared.
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: shared, namespace: scaled}
+spec:
+  maxReplicas: 10
+  minReplicas: 2
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: shared}

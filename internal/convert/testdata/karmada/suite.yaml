@@ -55,3 +55,9 @@ spec:
       metadata: {name: bill, namespace: billing}
       spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: bill, image: bill}]}}}}}
     expect: {clusters: {eu-1, eu-2}}
+  - name: a cluster-wide policy divides in a namespace that the input does not have
+    patch: {metadata: {name: shared, namespace: new}}
+    expect: {clusters: {eu-1: 3, eu-2: 3}}
+  - name: quotas for the fleet and for one cluster
+    patch: {metadata: {name: shared, namespace: bounded}}
+    expect: {clusters: {eu-1: 3, eu-2: 1}}
