@@ -124,7 +124,7 @@ func (a *account) fromBeforeTheQuota(ctx context.Context) quota.Charges {
 		case demand != nil && was.Spec.SourceHash != cy.source.Hash():
 			then := estimate(share, demand)
 			charge.Replicas, charge.SizeHash = min(charge.Replicas, then.Replicas), ""
-			charge.PerReplica = maps.Clone(charge.PerReplica)
+			charge.PerReplica = resources.Add(charge.PerReplica, nil) // a copy
 			maps.Copy(charge.PerReplica, then.PerReplica)
 		}
 		due[c.Name] = charge
@@ -134,8 +134,12 @@ func (a *account) fromBeforeTheQuota(ctx context.Context) quota.Charges {
 
 // estimate is a share's charge as far as the Placement alone tells it.
 func estimate(share v1alpha1.ClusterShare, demand *v1alpha1.Demand) v1alpha1.Charge {
-	pod := &corev1.PodSpec{Containers: []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: demand.Requests}}}}
-	return v1alpha1.Charge{Replicas: *cmp.Or(share.MaxReplicas, share.Replicas, &demand.Replicas), PerReplica: quota.OfPod(pod, nil, nil)}
+	charge := v1alpha1.Charge{Replicas: *cmp.Or(share.MaxReplicas, share.Replicas, &demand.Replicas)}
+	for _, part := range demand.Pods() {
+		pod := &corev1.PodSpec{Containers: []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: part.Requests, Limits: part.Limits}}}}
+		charge.PerReplica = resources.Add(charge.PerReplica, quota.Times(quota.OfPod(pod, nil, nil), int64(part.Count)))
+	}
+	return charge
 }
 
 // estimateCharges counts an object that has copies and cannot be decided, so that the others need not wait for it.
