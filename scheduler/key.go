@@ -15,6 +15,13 @@ func TargetKey(p *v1alpha1.Placement) policies.Key {
 	return policies.KeyIn(p.Namespace, p.Spec.Target)
 }
 
+// ActionKey returns the key of the source that an action is on.
+func ActionKey(action *v1alpha1.RolloutAction) policies.Key {
+	placement := &v1alpha1.Placement{Spec: v1alpha1.PlacementSpec{Target: action.Spec.Target}}
+	placement.Namespace = action.Namespace
+	return TargetKey(placement)
+}
+
 var generatedSuffix = regexp.MustCompile(`-[0-9a-f]{8}$`)
 
 // IsGeneratedName reports whether a name has the form of [policies.Key.PlacementName]'s, which a

@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // RolloutAction approves, pauses or undoes one object's rollout, for as long as
 // it exists. That of a cluster-scoped object belongs in celfed-system.
@@ -85,6 +89,17 @@ type RolloutActionSpec struct {
 	// undoes the objects that changed together with the target.
 	// +optional
 	Automatic bool `json:"automatic,omitempty"`
+}
+
+// CountsFor reports whether the action has an effect, given its target's Placement or nil. Only the
+// platform can name one of its policies, and only it may hold back its objects.
+func (s *RolloutActionSpec) CountsFor(p *Placement) bool {
+	return p == nil || !p.Spec.Protected || s.ClusterPolicy != "" || s.Automatic
+}
+
+// Attribution gives "by ann", and the reason if there is one.
+func (s *RolloutActionSpec) Attribution() string {
+	return strings.TrimSuffix("by "+s.By+": "+s.Reason, ": ")
 }
 
 // RolloutVerb is what a RolloutAction does.

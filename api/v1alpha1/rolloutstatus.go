@@ -1,11 +1,21 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // RolloutStatus says how far the source's latest revision has come.
 type RolloutStatus struct {
 	// Revision identifies the source and its overrides, apart from their counts.
 	Revision string `json:"revision"`
+
+	// SourceVersion is the generation of the source that this is about, or its
+	// resourceVersion if its kind has no generation.
+	// +optional
+	SourceVersion string `json:"sourceVersion,omitempty"`
 
 	// State is Progressing, Waiting, Paused, Failed, Undone or Complete.
 	State RolloutState `json:"state"`
@@ -17,6 +27,11 @@ type RolloutStatus struct {
 	// UndoneTo is the revision that is delivered in its place. The stages are then about that one.
 	// +optional
 	UndoneTo string `json:"undoneTo,omitempty"`
+
+	// PausedIn lists the policies whose pause holds it.
+	// +optional
+	// +listType=atomic
+	PausedIn []PolicyReference `json:"pausedIn,omitempty"`
 
 	// Stages lists those of every policy that applies, the platform's first.
 	// +optional
@@ -37,6 +52,24 @@ type RolloutStatus struct {
 	// +optional
 	// +listType=atomic
 	History []RevisionStatus `json:"history,omitempty"`
+}
+
+// SourceVersion returns what [RolloutStatus.SourceVersion] is for a source.
+func SourceVersion(source metav1.Object) string {
+	if generation := source.GetGeneration(); generation > 0 {
+		return strconv.FormatInt(generation, 10)
+	}
+	return source.GetResourceVersion()
+}
+
+// StageNames lists the names that an action can give, each once.
+func (s *RolloutStatus) StageNames() (names []string) {
+	for _, stage := range s.Stages {
+		if stage.Name != "" && !slices.Contains(names, stage.Name) {
+			names = append(names, stage.Name)
+		}
+	}
+	return names
 }
 
 // RolloutState sums up a rollout or one of its stages.

@@ -32,10 +32,6 @@ const (
 	strayLife = 24 * time.Hour
 )
 
-func actedOn(action *v1alpha1.RolloutAction) policies.Key {
-	return scheduler.TargetKey(&v1alpha1.Placement{ObjectMeta: action.ObjectMeta, Spec: v1alpha1.PlacementSpec{Target: action.Spec.Target}})
-}
-
 // actionsOn returns those that count for an object, the oldest first. They are read-only.
 func (c *controller) actionsOn(ctx context.Context, d *decision) (actions []*v1alpha1.RolloutAction, err error) {
 	var all v1alpha1.RolloutActionList
@@ -43,8 +39,7 @@ func (c *controller) actionsOn(ctx context.Context, d *decision) (actions []*v1a
 		return nil, fmt.Errorf("listing RolloutActions: %w", err)
 	}
 	for i := range all.Items {
-		// Only the platform can name one of its policies, and only it may hold back its objects.
-		if spec := &all.Items[i].Spec; d.placement == nil || !d.placement.Spec.Protected || spec.ClusterPolicy != "" || spec.Automatic {
+		if all.Items[i].Spec.CountsFor(d.placement) {
 			actions = append(actions, &all.Items[i])
 		}
 	}
@@ -67,13 +62,9 @@ func pauseIn(rules []v1alpha1.Rollout) string {
 
 func pauseAmong(actions []*v1alpha1.RolloutAction) string {
 	if at := slices.IndexFunc(actions, func(a *v1alpha1.RolloutAction) bool { return a.Spec.Action == v1alpha1.ActionPause }); at >= 0 {
-		return "the rollout is paused " + byWhom(actions[at])
+		return "the rollout is paused " + actions[at].Spec.Attribution()
 	}
 	return ""
-}
-
-func byWhom(action *v1alpha1.RolloutAction) string {
-	return strings.TrimSuffix("by "+action.Spec.By+": "+action.Spec.Reason, ": ")
 }
 
 // pauseOfRemoval says which policy holds the withdrawal of an object that is wanted nowhere, or is empty.
@@ -137,7 +128,7 @@ func (c *controller) findUndo(r *round) {
 	head.Undone, rel.target = nil, head
 	for _, action := range rel.actions {
 		if to := rel.undoesTo(action); to != nil && !r.typ.Finishes() {
-			head.Undone = &history.Undone{To: to.ID, Why: byWhom(action), Spreads: action.Spec.Automatic}
+			head.Undone = &history.Undone{To: to.ID, Why: action.Spec.Attribution(), Spreads: action.Spec.Automatic}
 			if rel.target = to; action.Spec.Automatic {
 				head.Undone.Why = action.Spec.Reason
 			}

@@ -178,6 +178,7 @@ func (c *controller) concludeRelease(r *round) *v1alpha1.RolloutStatus {
 	c.store(r.key, rel.history, rel.actions)
 
 	made := status.Rollout(plan)
+	made.SourceVersion = v1alpha1.SourceVersion(r.object)
 	made.History = rel.history.Status(func(content *policies.Revision) string { return changeOf(r.typ, content.Source) })
 	made.Needs = slices.SortedFunc(maps.Keys(rel.needs), func(a, b v1alpha1.Target) int { return r.beside(a).Compare(r.beside(b)) })
 	if undone := rel.head().Undone; undone != nil {

@@ -42,7 +42,7 @@ func (c *controller) watchHub(ctx context.Context) error {
 			return []string{indexValue(targetOf(obj.(*v1alpha1.Placement)))}
 		}),
 		c.cache.IndexField(ctx, &v1alpha1.RolloutAction{}, targetIndex, func(obj client.Object) []string {
-			return []string{indexValue(actedOn(obj.(*v1alpha1.RolloutAction)))}
+			return []string{indexValue(scheduler.ActionKey(obj.(*v1alpha1.RolloutAction)))}
 		}),
 		c.cache.IndexField(ctx, &v1alpha1.Placement{}, dependencyIndex, func(obj client.Object) (values []string) {
 			for _, need := range obj.(*v1alpha1.Placement).Spec.Dependencies {
@@ -81,7 +81,7 @@ func (c *controller) watchHub(ctx context.Context) error {
 		return err
 	}
 	err = worker.Watch(ctx, c.cache, &v1alpha1.RolloutAction{}, func(e worker.Event[*v1alpha1.RolloutAction]) {
-		if key := actedOn(e.Object()); c.Owns(key) {
+		if key := scheduler.ActionKey(e.Object()); c.Owns(key) {
 			c.plans.Add(key)
 		}
 	})

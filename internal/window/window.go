@@ -69,6 +69,17 @@ func Parse(spec v1alpha1.Period) (Period, []Problem) {
 	return p, nil
 }
 
+// Check returns all that is wrong with the windows of a Placement's rollout, which may be nil.
+func Check(rollout *v1alpha1.Rollout) (all []Problem) {
+	for i := 0; rollout != nil && i < len(rollout.Windows); i++ {
+		_, problems := Parse(rollout.Windows[i].Period)
+		for _, problem := range problems {
+			all = append(all, Problem{fmt.Sprintf("spec.rollout.windows[%d].%s", i, problem.Field), problem.Message})
+		}
+	}
+	return all
+}
+
 // parseTime takes a day for its beginning, or that of one so many days later.
 func parseTime(text string, zone *time.Location, days int) (time.Time, error) {
 	if text == "" {

@@ -1575,9 +1575,33 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  pausedIn:
+                    description: PausedIn lists the policies whose pause holds it.
+                    items:
+                      description: |-
+                        PolicyReference names a policy. A namespaced one is in the namespace of
+                        whatever refers to it.
+                      properties:
+                        kind:
+                          description: Kind is the policy's kind.
+                          type: string
+                        name:
+                          description: Name is the policy's name.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   revision:
                     description: Revision identifies the source and its overrides,
                       apart from their counts.
+                    type: string
+                  sourceVersion:
+                    description: |-
+                      SourceVersion is the generation of the source that this is about, or its
+                      resourceVersion if its kind has no generation.
                     type: string
                   stages:
                     description: Stages lists those of every policy that applies,

@@ -15,6 +15,11 @@ func Rollout(plan *rollout.Plan) *v1alpha1.RolloutStatus {
 	for i := range made.Stages {
 		made.Stages[i].Message = truncate.Message(made.Stages[i].Message, LongestMessage)
 	}
+	for _, rule := range plan.Release.Rules {
+		if rule.Paused && rule.Policy != nil {
+			made.PausedIn = append(made.PausedIn, *rule.Policy)
+		}
+	}
 	first := func(is func(v1alpha1.StageStatus) bool) bool {
 		at := slices.IndexFunc(made.Stages, is)
 		if at >= 0 {
