@@ -55,6 +55,11 @@ func (r *review) checkIntent(ctx context.Context) error {
 			return nil //nolint:nilerr // it is the verdict
 		}
 	}
+	if r.Operation == v1alpha1.OperationDelete && r.key.Kind == "RolloutAction" {
+		if err := r.checkActionRemoval(ctx); err != nil {
+			return err
+		}
+	}
 	if r.Operation != v1alpha1.OperationDelete && policies.IsPolicy(r.key.GroupKind()) {
 		r.denyNulls()
 	}
@@ -100,7 +105,7 @@ func (r *review) checkSpec(ctx context.Context) error {
 	case *v1alpha1.ClusterReplicaSchedulingPreference:
 		needs = r.scope().preferenceNeeds(&typed.Spec)
 	case *v1alpha1.RolloutAction:
-		needs = r.checkAction(&typed.Spec)
+		needs, gate = r.checkAction(&typed.Spec), func() error { return r.adviseOnAction(ctx, &typed.Spec) }
 	case *v1alpha1.Placement:
 		r.checkWindows(typed.Spec.Rollout)
 		r.checkHandWritten(typed.Spec.Target)

@@ -51,7 +51,7 @@ func TestOnlyCelfedsOwnRolesAreKeptBack(t *testing.T) {
 	}
 	for name, own := range map[string]struct{ role, binding bool }{
 		"celfed-hub": {true, true}, "celfed-admission": {true, true}, "celfed-member-eu": {true, true}, "celfed-member-eu:observe": {true, true},
-		"celfed-tenant": {role: true}, "celfed-viewer": {role: true}, "celfed-explain": {role: true},
+		"celfed-tenant": {role: true}, "celfed-viewer": {role: true}, "celfed-explain": {role: true}, "celfed-approver": {role: true},
 		"celfed-hub-readers": {}, "celfed-tenants": {}, "celfed-members": {}, "my-celfed-hub": {},
 	} {
 		check("ClusterRole", "metadata: {name: '"+name+"'}", own.role)

@@ -43,7 +43,9 @@ func installTenantRoles(ctx context.Context, hub *controlplane.Server) error {
 		if err := hub.Client.Create(ctx, &role); err != nil {
 			return fmt.Errorf("creating the ClusterRole %s: %w", role.Name, err)
 		}
-		rules = append(rules, role.Rules...)
+		if len(role.Labels) > 0 { // which have it aggregated
+			rules = append(rules, role.Rules...)
+		}
 	}
 	return await(ctx, "the tenant roles to be aggregated", func(ctx context.Context) error {
 		// admin is the last to get them: it takes in edit, which takes in view.

@@ -466,7 +466,7 @@ spec:
     object.metadata.name.startsWith('system:') || object.metadata.name.startsWith('kubeadm:')
     || 'kubernetes.io/bootstrapping' in object.metadata.labels
     || object.metadata.labels['app.kubernetes.io/name'] == 'celfed'
-    || object.metadata.name.matches('^celfed-((hub|admission|tenant|viewer|explain)$|member-)')
+    || object.metadata.name.matches('^celfed-((hub|admission|tenant|viewer|approver|explain)$|member-)')
   strip:
   - {path: /rules, when: has(object.aggregationRule)}
 ---

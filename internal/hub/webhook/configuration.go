@@ -117,7 +117,14 @@ func (s Settings) ownKindEntries(interests []policies.Interest, kinds served.Kin
 		// A policy on the whole group must not keep celfed from delivering.
 		{Name: "not-celfed", Expression: "request.userInfo.username != " + strconv.Quote(s.User) + " || !(request.resource.resource in ['agents', 'hubs', 'rolloutactions', 'works'])"},
 	}
-	return []registrationv1.ValidatingWebhook{security, intent}
+
+	holds := s.entry("holds", admission.CheckIntent, registrationv1.Fail, rule(v1alpha1.Group, []string{"rolloutactions"}, registrationv1.Delete))
+	holds.MatchConditions = []registrationv1.MatchCondition{
+		{Name: "platforms-pause-or-undo", Expression: "has(oldObject.spec.clusterPolicy) && !has(oldObject.spec.stage)"},
+		{Name: "not-celfed", Expression: "request.userInfo.username != " + strconv.Quote(s.User)},
+		{Name: "not-collector", Expression: notCollector},
+	}
+	return []registrationv1.ValidatingWebhook{security, intent, holds}
 }
 
 // ownResources sorts celfed's resources by whether their authors' permissions are checked. Those that place objects come again.
