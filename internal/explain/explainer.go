@@ -26,6 +26,8 @@ type Explainer struct {
 	denied map[policies.Key]bool
 	// placed holds the objects that had a Placement before the plan.
 	placed map[policies.Key]bool
+	// stored has the one that governed.
+	stored map[policies.Key]*v1alpha1.Placement
 	// outside remembers why a policy leaves a member out, where that is the same for every object.
 	outside map[ruleAndCluster][]Cause
 }
@@ -46,9 +48,12 @@ func New(in *input.Input, plan *input.Plan, now time.Time) *Explainer {
 			return e.denied[policies.KeyOf(d.Object)] && d.Resource.Group == v1alpha1.Group
 		})
 	}
-	e.placed = map[policies.Key]bool{}
+	e.placed, e.stored = map[policies.Key]bool{}, map[policies.Key]*v1alpha1.Placement{}
 	for _, p := range in.Placements {
-		e.placed[scheduler.TargetKey(p)] = true
+		key := scheduler.TargetKey(p)
+		if e.placed[key] = true; e.stored[key] == nil || scheduler.Supersedes(p, e.stored[key]) {
+			e.stored[key] = p
+		}
 	}
 	e.fleet = scheduler.NewFleet(e.Input.Clusters).WithQuotas(e.Input.Quotas)
 	return e
@@ -76,6 +81,7 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 		source.Recall(decision.Placement)
 		report.Policies = e.contenders(ctx, d, source)
 	}
+	report.Rollout, report.Progress = e.Rollout(ctx, key), e.progressOf(key)
 	condition := scheduledOf(decision)
 	if !decided || decision.Skip || condition == nil {
 		report.Outcome, report.Message = OutcomeNotPlaced, e.Input.Set.WhyUnplaced(ctx, d.Object)

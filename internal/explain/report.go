@@ -37,6 +37,9 @@ type Report struct {
 	Policies   []Contender `json:"policies,omitempty"`
 	Clusters   []Cluster   `json:"clusters,omitempty"`
 	Warnings   []string    `json:"warnings,omitempty"`
+	Rollout    *Rollout    `json:"rollout,omitempty"`
+	// Progress is how far the hub says that the latest change has come.
+	Progress *v1alpha1.RolloutStatus `json:"progress,omitempty"`
 }
 
 // Object names an object, and says where it is written if it comes from a file.

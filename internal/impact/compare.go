@@ -120,6 +120,7 @@ func (a *Assessment) compare(ctx context.Context, key policies.Key) {
 	if o.Diffs = diffs(was, is); len(o.Diffs) > 0 {
 		o.add(Altered)
 	}
+	a.findRollout(ctx, o, was, is)
 }
 
 // movement names the difference between the shares before and after, if there is any.

@@ -175,7 +175,7 @@ func (o *Object) Details(l explain.Layout) []explain.Line {
 		lines = append(lines, explain.Line{Text: "on " + l.Names(diff.Clusters) + ":"})
 		lines = append(lines, explain.Indented(1, l.Changes(diff.Changes))...)
 	}
-	return append(lines, more...)
+	return slices.Concat(lines, more, o.rolloutLines(l))
 }
 
 func (o *Object) moveLines(l explain.Layout) []explain.Line {

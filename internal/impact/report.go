@@ -35,15 +35,17 @@ const (
 	Widened  Effect = "Widened"
 	// Altered is an object whose copies would have other content.
 	Altered Effect = "Altered"
-	Placed  Effect = "Placed"
-	Warned  Effect = "Warned"
+	// Restaged is an object whose later changes would pass other stages, windows or pauses.
+	Restaged Effect = "Restaged"
+	Placed   Effect = "Placed"
+	Warned   Effect = "Warned"
 	// Cleared is an object that admission would no longer deny.
 	Cleared Effect = "Cleared"
 )
 
 // Effects lists the effects, the most serious first.
 func Effects() []Effect {
-	return []Effect{Refused, Denied, Evicted, Unplaced, Stranded, Held, Withdrawn, Staying, Moved, Scaled, Narrowed, Widened, Altered, Placed, Warned, Cleared}
+	return []Effect{Refused, Denied, Evicted, Unplaced, Stranded, Held, Withdrawn, Staying, Moved, Scaled, Narrowed, Widened, Altered, Restaged, Placed, Warned, Cleared}
 }
 
 func (e Effect) order() int { return slices.Index(Effects(), e) }
@@ -96,6 +98,10 @@ type Object struct {
 	// Reasons says why members would lose, or be held with, a copy.
 	Reasons []Reason `json:"reasons,omitempty"`
 	Diffs   []Diff   `json:"diffs,omitempty"`
+	// Rollout is what the new revision would pass. For a withdrawal it has the pauses that hold it.
+	Rollout *explain.Rollout `json:"rollout,omitempty"`
+	// RolloutBefore is what Rollout replaces, for an object that is Restaged.
+	RolloutBefore *explain.Rollout `json:"rolloutBefore,omitempty"`
 }
 
 // Move is replicas, or a copy of a kind without any, going from one member to another.

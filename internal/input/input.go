@@ -32,6 +32,7 @@ type Input struct {
 	Quotas     []v1alpha1.MemberQuota
 	Placements []*v1alpha1.Placement
 	Overrides  []*v1alpha1.Override
+	Actions    []*v1alpha1.RolloutAction
 
 	entries    []*entry
 	byKey      map[policies.Key]*entry

@@ -17,6 +17,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/decoding"
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/internal/window"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/policies/federated"
 )
@@ -105,6 +106,11 @@ func (e *entry) prepare(catalog *manifest.Catalog, options Options) {
 			e.problems = append(e.problems, d.Errorf(problem.Field, "%s", problem.Message))
 		}
 	}
+	if p, isPlacement := e.typed.(*v1alpha1.Placement); isPlacement && e.problems.Err() == nil {
+		for _, problem := range window.Check(p.Spec.Rollout) {
+			e.problems = append(e.problems, d.Errorf(problem.Field, "%s", problem.Message))
+		}
+	}
 }
 
 // compile runs even after schema errors, so that one run shows all mistakes, but does not repeat them.
@@ -139,6 +145,8 @@ func newTyped(d *manifest.Document) apiruntime.Object {
 		return &v1alpha1.Placement{}
 	case kind == v1alpha1.GroupVersion.WithKind("Override"):
 		return &v1alpha1.Override{}
+	case kind == v1alpha1.GroupVersion.WithKind("RolloutAction"):
+		return &v1alpha1.RolloutAction{}
 	default:
 		return nil
 	}
@@ -200,6 +208,8 @@ func (in *Input) sort() {
 			in.Placements = append(in.Placements, typed)
 		case *v1alpha1.Override:
 			in.Overrides = append(in.Overrides, typed)
+		case *v1alpha1.RolloutAction:
+			in.Actions = append(in.Actions, typed)
 		}
 	}
 	inputs.Discovered = in.discover(inputs.CRDs)

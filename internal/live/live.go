@@ -81,7 +81,7 @@ func Read(ctx context.Context, config *rest.Config, options Options) (*Hub, erro
 
 	needed := func(k kind) bool { return isNeeded(k, current, options) || isParameter(k, changed.Set) }
 	sources, refused, err := r.list(ctx, func(k kind) bool {
-		return !isConfiguration(k) && (needed(k) || isPlaced(k, current.Set) || isPlaced(k, changed.Set) ||
+		return !isConfiguration(k) && (needed(k) || isAction(k) || isPlaced(k, current.Set) || isPlaced(k, changed.Set) ||
 			k.watchable && current.Discovers(k.resource().GroupResource()) || options.Extensions && extension.CallsServices(k.GroupKind()) ||
 			options.Judged && (isJudged(k, current) || isJudged(k, changed)))
 	})
@@ -145,6 +145,8 @@ func isConfiguration(k kind) bool {
 func isHubObject(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "Hub" }
 
 func isMemberQuota(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "MemberQuota" }
+
+func isAction(k kind) bool { return k.Group == v1alpha1.Group && k.Kind == "RolloutAction" }
 
 func isPlaced(k kind, set *policies.Set) bool {
 	return set.Federates(k.GroupKind())

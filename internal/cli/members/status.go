@@ -30,6 +30,7 @@ func StatusCommand() *cobra.Command {
 		Use:   "status",
 		Short: "Show the members and the troubled Placements",
 		Long: `Shows each member and, worst first, the Placements that are not scheduled, delivered or healthy.
+Rollouts that have failed, are undone, are paused or wait for an approval are among them.
 Last come those with copies that no policy puts where they are.
 Then it lists what stays on the hub: the objects of kinds that are not federated, and those that no policy places.
 

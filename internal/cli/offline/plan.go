@@ -31,6 +31,8 @@ such as the output of an earlier run, are the previous state, so that only what 
 
 Every kind is federated, as on a dedicated hub. The objects that no policy places are listed on stderr.
 
+For the objects with a rollout, it shows what a change would pass, and which windows are closed at --now.
+
 The exit status is 1 when an object is denied, unplaced or held.`,
 		Example: `  # Where does everything go?
   celfed plan -f fleet/ -f policies/ -f manifests/
@@ -71,7 +73,7 @@ The exit status is 1 when an object is denied, unplaced or held.`,
 		if *format == "html" {
 			err = writePage(cmd, func() *page.Page { return page.OfPlan(cmd.Context(), explain.New(in, plan, files.now())) })
 		} else {
-			err = writePlan(cmd.OutOrStdout(), *format, plan)
+			err = writePlan(cmd.OutOrStdout(), *format, plan, func() []plannedRollout { return plannedRollouts(cmd.Context(), in, plan, files.now()) })
 		}
 		if err != nil {
 			return output.Failure(err)
@@ -84,16 +86,17 @@ The exit status is 1 when an object is denied, unplaced or held.`,
 	return cmd
 }
 
-func writePlan(w io.Writer, format string, plan *input.Plan) error {
+func writePlan(w io.Writer, format string, plan *input.Plan, rollouts func() []plannedRollout) error {
 	buffered := bufio.NewWriter(w)
 	var err error
 	switch format {
 	case "json":
-		err = writePlanJSON(buffered, plan)
+		err = writePlanJSON(buffered, plan, rollouts())
 	case "yaml":
 		err = writePlanYAML(buffered, plan)
 	default:
 		err = writePlanTable(buffered, output.PaletteFor(w), plan)
+		writeRollouts(buffered, output.PaletteFor(w), rollouts())
 	}
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func eachPlanItem(plan *input.Plan, visit func(item any) error) error {
 	return nil
 }
 
-func writePlanJSON(w io.Writer, plan *input.Plan) error {
+func writePlanJSON(w io.Writer, plan *input.Plan, rollouts []plannedRollout) error {
 	const indent = "    "
 	var item bytes.Buffer
 	encoder := json.NewEncoder(&item)
@@ -52,7 +52,7 @@ func writePlanJSON(w io.Writer, plan *input.Plan) error {
 
 	fmt.Fprint(w, "{\n  \"apiVersion\": \"v1\",\n  \"kind\": \"List\",\n  \"items\": [")
 	separator := "\n"
-	err := eachPlanItem(plan, func(value any) error {
+	write := func(value any) error {
 		item.Reset()
 		if err := encoder.Encode(value); err != nil {
 			return err
@@ -60,7 +60,15 @@ func writePlanJSON(w io.Writer, plan *input.Plan) error {
 		_, err := fmt.Fprintf(w, "%s%s%s", separator, indent, bytes.TrimSpace(item.Bytes()))
 		separator = ",\n"
 		return err
-	})
+	}
+	err := eachPlanItem(plan, write)
+	if len(rollouts) > 0 {
+		fmt.Fprint(w, "\n  ],\n  \"rollouts\": [")
+		separator = "\n"
+	}
+	for _, rollout := range rollouts {
+		err = cmp.Or(err, write(rollout))
+	}
 	fmt.Fprint(w, "\n  ]\n}\n")
 	return err
 }

@@ -67,7 +67,7 @@ func ReadOverview(ctx context.Context, hubConfig *rest.Config, patience time.Dur
 	}
 	overview := Overview{Hub: forPeople(*described), Members: []MemberOverview{}}
 	copies := map[string]int{}
-	lasting, passing := []Trouble{}, []Trouble{}
+	var lasting, unapproved, passing []Trouble
 	err = hub.eachPlacement(ctx, func(p *v1alpha1.Placement) {
 		overview.Placements++
 		for _, share := range p.Spec.Clusters {
@@ -77,13 +77,18 @@ func ReadOverview(ctx context.Context, hubConfig *rest.Config, patience time.Dur
 		if short, overdue := shortfallOf(p, time.Now(), patience); overdue && (!troubled || trouble.Passing) {
 			trouble, troubled = short, true
 		}
-		if trouble.Passing {
+		if held, isHeld := rolloutTroubleOf(p); isHeld && (!troubled || trouble.Passing) {
+			trouble, troubled = held, true
+		}
+		if trouble.Reason == reasonAwaitingApproval {
+			unapproved = append(unapproved, trouble)
+		} else if trouble.Passing {
 			passing = append(passing, trouble)
 		} else if troubled {
 			lasting = append(lasting, trouble)
 		}
 	})
-	overview.Troubles = append(lasting, passing...) //nolint:gocritic // lasting is not used again
+	overview.Troubles = append([]Trouble{}, slices.Concat(lasting, unapproved, passing)...)
 	for i := range members.Items {
 		member := &members.Items[i]
 		member.ManagedFields, member.Status.APIs = nil, nil
@@ -140,4 +145,24 @@ func troubleOf(p *v1alpha1.Placement) (trouble Trouble, troubled bool) {
 		return Trouble{Object: nameTarget(p), Reason: c.Reason, Message: c.Message, Passing: true}, true
 	}
 	return trouble, troubled
+}
+
+const reasonAwaitingApproval = "AwaitingApproval"
+
+// rolloutTroubleOf tells of a rollout that goes no further without a person. The conditions tell of an undo.
+func rolloutTroubleOf(p *v1alpha1.Placement) (Trouble, bool) {
+	rollout := p.Status.Rollout
+	if rollout == nil {
+		return Trouble{}, false
+	}
+	trouble := Trouble{Object: nameTarget(p), Message: rollout.Message, Passing: true}
+	switch {
+	case rollout.State == v1alpha1.RolloutFailed:
+		trouble.Reason, trouble.Passing = "RolloutFailed", false
+	case rollout.State == v1alpha1.RolloutPaused:
+		trouble.Reason = "RolloutPaused"
+	case slices.ContainsFunc(rollout.Stages, func(stage v1alpha1.StageStatus) bool { return stage.Asks != "" }):
+		trouble.Reason = reasonAwaitingApproval
+	}
+	return trouble, trouble.Reason != ""
 }
