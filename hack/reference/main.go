@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/celfed/celfed/internal/cli"
@@ -35,25 +36,38 @@ func write(name string, render func() (string, error)) error {
 }
 
 func cliReference() (string, error) {
-	completions, err := celfed("__complete", "")
-	if err != nil {
-		return "", err
-	}
 	var index, sections strings.Builder
+	err := describeVerbs(&index, &sections)
+	return "# Command reference\n\nInstalled as `kubectl-celfed`, each is also `kubectl celfed COMMAND`.\n\n| Command | Does |\n| --- | --- |\n" +
+		index.String() + sections.String(), err
+}
+
+// describeVerbs writes the help of the verbs under a command, and of theirs.
+func describeVerbs(index, sections *strings.Builder, command ...string) error {
+	completions, err := celfed(slices.Concat([]string{"__complete"}, command, []string{""})...)
+	if err != nil {
+		return err
+	}
 	for line := range strings.Lines(completions) {
 		verb, summary, described := strings.Cut(strings.TrimSpace(line), "\t")
 		if !described || verb == "help" {
 			continue
 		}
-		help, err := celfed(verb, "--help")
+		words := append(slices.Clip(command), verb)
+		help, err := celfed(append(slices.Clip(words), "--help")...)
 		if err != nil {
-			return "", err
+			return err
 		}
-		fmt.Fprintf(&index, "| [`%s`](#celfed-%[1]s) | %s |\n", verb, summary)
-		fmt.Fprintf(&sections, "\n## celfed %s\n\n```text\n%s\n```\n", verb, strings.TrimSpace(help))
+		name := strings.Join(words, " ")
+		fmt.Fprintf(index, "| [`%s`](#celfed-%s) | %s |\n", name, strings.Join(words, "-"), summary)
+		fmt.Fprintf(sections, "\n## celfed %s\n\n```text\n%s\n```\n", name, strings.TrimSpace(help))
+		if verb != "completion" && strings.Contains(help, "\nAvailable Commands:") {
+			if err := describeVerbs(index, sections, words...); err != nil {
+				return err
+			}
+		}
 	}
-	return "# Command reference\n\nInstalled as `kubectl-celfed`, each is also `kubectl celfed COMMAND`.\n\n| Command | Does |\n| --- | --- |\n" +
-		index.String() + sections.String(), nil
+	return nil
 }
 
 func celfed(args ...string) (string, error) {

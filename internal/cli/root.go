@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/internal/cli/members"
 	"github.com/celfed/celfed/internal/cli/offline"
 	"github.com/celfed/celfed/internal/cli/output"
+	"github.com/celfed/celfed/internal/cli/rollout"
 	"github.com/celfed/celfed/internal/cli/serve"
 )
 
@@ -57,7 +58,7 @@ Exit status: 0 when all is well; 1 when something is denied, unplaced, held or f
 	addGroup(root, "either", "Working with files or a fleet:", offline.ExplainCommand(), offline.ImpactCommand())
 	stopAtOnce(root.Commands()) // those below have things to undo or finish
 	addGroup(root, "fleet", "Working with a fleet:",
-		get.Command(), get.LogsCommand(),
+		get.Command(), get.LogsCommand(), rollout.Command(),
 		members.StatusCommand(), members.JoinCommand(), members.LeaveCommand(), members.SyncCRDsCommand(),
 		members.CordonCommand(), members.UncordonCommand(), members.DrainCommand(),
 		members.PinCommand(), members.ImportCommand(), members.BrakeCommand())
@@ -82,7 +83,8 @@ func addGroup(root *cobra.Command, id, title string, verbs ...*cobra.Command) {
 // presentAsPlugin makes usage lines and examples read "kubectl celfed".
 func presentAsPlugin(root *cobra.Command) {
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl celfed"}
-	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+	for commands := []*cobra.Command{root}; len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
+		cmd := commands[0]
 		cmd.Example = strings.NewReplacer("  celfed ", "  kubectl celfed ", "| celfed ", "| kubectl celfed ").Replace(cmd.Example)
 	}
 }
