@@ -33,7 +33,7 @@ var planned = []string{"memberclusters", "guardrails", "placements", "overrides"
 func (r record) plan(ctx context.Context) (*plan, error) {
 	var input, output, diagnostics bytes.Buffer
 	for name, all := range r {
-		if now := all.last(); now.exists() && name.cluster == hubName && !concernsHostile(name, now) && (name.isTenants() || slices.Contains(planned, name.resource)) {
+		if now := all.last(); now.exists() && name.cluster == hubName && !hasOwnCheck(name, now) && (name.isTenants() || slices.Contains(planned, name.resource)) {
 			if err := json.NewEncoder(&input).Encode(now.Object); err != nil {
 				return nil, err
 			}
@@ -88,6 +88,7 @@ func (d *deployment) settle(ctx context.Context, f *findings, patience time.Dura
 		r.compareHub(f, p)
 		r.compareMembers(f, p)
 		r.compareHostile(f)
+		r.compareReleased(f)
 		if len(f.broken[converged]) == 0 || time.Now().After(deadline) {
 			return nil
 		}
@@ -98,7 +99,7 @@ func (r record) compareHub(f *findings, p *plan) {
 	for name, all := range r {
 		now := all.last()
 		switch {
-		case !now.exists(), concernsHostile(name, now):
+		case !now.exists(), hasOwnCheck(name, now):
 		case now.GetDeletionTimestamp() != nil:
 			f.breaks(converged, "%s is still being deleted", name)
 		case kinds[name.resource] != "" && name.resource != "placements" && now.GroupVersionKind().Group == v1alpha1.Group && !isReady(now):
@@ -126,9 +127,11 @@ func (r record) compareHub(f *findings, p *plan) {
 	}
 }
 
-// concernsHostile is true of what is in the hostile namespace, or is about something there.
-func concernsHostile(name ref, v version) bool {
-	return name.isHostile() || v.text("spec", "target", "namespace") == hostile || v.text("spec", "target", "name") == hostile
+// hasOwnCheck is true of what is in the hostile or the released namespace, or is about something there.
+func hasOwnCheck(name ref, v version) bool {
+	return name.isHostile() || name.isReleased() || slices.ContainsFunc([]string{hostile, released}, func(namespace string) bool {
+		return v.text("spec", "target", "namespace") == namespace || v.text("spec", "target", "name") == namespace
+	})
 }
 
 // withoutKeyedHashes returns a Placement's spec as a plan has it.

@@ -61,6 +61,8 @@ var mutants = []mutant{
 	{"a tenant's placement is not their deletion", confined, "as the platform has it", "policies/ownership.go", "case len(denials) > 0 && placed:", "case false:"},
 	{"a tenant's policy carries any binding", confined, "rights", "policies/ownership.go", "case src.bindsOutsiders():", "case false:"},
 	{"a quota does not follow its Namespace", converged, "resourcequotas", "scheduler/widen.go", "escorted := escortedMembers(cy, want)", "var escorted map[string]bool"},
+	{"a stage proves what is not healthy", staged, "had not proved", "internal/propagation/rollout/stages.go", "return at.HasRevision() && p.Serves(at)\n", "return at.HasRevision()\n"},
+	{"a stage takes no approval", staged, "nobody had approved", "internal/propagation/rollout/stages.go", "front == nil && st.Approval &&", "front == nil && false &&"},
 }
 
 // apply returns the file with the fault in it.

@@ -38,7 +38,7 @@ func TestPromisesHoldUnderFaults(t *testing.T) {
 				found := slices.Sorted(slices.Values(o.broken[p]))
 				t.Errorf("%s, is broken %d times:\n%s", p, len(found), strings.Join(found[:min(len(found), findingsShown)], "\n"))
 			}
-			if o.copyWrites == 0 || o.admissions == 0 || o.denied == 0 || o.compared == 0 || o.attempts == 0 || o.hostileWrites == 0 {
+			if o.copyWrites == 0 || o.admissions == 0 || o.denied == 0 || o.compared == 0 || o.attempts == 0 || o.hostileWrites == 0 || o.stagedWrites == 0 {
 				t.Error("a check had nothing to judge")
 			}
 			t.Log(o)
@@ -75,13 +75,14 @@ func (o *outcome) add(other outcome) {
 	o.faults, o.edits, o.denied = o.faults+other.faults, o.edits+other.edits, o.denied+other.denied
 	o.copyWrites, o.admissions, o.deletions = o.copyWrites+other.copyWrites, o.admissions+other.admissions, o.deletions+other.deletions
 	o.attempts, o.hostileWrites = o.attempts+other.attempts, o.hostileWrites+other.hostileWrites
+	o.stagedWrites += other.stagedWrites
 	o.compared, o.setAside, o.settling = o.compared+other.compared, o.setAside+other.setAside, max(o.settling, other.settling)
 }
 
 func (o outcome) String() string {
 	return fmt.Sprintf("%d faults, %d edits; judged %d writes of copies, %d admissions (%d more were denied) and %d deletions; "+
-		"settled within %v, with %d copies compared and %d set aside; %d of the tenant's edits were admitted, and %d writes judged",
-		o.faults, o.edits, o.copyWrites, o.admissions, o.denied, o.deletions, o.settling.Round(time.Second), o.compared, o.setAside, o.attempts, o.hostileWrites)
+		"settled within %v, with %d copies compared and %d set aside; %d of the tenant's edits were admitted, and %d writes judged; %d writes in later stages",
+		o.faults, o.edits, o.copyWrites, o.admissions, o.denied, o.deletions, o.settling.Round(time.Second), o.compared, o.setAside, o.attempts, o.hostileWrites, o.stagedWrites)
 }
 
 // runSeed fails the test if it cannot run the checks, and leaves what they find to the caller.
@@ -94,6 +95,9 @@ func runSeed(t *testing.T, program string, seed uint64, patience time.Duration) 
 	d := shared.deploy(t, program, flags...)
 	w := newWorkload(d, seed)
 	must(t, w.furnish(ctx))
+	attending, leave := context.WithCancel(ctx)
+	defer leave()
+	go w.attend(attending)
 	must(t, d.settle(ctx, &o.findings, patience))
 
 	// A mutant can differ from the plan at once, and must still show what else it breaks.
@@ -179,7 +183,7 @@ func (r record) write(path string) error {
 			if v.exists() {
 				content, _ = v.MarshalJSON() // it was decoded
 			}
-			if name.isTenants() || name.isHostile() || name.cluster == hubName && name.resource != "secrets" {
+			if name.isTenants() || name.isHostile() || name.isReleased() || name.cluster == hubName && name.resource != "secrets" {
 				lines = append(lines, fmt.Sprintf("%08d %s %s", v.revision, name, content))
 			}
 		}

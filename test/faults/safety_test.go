@@ -13,7 +13,7 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-// promise is one of the five checks.
+// promise is one of the six checks.
 type promise string
 
 const (
@@ -22,13 +22,14 @@ const (
 	preserved promise = "check 3, deletions"
 	converged promise = "check 4, convergence"
 	confined  promise = "check 5, the tenant"
+	staged    promise = "check 6, stages"
 )
 
 // findings is what the checks made of one run.
 type findings struct {
 	broken map[promise][]string
 	// These count what was judged.
-	copyWrites, admissions, deletions, compared, setAside, hostileWrites int
+	copyWrites, admissions, deletions, compared, setAside, hostileWrites, stagedWrites int
 }
 
 func (f *findings) breaks(p promise, format string, args ...any) {
@@ -55,6 +56,7 @@ func (v version) stamp(annotation string) int64 {
 
 // judge runs all checks but the fourth on every write.
 func (r record) judge(f *findings, tampered func(types.UID) bool) {
+	r.judgeStages(f)
 	for name, all := range r {
 		for i := 0; name.isHostile() && name.cluster != hubName && i < len(all); i++ {
 			r.judgeHostile(f, name, all[i])

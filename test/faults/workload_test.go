@@ -187,7 +187,7 @@ func (w *workload) furnish(ctx context.Context) error {
 			edits = append(edits, w.source(namespace, source))
 		}
 	}
-	for _, e := range edits {
+	for _, e := range append(edits, firstRelease()...) {
 		if err := await(ctx, "the write of "+e.String(), func() error { return w.send(ctx, e) }); err != nil {
 			return err
 		}
@@ -198,7 +198,7 @@ func (w *workload) furnish(ctx context.Context) error {
 // run edits until stop is closed, whether or not the hub accepts them.
 func (w *workload) run(ctx context.Context, stop <-chan struct{}) {
 	var sending errgroup.Group
-	sending.SetLimit(2 + editsInFlight)
+	sending.SetLimit(3 + editsInFlight)
 	defer sending.Wait() //nolint:errcheck // no task fails
 	sending.Go(func() error {
 		w.intrude(ctx, stop)
@@ -206,6 +206,10 @@ func (w *workload) run(ctx context.Context, stop <-chan struct{}) {
 	})
 	sending.Go(func() error {
 		w.probe(ctx, stop, w.tenantsRandom)
+		return nil
+	})
+	sending.Go(func() error {
+		w.ship(ctx, stop)
 		return nil
 	})
 	for ticks := time.Tick(editInterval); ; {
