@@ -283,3 +283,14 @@ func TestAnUnselectedPlacementNamesItsFormerMembers(t *testing.T) {
 		in.Stored = []scheduler.Stored{{Placement: placement}}
 	}
 }
+
+func TestASecretThatKeepsItsClustersIsPlannedTheSameWithoutItsHash(t *testing.T) {
+	h := newHub(t)
+	h.apply("MemberCluster a: {}\nPlacementPolicy all: {}\nSecret token: {}")
+	h.apply("PlacementPolicy all: null")
+	in := h.planInput(true)
+	in.Policies = policies.NewSet(policies.Inputs{})
+	if planned := h.plan(in)[keyOf("Secret token").String()]; !strings.Contains(planned, "Unselected") || strings.Contains(planned, "fixedDependencies") {
+		t.Errorf("planned %s", planned)
+	}
+}

@@ -139,7 +139,8 @@ func reachedBy(ctx context.Context, cy *cycle, need *gate.Object, clusters []str
 // fixesDependencies reports whether a policy left the dependencies behind, or a person listed them.
 func fixesDependencies(cy *cycle, want *intent) bool {
 	if want.retained {
-		return cy.previous.Spec.FixedDependencies || cy.previous.wasHandWritten()
+		// Offline a Secret has no hash, and would seem to have been placed by hand.
+		return cy.previous.Spec.FixedDependencies || cy.previous.wasHandWritten() && !cy.Key.IsSecret()
 	}
 	return want.job.manualRun || want.rule != nil && !want.rule.BringsDependencies() && cy.source.Type.HasDependencies()
 }
