@@ -155,13 +155,13 @@ func TestOtherExpressionsOnSeveralTemplates(t *testing.T) {
 			t.Fatal(err)
 		}
 		result := query.Run(t.Context(), set, request, nil)
-		got := result.Result + result.Error
+		parts := []string{result.Result + result.Error}
 		for _, cause := range result.Causes {
 			for _, fact := range cause.Facts {
-				got += " " + fact.String()
+				parts = append(parts, fact.String())
 			}
 		}
-		if !strings.HasPrefix(got, want) {
+		if got := strings.Join(parts, " "); !strings.HasPrefix(got, want) {
 			t.Errorf("%s: %s, want %s", expression, got, want)
 		}
 	}

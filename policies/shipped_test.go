@@ -148,20 +148,20 @@ func describePods(t *testing.T, c *policies.Copy) (lines []string) {
 		if spec == nil {
 			t.Fatalf("%s is no pod spec: %v", template.Field(), template.Spec)
 		}
-		line := fmt.Sprintf("%d-%d", template.Count, template.MaxCount)
+		line := fmt.Appendf(nil, "%d-%d", template.Count, template.MaxCount)
 		for _, container := range append(spec.InitContainers, spec.Containers...) {
-			line += strings.TrimRight(" "+container.Image, " ")
+			line = append(line, strings.TrimRight(" "+container.Image, " ")...)
 			if requests := container.Resources.Requests; requests != nil {
-				line += fmt.Sprintf("(%s/%s)", requests.Cpu(), requests.Memory())
+				line = fmt.Appendf(line, "(%s/%s)", requests.Cpu(), requests.Memory())
 			}
 		}
 		if spec.HostNetwork {
-			line += " hostNetwork"
+			line = append(line, " hostNetwork"...)
 		}
 		for _, field := range template.Unread {
-			line += fmt.Sprint(" unread ", field)
+			line = fmt.Append(line, " unread ", field)
 		}
-		lines = append(lines, line)
+		lines = append(lines, string(line))
 	}
 	return lines
 }

@@ -34,10 +34,11 @@ func TestPoolsTellNodesApartByTaintsAndLabels(t *testing.T) {
 		nodes = append(nodes, node(fmt.Sprint("n", i), "cpu=4 pods=9", labelled("os", "linux", "disk", []string{"hdd", "ssd"}[i%2])))
 	}
 	common, pools := poolNodes(readyNodes(nodes, []*corev1.Pod{pod("p", "gpu", "cpu=1")}))
-	got := fmt.Sprintln(common)
+	lines := []string{fmt.Sprintln(common)}
 	for _, pool := range pools {
-		got += fmt.Sprintln(pool.Labels, pool.UnknownLabels, len(pool.Taints), formatCapacity(capacity{allocatable: pool.Allocatable, groups: pool.Nodes}))
+		lines = append(lines, fmt.Sprintln(pool.Labels, pool.UnknownLabels, len(pool.Taints), formatCapacity(capacity{allocatable: pool.Allocatable, groups: pool.Nodes})))
 	}
+	got := strings.Join(lines, "")
 	const want = `map[os:linux]
 map[disk:hdd] [kubernetes.io/hostname] 0 cpu=40 memory=0 pods=90 |  | 10 x cpu=4 memory=0 pods=9
 map[disk:ssd] [kubernetes.io/hostname] 0 cpu=40 memory=0 pods=90 |  | 10 x cpu=4 memory=0 pods=9

@@ -80,11 +80,12 @@ func ReadOverview(ctx context.Context, hubConfig *rest.Config, patience time.Dur
 		if held, isHeld := rolloutTroubleOf(p); isHeld && (!troubled || trouble.Passing) {
 			trouble, troubled = held, true
 		}
-		if trouble.Reason == reasonAwaitingApproval {
+		switch {
+		case trouble.Reason == reasonAwaitingApproval:
 			unapproved = append(unapproved, trouble)
-		} else if trouble.Passing {
+		case trouble.Passing:
 			passing = append(passing, trouble)
-		} else if troubled {
+		case troubled:
 			lasting = append(lasting, trouble)
 		}
 	})

@@ -25,8 +25,9 @@ func (r *Report) fitSeveral(size *Size, own Usage, reserved iter.Seq[pods]) int6
 	}
 	parts := r.hardestFirst(slices.Clone(size.parts))
 	fit := int64(sort.Search(int(most), func(fewer int) bool {
-		trial, packed := left, true
+		trial := left
 		for _, part := range parts {
+			var packed bool
 			if trial, packed = r.pack(trial, part.pod, float64(fewer+1)*float64(part.count), r.choiceOf(part.where).sure); !packed {
 				return true
 			}
