@@ -124,3 +124,8 @@ func (s *Set) HasPause(namespace string) bool {
 	paused := func(r *PlacementRule) bool { return r.Spec.Rollout != nil && r.Spec.Rollout.Paused }
 	return slices.ContainsFunc(s.placements[""], paused) || slices.ContainsFunc(s.placements[namespace], paused)
 }
+
+// HasPlatformRollouts reports whether any ClusterPlacementPolicy has a rollout.
+func (s *Set) HasPlatformRollouts() bool {
+	return slices.ContainsFunc(s.placements[""], func(r *PlacementRule) bool { return r.Spec.Rollout != nil })
+}

@@ -51,7 +51,7 @@ type Closure struct {
 // MayRollOut is false of a decision that is sure to have no rollout. It is cheap.
 func MayRollOut(decision scheduler.Decision, actions []*v1alpha1.RolloutAction) bool {
 	return decision.Placement != nil && !decision.Skip && len(decision.Shares()) > 0 &&
-		(decision.Placement.Spec.Rollout != nil || decision.HandWritten || len(actions) > 0)
+		(decision.Placement.Spec.Rollout != nil || decision.HandWritten || decision.Key.IsConfiguration() || len(actions) > 0)
 }
 
 // Rollout returns nil for an object that has none, or no copy.
@@ -60,8 +60,8 @@ func (e *Explainer) Rollout(ctx context.Context, key policies.Key) *Rollout {
 	if !MayRollOut(decision, e.Input.Actions) {
 		return nil
 	}
-	source := e.Input.Source(ctx, e.Input.Lookup(key), e.now)
-	if source == nil {
+	g := e.Plan.Gate(ctx, key)
+	if g == nil {
 		return nil
 	}
 	var clusters []*engine.Cluster
@@ -70,7 +70,7 @@ func (e *Explainer) Rollout(ctx context.Context, key policies.Key) *Rollout {
 			clusters = append(clusters, cluster)
 		}
 	}
-	rules, made := source.Rollouts(ctx, decision.Placement.Spec.Rollout, clusters), &Rollout{}
+	rules, made := g.Rollouts(ctx, decision.Placement.Spec.Rollout, clusters), &Rollout{}
 	for _, rule := range rules {
 		explained := e.ruleOf(rule, decision.Placement)
 		explained.Stages = e.stagesOf(rule, decision.Shares())

@@ -128,7 +128,7 @@ func (c *controller) findUndo(r *round) {
 	head.Undone, rel.target = nil, head
 	for _, action := range rel.actions {
 		if to := rel.undoesTo(action); to != nil && !r.typ.Finishes() {
-			head.Undone = &history.Undone{To: to.ID, Why: action.Spec.Attribution(), Spreads: action.Spec.Automatic}
+			head.Undone = &history.Undone{To: to.ID, Why: action.Spec.Attribution(), ByHand: !action.Spec.Automatic, Spreads: action.Spec.Automatic}
 			if rel.target = to; action.Spec.Automatic {
 				head.Undone.Why = action.Spec.Reason
 			}
@@ -177,13 +177,16 @@ func (c *controller) undoFailure(r *round) {
 	if to == nil || r.typ.Finishes() || !slices.ContainsFunc(rel.Rules, func(rule v1alpha1.Rollout) bool { return rule.OnFailure == v1alpha1.FailureUndo }) {
 		return
 	}
-	name := r.key.PlacementName()
+	name, clusterPolicy := r.key.PlacementName(), ""
+	if r.placement.Spec.Protected {
+		clusterPolicy = rel.Rules[0].ClusterPolicy() // so that no tenant can delete it
+	}
 	c.leaveToRecorder(r.key, chore{create: &v1alpha1.RolloutAction{
 		// Nobody can take the name beforehand, and each round asks for the same.
 		ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, Name: "undo-" + applier.Digest(name.Name, rel.head().Since.UTC().Format(time.RFC3339Nano))},
 		Spec: v1alpha1.RolloutActionSpec{
 			Target: r.placement.Spec.Target, Action: v1alpha1.ActionUndo, Revision: rel.head().ID, To: to.ID,
-			By: automaticAuthor, Automatic: true, Reason: truncate.Message(r.plan.Outcome.Failure, status.LongestMessage),
+			ClusterPolicy: clusterPolicy, By: automaticAuthor, Automatic: true, Reason: truncate.Message(r.plan.Outcome.Failure, status.LongestMessage),
 		},
 	}})
 }

@@ -58,7 +58,7 @@ func (c *controller) prepareRelease(ctx context.Context, r *round) error {
 			clusters = append(clusters, cluster)
 		}
 	}
-	rel.Rules = r.source.Rollouts(r.metered(ctx), r.placement.Spec.Rollout, clusters)
+	rel.Rules = r.gate.Rollouts(r.metered(ctx), r.placement.Spec.Rollout, clusters)
 	if rel.Pause = cmp.Or(pauseIn(rel.Rules), pauseAmong(actions)); len(rel.Rules) == 0 {
 		if rel.Pause == "" && len(rel.history) == 0 {
 			return nil
@@ -71,6 +71,7 @@ func (c *controller) prepareRelease(ctx context.Context, r *round) error {
 	rel.companions = c.history.Companions(r.key, rel.head().Batches)
 	c.findUndo(r)
 	rel.Revision, rel.Since, rel.Proven = rel.target.ID, rel.head().Since, rel.target.IsProven()
+	rel.Settled = rel.target.ProvenAs == rel.target.Number
 	rel.Approvals = approvalsOf(rel.target, actions)
 	rel.Gathering, rel.Companion = c.history.Closes(rel.head().Batches, c.batchGap()), c.companionsOf(ctx, r)
 	r.chooseRevisions(ctx)
@@ -151,7 +152,7 @@ func (c *controller) rolloutStatus(r *round) *v1alpha1.RolloutStatus {
 // concludeRelease notes what a round found in the history, and returns the rollout's status.
 func (c *controller) concludeRelease(r *round) *v1alpha1.RolloutStatus {
 	rel, plan := r.release, r.plan
-	target, wasProven := rel.target, rel.target.IsProven()
+	target, provenAs := rel.target, rel.target.ProvenAs
 	target.Reached = slices.Compact(slices.Sorted(slices.Values(slices.Concat(target.Reached, plan.Outcome.Reached))))
 	target.Approvals, target.Delivered = rel.Approvals, target.Delivered || plan.IsDelivered()
 	if plan.Outcome.Proven && target.Undone == nil && !rel.incomplete {
@@ -168,7 +169,7 @@ func (c *controller) concludeRelease(r *round) *v1alpha1.RolloutStatus {
 			old.ProvenAs = old.Number
 		}
 	}
-	if target.IsProven() != wasProven {
+	if target.ProvenAs != provenAs {
 		c.plans.Add(r.key)
 	}
 	if plan.Outcome.Failure != "" && !rel.isUndone() {

@@ -235,3 +235,15 @@ func TestWhatTheProvenRevisionNeedsStaysUntilAnotherIsProven(t *testing.T) {
 	s.rollOut(west, web)
 	s.awaitGone(east, config)
 }
+
+func TestAConfigMapPassesThePlatformsRolloutOfItsWorkload(t *testing.T) {
+	s := parallelScene(t)
+	config := s.deliver(settings, onBoth)
+	web := s.deliver(deployment, onBoth+", "+needsSettings)
+	s.must(inForce.put(fmt.Sprintf(`{apiVersion: celfed.io/v1alpha1, kind: ClusterPlacementPolicy, metadata: {name: %s},
+		spec: {resources: [{namespaces: [%[1]s], kinds: [Deployment]}], rollout: {paused: true}}}`, web.GetNamespace())))
+	s.awaitRollout(config, v1alpha1.RolloutPaused, "ClusterPlacementPolicy")
+	s.edit(hub, config, `data: {colour: red}`)
+	s.awaitState(config, "east", v1alpha1.CopyPending, "paused")
+	s.expect(east, config, "data.colour", "blue")
+}

@@ -47,6 +47,8 @@ type Revision struct {
 type Undone struct {
 	To  string `json:"to"`
 	Why string `json:"why"`
+	// ByHand says that a person asked for it, which has no bearing on other objects.
+	ByHand bool `json:"byHand,omitempty"`
 	// Spreads says that the rest of its batches is undone with it.
 	Spreads bool `json:"spreads,omitempty"`
 }
@@ -80,7 +82,7 @@ func (h History) With(next Revision, now time.Time) History {
 	if len(h) > 0 {
 		next.Number = h[0].Number + 1
 		// A fix takes the place of what it mends, for which others wait.
-		if !h[0].Delivered || h[0].Undone != nil {
+		if !h[0].Delivered || h[0].Undone != nil && !h[0].Undone.ByHand {
 			next.Batches = h[0].Batches[max(len(h[0].Batches)-mostBatches, 0):]
 		}
 	}

@@ -75,3 +75,12 @@ func TestChangesJoinABatchUntilThereIsAGap(t *testing.T) {
 		t.Error("changes that are apart share a batch")
 	}
 }
+
+func TestOnlyAFixOfWhatOthersWaitForJoinsTheirBatch(t *testing.T) {
+	for undone, want := range map[*Undone]int{nil: 0, {ByHand: true}: 0, {Spreads: true}: 1} {
+		h := History{}.proven("a")
+		if h[0].Batches, h[0].Undone = []string{"monday"}, undone; len(h.got("b")[0].Batches) != want {
+			t.Errorf("after %+v, the next revision is in %v", undone, h.got("b")[0].Batches)
+		}
+	}
+}

@@ -16,8 +16,10 @@ import (
 func (p *Plan) sumUp(rules [][]*stage) (wake time.Time) {
 	p.Outcome = Outcome{Behind: sets.New[string]()}
 	var soaked time.Time
+	passed := true
 	for _, stages := range rules {
 		p.findBehind(stages)
+		passed = passed && hasEnteredLast(stages)
 		for _, st := range stages {
 			status, soaks, deadline := p.statusOf(st)
 			if soaks.After(soaked) {
@@ -39,10 +41,20 @@ func (p *Plan) sumUp(rules [][]*stage) (wake time.Time) {
 		}
 	}
 	due := p.due()
-	p.Outcome.Proven = !soaked.After(p.Now) &&
+	p.Outcome.Proven = passed && !soaked.After(p.Now) &&
 		slices.ContainsFunc(due, func(at *Cluster) bool { return p.proves(at) && at.runsReplicas() }) &&
 		!slices.ContainsFunc(due, func(at *Cluster) bool { return !p.proves(at) && !at.isOutOfAction() })
 	return wake
+}
+
+// hasEnteredLast keeps a revision from being proven only because all of production is out of reach.
+func hasEnteredLast(stages []*stage) bool {
+	for _, st := range slices.Backward(stages) {
+		if len(st.clusters) > 0 {
+			return slices.ContainsFunc(st.clusters, (*Cluster).HadRevision)
+		}
+	}
+	return false
 }
 
 // findBehind notes which stages the object's companions may not enter for its sake.
@@ -92,7 +104,7 @@ func (p *Plan) statusOf(st *stage) (status v1alpha1.StageStatus, soaks, deadline
 		tell(v1alpha1.RolloutSkipped, "has no copy", time.Time{})
 	case w != nil && w.paused:
 		tell(v1alpha1.RolloutPaused, w.why, time.Time{})
-	case unwell != nil && (p.lacks(unwell) && w == nil || !p.lacks(unwell) && !p.Release.Proven):
+	case unwell != nil && (p.lacks(unwell) && w == nil || !p.lacks(unwell) && !p.Release.Settled):
 		tell(v1alpha1.RolloutProgressing, "waits for "+unwell.Name+" to become healthy", time.Time{})
 	case w != nil:
 		tell(v1alpha1.RolloutWaiting, w.why, w.until)

@@ -184,6 +184,9 @@ func (at *Cluster) HasRevision() bool {
 // HadRevision reports whether the wanted content has reached the member, even if it is now out of
 // sight or deleted.
 func (at *Cluster) HadRevision() bool {
+	if at.Want.Revision == "" {
+		return false // it cannot be rendered
+	}
 	if at.Seen.Copy != nil {
 		return at.HasRevision()
 	}

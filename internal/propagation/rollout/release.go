@@ -19,6 +19,7 @@ type Release struct {
 	Revision  string
 	Since     time.Time // when they began to
 	Proven    bool
+	Settled   bool // it has been healthy everywhere since the source last got it
 	First     bool // the object has had no other anywhere
 	Approvals []v1alpha1.Approval
 	// Pause says why edits and deletions are held, or is empty.

@@ -236,11 +236,14 @@ func (p *Plan) proofOf(st *stage, clusters []*Cluster) *wait {
 }
 
 func (p *Plan) soakEnds(at *Cluster, st *stage) time.Time {
+	if st.Soak == nil {
+		return time.Time{}
+	}
 	since := p.Stamp()
 	if IsWell(at.Before.State) && at.Before.Since != nil && (at.Before.Revision == at.Want.Revision || at.Seen.Copy == nil) {
 		since = at.Before.Since
 	}
-	return after(since, ptr.Deref(st.Soak, v1alpha1.Duration{}).Duration.Duration)
+	return after(since, st.Soak.Duration.Duration)
 }
 
 func isIdle(replicas *int32) bool { return replicas != nil && *replicas == 0 }

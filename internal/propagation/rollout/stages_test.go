@@ -279,3 +279,32 @@ func TestARevisionThatWasOnlyOnACanaryHasNotReachedProduction(t *testing.T) {
 		t.Errorf("it has reached %v", reached)
 	}
 }
+
+func TestNothingIsProvenOrReachedByClustersThatNeverHadIt(t *testing.T) {
+	m := released(t, shares{"a": 1, "b": 1}, platforms+"stages: [{name: canary, clusters: [a]}, {name: production, approval: true, clusters: [b, c]}]")
+	m.down["b"] = true
+	m.adjust = func(at *rollout.Cluster) {
+		if at.Name == "c" {
+			at.Want, at.Hold = &applier.Record{}, "the copy cannot be rendered"
+		}
+	}
+	m.decide("v2", m.shares)
+	if m.become(healthy, "a"); m.Outcome.Proven || m.Release.HasReached(m.Outcome.Reached, "c") {
+		t.Errorf("without production, the outcome is %+v", m.Outcome)
+	}
+}
+
+func TestARevertIsCompleteOnlyOnceItIsHealthy(t *testing.T) {
+	m := released(t, shares{"a": 1}, "{}")
+	m.Release.Proven = true
+	m.decide("v0", m.shares)
+	m.expectStages("Progressing")
+	m.become(healthy, "a")
+	m.expectStages("Complete")
+}
+
+func TestAClockThatStepsBackHoldsNoStageWithoutASoak(t *testing.T) {
+	m := released(t, shares{"a": 1}, "{}")
+	m.pass(-time.Minute)
+	m.expectStages("Complete")
+}
