@@ -66,3 +66,6 @@ func RunOf(object *unstructured.Unstructured) string {
 	sum := sha256.Sum256([]byte(object.GetUID()))
 	return hex.EncodeToString(sum[:8])
 }
+
+// Hash identifies the whole copy. It is [Set.Keyed].
+func (c *Copy) Hash() string { return c.source.set.Keyed(c.source.Key(), hashOf(c.Object.Object)) }

@@ -19,7 +19,7 @@ func (src *Source) Recall(p *v1alpha1.Placement) {
 		return
 	}
 	switch {
-	case p.Spec.SourceHash == src.Hash() && !p.IsHandWritten():
+	case p.Spec.SourceHash == src.Hash() && !p.IsHandWritten() && !p.Spec.BorrowsReplicas:
 		src.retype(plain, true)
 	case src.Type.CountsAsOne() && plain.ReplicasPath() != nil && dividesReplicas(p):
 		// Shares of a count that the type does not have would each become the whole. Anybody can

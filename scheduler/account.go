@@ -160,8 +160,7 @@ func estimateCharges(set *policies.Set, key policies.Key, e *ledger.Entry) {
 func (a *account) measure(ctx context.Context, c *candidate, rendered *policies.Copy, share v1alpha1.ClusterShare) v1alpha1.Charge {
 	charge, known := a.sizes[rendered]
 	if !known {
-		charge.SizeHash = rendered.SizeHash()
-		charge.PerReplica = quota.OfReplica(rendered.PodTemplates(), a.ranges, a.cy.Policies.Quotas(a.cy.Key.Namespace))
+		charge = a.sizeOf(rendered)
 		a.sizes[rendered] = charge
 	}
 	charge.Replicas = a.gate.MostReplicas(ctx, gate.Request{Share: &share, Member: c.Cluster}, rendered)
@@ -172,6 +171,19 @@ func (a *account) measure(ctx context.Context, c *candidate, rendered *policies.
 		charge.PerReplica = quota.Times(charge.PerReplica, nodesOf(c.Cluster))
 	}
 	return charge
+}
+
+func (a *account) sizeOf(rendered *policies.Copy) v1alpha1.Charge {
+	set, key := a.cy.Policies, a.cy.Key
+	templates, hash := rendered.PodTemplates(), rendered.SizeHash()
+	if a.cy.source.IsUntyped() { // it is rendered as before its kind had a type, and has Pods all the same
+		templates, _ = set.Type(key.GroupKind()).PodTemplates(rendered.Object)
+		hash = rendered.Hash()
+	}
+	if len(templates) == 0 && !set.IsAutoscaler(key) {
+		return v1alpha1.Charge{SizeHash: hash, PerReplica: quota.Unseen()}
+	}
+	return v1alpha1.Charge{SizeHash: hash, PerReplica: quota.OfReplica(templates, a.ranges, set.Quotas(key.Namespace))}
 }
 
 func nodesOf(cluster *engine.Cluster) (nodes int64) {
@@ -281,4 +293,27 @@ func (a *account) watch(e *ledger.Entry) {
 			e.Members.Selectors = append(e.Members.Selectors, b.Clusters, nil)
 		}
 	}
+}
+
+// leftoverCharges is what the copies of a source that is wanted nowhere take until they have gone, which a pause can put off.
+func leftoverCharges(cy *cycle) *v1alpha1.Charges {
+	was := cy.previous
+	if cy.settled || was.Charges() == nil {
+		return nil
+	}
+	// A Placement that was written anew has yet to hear of the copies.
+	unheard := was.Spec.Unselected && meta.FindStatusCondition(was.Status.Conditions, v1alpha1.ConditionDelivered) == nil
+	left, states := quota.ByMember(was.Charges().Due), was.copyStates()
+	for member, earlier := range quota.ByMember(was.Charges().Earlier) {
+		earlier.Replicas, earlier.PerReplica = max(earlier.Replicas, left[member].Replicas), resources.Max(earlier.PerReplica, left[member].PerReplica)
+		left[member] = earlier
+	}
+	maps.DeleteFunc(left, func(member string, _ v1alpha1.Charge) bool {
+		m := cy.Fleet.Member(member)
+		return m == nil || !m.Ready || states[member] == nil && !unheard
+	})
+	if len(left) == 0 {
+		return nil
+	}
+	return &v1alpha1.Charges{Earlier: left.Grouped()}
 }

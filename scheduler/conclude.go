@@ -151,7 +151,8 @@ func basisOf(cy *cycle, want *intent, outcome choice, guard *guard) v1alpha1.Bas
 	basis := v1alpha1.Basis{
 		IntentHash: want.hash, Rebalanced: want.rebalances(), Refused: ledger.Sorted(guard.refused), Ceilings: outcome.ceilings, Unhealthy: outcome.unhealthy, GuardedBy: guard.guardedBy,
 		Division: want.kept, Whole: want.whole && want.divided(), TiesAlike: want.tiesAlike && want.rebalances(),
-		Typed: cy.source.IsTyped(), HasData: want.hasData, Staged: len(want.staged) > 0, FixedDependencies: fixesDependencies(cy, want),
+		Typed: cy.source.IsTyped(), BorrowsReplicas: cy.source.Type.RunsWithoutReplicas(),
+		HasData: want.hasData, Staged: len(want.staged) > 0, FixedDependencies: fixesDependencies(cy, want),
 	}
 	if want.autoscaler != nil {
 		basis.Autoscaler = new(want.autoscaler.Autoscaler)

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func judgeHandWritten(ctx context.Context, cy *cycle, unreadable error, pool *po
 	case guard.quota != nil || !cy.Policies.IsCharged(cy.Key):
 		p.Status.Charges = guard.quota.close(ctx, shares)
 	case isAbsent(unreadable):
-		p.Status.Charges = &v1alpha1.Charges{}
+		p.Status.Charges = cmp.Or(leftoverCharges(cy), &v1alpha1.Charges{})
 	}
 	placed, others := pool.sortOut()
 	warnOfUnlistedNeeds(cy, placed)

@@ -33,10 +33,12 @@ func earlierOffsets(cy *cycle) ordinalOffsets {
 		}
 	}
 	start := cy.source.Type.FirstOrdinal(cy.source.Object)
-	for _, share := range was.Spec.Clusters {
-		offsets[share.Name] = *cmp.Or(share.FirstOrdinal, &start) - start
-	}
 	maps.Copy(offsets, was.Spec.OrdinalOffsets)
+	for _, share := range was.Spec.Clusters {
+		if _, recorded := was.Spec.OrdinalOffsets[share.Name]; !recorded || was.isByHand() {
+			offsets[share.Name] = *cmp.Or(share.FirstOrdinal, &start) - start
+		}
+	}
 	return offsets
 }
 
@@ -65,6 +67,11 @@ func assignOrdinals(cy *cycle, want *intent, takers []*candidate) ordinalOffsets
 	adopts := len(offsets) == 0 && want.spec.OnConflict == v1alpha1.ConflictAdopt
 	divided := want.divided() && !want.whole
 	start, next, block := cy.source.Type.FirstOrdinal(cy.source.Object), offsets.end(takers), blockFor(want.total)
+	for _, c := range takers {
+		if own := cy.source.Type.FirstOrdinal(c.copy.Object); own != start { // an override has given it a block
+			next = max(next, int64(own)-int64(start)+max(c.n, c.had, 1))
+		}
+	}
 	for _, c := range slices.SortedFunc(slices.Values(takers), func(a, b *candidate) int { return a.index - b.index }) {
 		if _, has := offsets[c.Name]; !has && divided && !adopts {
 			next = (next + block - 1) / block * block

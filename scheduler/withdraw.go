@@ -59,7 +59,7 @@ func sourceGone(cy *cycle) Decision {
 		return Decision{}
 	}
 	word := OnRemoval(cy.Policies, cy.previous.Placement)
-	if word == "" && len(cy.previous.Spec.Kept) == 0 && cy.previous.Status.Rollout == nil { // a pause can hold the deletion
+	if word == "" && len(cy.previous.Spec.Kept) == 0 && cy.previous.Status.Rollout == nil && leftoverCharges(cy) == nil { // a pause can hold the deletion
 		return Decision{}
 	}
 	decision := withdraw(cy, scheduled{v1alpha1.ReasonUnselected, "the source has been deleted"})
@@ -111,6 +111,7 @@ func withdraw(cy *cycle, why scheduled) Decision {
 		// The recorded onRemoval governs, and the dependencies stay until the copies have gone.
 		was := &cy.previous.Spec
 		p.Spec.Delivery, p.Spec.Dependencies, p.Spec.Kept, p.Spec.Former = was.Delivery, was.Dependencies, was.Kept, slices.Clone(was.Former)
+		p.Spec.Charges, p.Spec.OrdinalOffsets = leftoverCharges(cy), was.OrdinalOffsets
 		for _, share := range was.Clusters {
 			p.Spec.Former = append(p.Spec.Former, share.Name)
 		}

@@ -48,6 +48,11 @@ type Basis struct {
 	// +optional
 	Typed bool `json:"typed,omitempty"`
 
+	// BorrowsReplicas says that it went by that type, but stays divided by a
+	// count that the type does not have.
+	// +optional
+	BorrowsReplicas bool `json:"borrowsReplicas,omitempty"`
+
 	// TiesAlike says that a rebalanced division breaks ties as the namespace's
 	// other workloads behind a Service do.
 	// +optional

@@ -83,6 +83,7 @@ func pinnedSpec(generated v1alpha1.PlacementSpec) v1alpha1.PlacementSpec {
 		Clusters:     []v1alpha1.ClusterShare{},
 		Dependencies: slices.DeleteFunc(slices.Clone(generated.Dependencies), func(need v1alpha1.Dependency) bool { return need.Retiring }),
 	}
+	spec.OrdinalOffsets = generated.OrdinalOffsets // members that have no share now still have their volumes
 	if spec.Rollout != nil && spec.Rollout.ClusterPolicy() != "" {
 		spec.Rollout = nil // it goes on applying, and may change
 	}

@@ -106,6 +106,11 @@ spec:
                 - minReplicas
                 - name
                 type: object
+              borrowsReplicas:
+                description: |-
+                  BorrowsReplicas says that it went by that type, but stays divided by a
+                  count that the type does not have.
+                type: boolean
               ceilings:
                 description: Ceilings lists the members where replicas stayed unschedulable,
                   or were refused.

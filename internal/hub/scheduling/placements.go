@@ -102,6 +102,9 @@ func (p *placements) remove(placement *v1alpha1.Placement) {
 			Status:     v1alpha1.PlacementStatus{Clusters: known.Status.Clusters},
 		}
 		p.departed[key].Spec.Charges = known.Charges() // not those that a person may have put in the spec
+		if known.IsHandWritten() {
+			p.departed[key].Spec.SourceHash = "" // nor one that makes it pass for a decision from before its kind had a type
+		}
 	}
 }
 

@@ -17,6 +17,14 @@ import (
 // so a quota on that limit allows none.
 const unlimitedPrefix = "unlimited."
 
+// unseen counts the replicas whose template is in another object. No quota allows any.
+const unseen corev1.ResourceName = "unseen"
+
+// Unseen is what such a replica takes.
+func Unseen() corev1.ResourceList {
+	return corev1.ResourceList{unseen: *resource.NewQuantity(1, resource.DecimalSI)}
+}
+
 // mustBeLimited are the resources for which a ResourceQuota has the same rule.
 var mustBeLimited = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}
 

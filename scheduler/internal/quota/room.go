@@ -46,7 +46,7 @@ func NewRoom(bounds []Bound, taken Usage) *Room {
 				left[unlimitedPrefix+name] = resource.Quantity{}
 			}
 		}
-		room.left = append(room.left, left)
+		room.left = append(room.left, resources.Add(left, corev1.ResourceList{unseen: {}}))
 	}
 	return room
 }
@@ -99,6 +99,9 @@ func (s *Shortage) Concerns(member string, wanted corev1.ResourceList) bool {
 func (s *Shortage) String() string {
 	if name, unlimited := strings.CutPrefix(string(s.Resource), unlimitedPrefix); unlimited {
 		return fmt.Sprintf("bounds limits.%s, so every container must have such a limit", name)
+	}
+	if s.Resource == unseen {
+		return "cannot count Pods whose template is in another object; put it in this one"
 	}
 	if s.Broken {
 		return "is invalid, and allows nothing more until it is corrected"
