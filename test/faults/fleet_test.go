@@ -144,7 +144,7 @@ func (f *fleet) join(ctx context.Context, member string) error {
 }
 
 // leftover matches the keys of all that a run stores.
-var leftover = regexp.MustCompile(`/` + tenantPrefix + `|/` + hostile + `|^/hub/registry/(` +
+var leftover = regexp.MustCompile(`/` + tenantPrefix + `|/` + hostile + `|/` + released + `|/controllerrevisions/|^/hub/registry/(` +
 	`celfed\.io/(hubs|guardrails|validationpolicies|placements|overrides|works)|openreports\.io|(leases|configmaps)/celfed-system|secrets/celfed-member-[^/]+)/`)
 
 // wipe empties the fleet behind the API servers' backs, so that no run depends on the one before.

@@ -95,9 +95,6 @@ func runSeed(t *testing.T, program string, seed uint64, patience time.Duration) 
 	d := shared.deploy(t, program, flags...)
 	w := newWorkload(d, seed)
 	must(t, w.furnish(ctx))
-	attending, leave := context.WithCancel(ctx)
-	defer leave()
-	go w.attend(attending)
 	must(t, d.settle(ctx, &o.findings, patience))
 
 	// A mutant can differ from the plan at once, and must still show what else it breaks.

@@ -157,7 +157,7 @@ func (w *workload) isTampered(uid types.UID) bool {
 	return found
 }
 
-// furnish stores the first state, in an order that a user would.
+// furnish stores the first state, in an order that a user would, and attends to releases until the context ends.
 func (w *workload) furnish(ctx context.Context) error {
 	edits := []edit{
 		// A member's own Namespace, with an object of a source's name, another hub's copy, and one that only has celfed's label.
@@ -192,6 +192,7 @@ func (w *workload) furnish(ctx context.Context) error {
 			return err
 		}
 	}
+	go w.attend(ctx)
 	return w.furnishHostile(ctx)
 }
 
