@@ -210,6 +210,13 @@ func TestADivisionByHandHidesNoPods(t *testing.T) {
 	if !src.Type.IsWorkload() || !src.Type.RunsWithoutReplicas() || len(src.Plain().PodTemplates()) != 2 {
 		t.Error("it must stay a workload with all its Pods")
 	}
+
+	next, decided := sourceOf(t, setOf(t, nil, crd), `{apiVersion: flink.apache.org/v1beta1, kind: FlinkDeployment, spec: {taskManager: {replicas: 4}}}`), &v1alpha1.Placement{}
+	decided.Labels, decided.Spec.Clusters = map[string]string{v1alpha1.ManagedByLabel: "hub"}, []v1alpha1.ClusterShare{share, share}
+	decided.Spec.SourceHash, decided.Spec.BorrowsReplicas = next.Hash(), true
+	if next.Recall(decided); next.IsUntyped() || !next.Type.RunsWithoutReplicas() {
+		t.Error("the decision that follows must not lose the type")
+	}
 }
 
 func TestAShippedTypeEvictsNoCopyThatPredatesIt(t *testing.T) {
