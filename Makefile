@@ -88,7 +88,8 @@ fuzz: ## Run every fuzz target in turn (PACKAGES=, FUZZTIME=)
 test: $(SERVERS) bin/kwok ## Run every test, end-to-end ones included (PACKAGES=, TESTFLAGS=)
 	go test -timeout 20m $(TESTFLAGS) $(PACKAGES)
 ifeq ($(PACKAGES),./...)
-	go test -race -vet=off $(TESTFLAGS) $(CONCURRENT)
+	@# With the fault suite's flags, so that the libraries are built for the race detector once.
+	go test -race -gcflags='all=-l -dwarf=false' -vet=off $(TESTFLAGS) $(CONCURRENT)
 endif
 
 soak: $(SERVERS) ## Run the fault suite for long (SEEDS=, FAULTS=, RACE=)

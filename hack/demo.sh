@@ -159,6 +159,8 @@ run kubectl label membercluster/member-2 stage=maintenance --overwrite
 echo "${faint}The others grow first. With no Pods to wait for, the old copies go after a short timeout.$plain"
 check "stream" "member-1=18 member-3=6" copies deployment/stream '{.spec.replicas}'
 namespace=listeners check "profiles, still only in Europe" "member-1=5" copies deployment/profiles '{.spec.replicas}'
+echo "${faint}What nothing replaces stays for ten minutes, in case the label was a mistake. This one was meant.$plain"
+run kubectl patch placementpolicy/live-clusters -n radio --type merge -p '{"spec":{"withdrawAfter":"0s"}}'
 check "Service stream is on" "member-1 member-3" copies service/stream
 check "ConfigMap stations is on" "member-1 member-3" copies configmap/stations
 
