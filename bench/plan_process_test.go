@@ -4,14 +4,9 @@ package bench
 
 import (
 	"bytes"
-	"fmt"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"time"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/celfed/celfed/api/v1alpha1"
 )
@@ -46,24 +41,10 @@ func BenchmarkPlanCommand(b *testing.B) {
 func writePlanInput(b *testing.B, workloads, clusters int) (dir string) {
 	b.Helper()
 	dir = b.TempDir()
-	write := func(file string, objects ...any) {
-		var text []byte
-		for _, object := range objects {
-			document, err := yaml.Marshal(object)
-			must(b, err)
-			text = fmt.Appendf(text, "---\n%s", document)
-		}
-		must(b, os.WriteFile(filepath.Join(dir, file+".yaml"), text, 0o600))
-	}
-	var fleet []any
-	for _, member := range newMembers(clusters) {
-		member.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("MemberCluster"))
-		fleet = append(fleet, member)
-	}
-	write("fleet", fleet...)
-	write("policies", shopPolicy(b, productionPolicy), shopPolicy(b, weightByLabel))
+	writeMembers(b, dir, newMembers(clusters))
+	writeYAML(b, dir, "policies", shopPolicy(b, productionPolicy), shopPolicy(b, weightByLabel))
 	for _, deployment := range newDeployments(b, workloads, 100) {
-		write(deployment.GetName(), deployment)
+		writeYAML(b, dir, deployment.GetName(), deployment)
 	}
 	return dir
 }
