@@ -94,7 +94,23 @@ func (c *Copy) judge(ctx context.Context, cluster *engine.Cluster, n counts, cha
 	violations = append(violations, c.verifyImages(ctx)...)
 	// Both must be excused, or an override could borrow another object's exception.
 	src.set.excuse(ctx, violations, src.now, src.subject, sized.subject)
+	for i, v := range violations {
+		violations[i].OfCluster = v.Denies() && src.isOfCluster(ctx, v, sized.subject)
+	}
 	return violations
+}
+
+// isOfCluster reports whether no override could lift a copy's denial, or change its message.
+func (src *Source) isOfCluster(ctx context.Context, denial Violation, copied *match.Subject) bool {
+	guardrail, _ := denial.Policy.body.(*validator)
+	if guardrail == nil || !denial.IsGuardrail() || denial.condition == nil || denial.pod != nil || guardrail.selector.Reads.Any(engine.ReadsCluster) {
+		return false
+	}
+	reads := denial.condition.Reads()
+	if explanation := guardrail.validations[denial.Index].Explanation; explanation != nil {
+		reads |= explanation.Reads()
+	}
+	return !reads.Any(readsSource) && guardrail.selector.MatchOnce(ctx, src.subject, nil).Selected() && !src.shedsException(ctx, denial, copied)
 }
 
 func (c *Copy) sized(n counts) *sizedCopy {

@@ -56,6 +56,11 @@ func (k Key) Tenant() string {
 	return k.Namespace
 }
 
+// IsData reports whether the key is of a kind that holds a workload's data, which is under the workload's Guardrails too.
+func (k Key) IsData() bool {
+	return k.IsConfiguration() || k.Group == "" && k.Kind == "PersistentVolumeClaim"
+}
+
 // IsCRD reports whether the key is a CustomResourceDefinition's.
 func (k Key) IsCRD() bool { return k.GroupKind() == CRDKey(schema.GroupResource{}).GroupKind() }
 

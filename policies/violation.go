@@ -34,6 +34,8 @@ type Violation struct {
 	Errored bool
 	// Exception names the PolicyException that excuses the violation, if any.
 	Exception string
+	// OfCluster says that a Guardrail's denial is about the cluster alone, so that every copy of the source would get it.
+	OfCluster bool
 
 	condition *engine.Program
 	params    *unstructured.Unstructured

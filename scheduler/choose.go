@@ -37,6 +37,8 @@ type chooser struct {
 	pool   *pool
 	order  *ranking
 	stages []*column[int] // see stageOf
+	// shortlist is told of the members that get no copy, but without which the choice could be another.
+	shortlist *shortlist
 
 	most      int
 	reclaimed int32
@@ -121,6 +123,7 @@ func (ch *chooser) pick(list []*candidate) (picks []*candidate, required int, me
 	for _, c := range picks {
 		c.picked = true
 	}
+	ch.shortlist.add(picks...)
 	return picks, required, met
 }
 

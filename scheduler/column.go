@@ -78,11 +78,14 @@ func numbers[T int64 | float64](ctx context.Context, cy *cycle, e *policies.Expr
 
 // expressionFailed holds or rejects the member that an expression failed for. If the expression
 // gave a value that can never be right, it returns an error instead, which ends the decision.
-func expressionFailed(cy *cycle, pool *pool, c *candidate, stage v1alpha1.RejectionStage, rule string, err error) error {
+func expressionFailed(ctx context.Context, guard *guard, c *candidate, stage v1alpha1.RejectionStage, rule string, err error) error {
+	if !guard.passes(ctx, c) {
+		return nil // it is out at an earlier step
+	}
 	if errors.Is(err, errNegative) || errors.Is(err, engine.ErrResult) {
 		return fmt.Errorf("%w (on cluster %s)", err, c.Name)
 	}
-	pool.fail(c, because(stage, rule, err.Error()))
-	cy.warnf("%v", err)
+	guard.pool.fail(c, because(stage, rule, err.Error()))
+	guard.cy.warnf("%v", err)
 	return nil
 }

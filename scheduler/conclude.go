@@ -52,6 +52,9 @@ func conclude(ctx context.Context, cy *cycle, want *intent, outcome choice, pool
 	decision := finish(cy, p, spec.Clusters, spec.Demand, guard.quota.explain(state, want, outcome, spec.Clusters))
 	watch(decision.entry, cy, want, outcome, pool, guard)
 	guard.quota.watch(decision.entry)
+	if cy.Trace {
+		guard.screenRest(ctx)
+	}
 	decision.Overrides, decision.Trace = overrides, trace(cy, want, pool)
 	return decision
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/engine"
+	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
 // What the CEL expressions of one decision may cost together.
@@ -50,6 +51,10 @@ func Decide(ctx context.Context, in Input) Decision {
 	}
 	estimateCharges(in.Policies, in.Key, decision.entry)
 	decision.Key, decision.Costly = in.Key, spent > budget/costlyParts
+	if decision.Costly && decision.entry != nil {
+		// Asking its expressions what they make of each change to a member would cost as much again.
+		decision.entry.Members = &ledger.Interest{Description: true, ReadsAvailable: in.Policies.Reads().Any(engine.ReadsAvailable)}
+	}
 	return decision
 }
 
@@ -123,17 +128,17 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 		return choice{}, err
 	}
 
-	// 2. Render, with the overrides, and 3. Guard.
-	guard.screenOpen(ctx)
+	// 2. Render, with the overrides, and 3. Guard. Where each member has a copy of its own, most wait until they are picked.
+	guard.screenFirst(ctx, want)
 	guard.evictHeld(ctx)
 	unhealthy := leaveUnhealthy(cy, want, pool)
 
 	// 4. Rank: tier and score; and weight, min and max for the division.
-	order, err := rank(ctx, cy, want, pool)
+	order, err := rank(ctx, cy, want, pool, guard)
 	if err != nil {
 		return choice{}, err
 	}
-	if err := weigh(ctx, cy, want, pool); err != nil {
+	if err := weigh(ctx, cy, want, pool, guard); err != nil {
 		return choice{}, err
 	}
 	guard.upholdRefusals(ctx, want)
@@ -142,11 +147,17 @@ func place(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 	}
 	returnToData(cy, want, pool)
 	limitToBlocks(cy, want, pool)
-	chooser := &chooser{cy: cy, want: want, pool: pool, order: order, stages: stageOf(ctx, cy, want), most: want.most, reclaimed: moveHeadroom(cy, want, pool)}
+	chooser := &chooser{
+		cy: cy, want: want, pool: pool, order: order, shortlist: guard.shortlist,
+		stages: stageOf(ctx, cy, want), most: want.most, reclaimed: moveHeadroom(cy, want, pool),
+	}
 
 	// 5. Divide and 6. Guard again, until no member has to stay or drop out.
 	for {
 		chosen := chooser.chooseAroundCeilings(pool.open())
+		if !guard.screenShortlist(ctx, chosen.takers) {
+			continue
+		}
 		if stays, most := stayWithData(ctx, cy, want, chosen, pool, guard); stays {
 			chooser.most = most
 			continue

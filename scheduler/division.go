@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -39,6 +40,17 @@ func (d *division) expressions() []*policies.Expression {
 		all = append(all, share.Weight, share.Min, share.Max)
 	}
 	return all
+}
+
+// reads is what weighing a member may read.
+func (d *division) reads() (reads engine.Reads) {
+	for _, e := range d.expressions() {
+		reads |= e.Reads()
+	}
+	if d.divided() && d.mustFit && d.preference.Spec.Max == nil {
+		reads |= engine.ReadsFit
+	}
+	return reads
 }
 
 func findDivision(ctx context.Context, cy *cycle, want *intent) (d division) {

@@ -25,7 +25,8 @@ type guard struct {
 	refinedBy  int         // so many of the policies that the gate has read
 	screenings []screening // by class
 	renderings map[*policies.Copy]*rendering
-	unused     bool // see [gate.Result]
+	unused     bool       // see [gate.Result]
+	shortlist  *shortlist // nil if every open candidate is screened
 
 	// What it found, beside the candidates' reasons.
 	needed    ledger.Keys             // the dependencies of any rendering
@@ -65,8 +66,9 @@ func (g *guard) screenOpen(ctx context.Context) {
 	}
 }
 
-func (g *guard) screenOne(ctx context.Context, c *candidate) {
-	s := g.screen(ctx, c.index)
+func (g *guard) screenOne(ctx context.Context, c *candidate) { g.enforce(c, g.screen(ctx, c.index)) }
+
+func (g *guard) enforce(c *candidate, s screening) {
 	c.copy = s.copy
 	if s.why == nil && g.outlivesUsers() && (c.previous == nil || c.previous.Hold != "") {
 		s.why = because(v1alpha1.StageGuardrail, g.cy.previous.Spec.GuardedBy, "kept its workloads from some clusters, so it gets no new one until a workload names it again")
@@ -75,6 +77,7 @@ func (g *guard) screenOne(ctx context.Context, c *candidate) {
 	if s.why == nil {
 		return
 	}
+	c.ranked, c.weighed = false, false // where screening was put off
 	if s.why.ofUsers {
 		g.guardedBy = cmp.Or(g.guardedBy, s.why.rule)
 		// Data that is applied just before its workload has a share for a moment, and never a copy.

@@ -117,7 +117,7 @@ func keepJobShares(ctx context.Context, cy *cycle, want *intent, pool *pool, gua
 		}
 	}
 	guard.screenOpen(ctx)
-	order, err := rank(ctx, cy, want, pool)
+	order, err := rank(ctx, cy, want, pool, guard)
 	if err != nil {
 		return choice{}, err
 	}

@@ -52,6 +52,19 @@ func (p previous) copyStates() map[string]*v1alpha1.CopyStatus {
 	return states
 }
 
+// refusedByGate returns the members that the status names for that.
+func (p previous) refusedByGate() (names []string) {
+	if !p.exists() {
+		return nil
+	}
+	for _, r := range p.Status.Rejected {
+		if r.Stage == v1alpha1.StageRender || r.Stage == v1alpha1.StageGuardrail || r.Stage == v1alpha1.StageValidation {
+			names = append(names, r.Clusters...)
+		}
+	}
+	return names
+}
+
 // wasHandWritten is true of what a deleted hand-written Placement leaves, and of an imported one.
 func (p previous) wasHandWritten() bool { return p.Spec.SourceHash == "" }
 

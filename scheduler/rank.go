@@ -56,7 +56,7 @@ type ranking struct {
 }
 
 // rank evaluates tier and score.
-func rank(ctx context.Context, cy *cycle, want *intent, pool *pool) (*ranking, error) {
+func rank(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guard) (*ranking, error) {
 	r, rule := &ranking{cy: cy, want: want, pool: pool}, want.rule
 	if want.retained {
 		for _, c := range pool.open() {
@@ -83,7 +83,7 @@ func rank(ctx context.Context, cy *cycle, want *intent, pool *pool) (*ranking, e
 			c.score, err = score.at(c)
 		}
 		if err != nil {
-			if err := expressionFailed(cy, pool, c, v1alpha1.StageRank, rule.Name, err); err != nil {
+			if err := expressionFailed(ctx, guard, c, v1alpha1.StageRank, rule.Name, err); err != nil {
 				return nil, err
 			}
 			c.tier = lastResort

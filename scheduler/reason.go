@@ -33,6 +33,7 @@ type cause struct {
 // reason is a cause in one decision.
 type reason struct {
 	cause
+	anyCopy   bool                // see [gate.Finding.HoldsForAnyCopy]
 	rejection *v1alpha1.Rejection // that counts it; a thousand members may share one reason
 }
 
@@ -60,7 +61,7 @@ func refusal(result gate.Result) *reason {
 	}
 	r := because(v1alpha1.StageValidation, finding.Policy.Name, finding.Reason())
 	if r.kind, r.evicts = finding.Policy.Kind, finding.Evicts(); finding.IsGuardrail() {
-		r.stage, r.ofUsers = v1alpha1.StageGuardrail, finding.Relation == gate.OnlyFor
+		r.stage, r.ofUsers, r.anyCopy = v1alpha1.StageGuardrail, finding.Relation == gate.OnlyFor, finding.HoldsForAnyCopy()
 	}
 	return r
 }

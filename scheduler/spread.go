@@ -41,6 +41,7 @@ func (ch *chooser) newBalance(spread v1alpha1.Spread, list []*candidate) *balanc
 		}
 		if _, known := groups[value]; !known {
 			groups[value] = len(groups)
+			ch.shortlist.add(c) // a group counts only if it has a usable member
 		}
 		b.groupOf[c.index] = groups[value]
 	}

@@ -57,7 +57,7 @@ func (ch *chooser) representatives(list []*candidate, most int64) (found []*cand
 			}
 		}
 	}
-	if int64(len(found)) > most {
+	if ch.shortlist.add(found...); int64(len(found)) > most {
 		return nil
 	}
 	return found

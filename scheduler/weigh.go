@@ -23,18 +23,11 @@ type claim struct {
 }
 
 // weigh evaluates the preference's weight, min and max.
-func weigh(ctx context.Context, cy *cycle, want *intent, pool *pool) error {
+func weigh(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guard) error {
 	if !want.divided() {
 		return nil
 	}
-	var reads engine.Reads
-	for _, e := range want.expressions() {
-		reads |= e.Reads()
-	}
-	if want.mustFit && want.preference.Spec.Max == nil {
-		reads |= engine.ReadsFit
-	}
-	shares := newColumn(ctx, cy, want.preference, reads, func(c *candidate) (terms, error) { return evaluateShare(ctx, cy, want, c) })
+	shares := newColumn(ctx, cy, want.preference, want.division.reads(), func(c *candidate) (terms, error) { return evaluateShare(ctx, cy, want, c) })
 	seed := snapshot.Hash(cy.Key.Namespace, cy.Key.Name)
 	if want.tiesAlike {
 		seed = snapshot.Hash(cy.Key.Namespace)
@@ -43,7 +36,7 @@ func weigh(ctx context.Context, cy *cycle, want *intent, pool *pool) error {
 	for _, c := range pool.open() {
 		t, err := shares.at(c)
 		if err != nil {
-			if err := expressionFailed(cy, pool, c, v1alpha1.StageDivide, want.preference.Name, err); err != nil {
+			if err := expressionFailed(ctx, guard, c, v1alpha1.StageDivide, want.preference.Name, err); err != nil {
 				return err
 			}
 			continue

@@ -17,6 +17,8 @@ type Footprint struct {
 	Reads engine.Reads
 	// Names says that a hand-written Placement was read, which tells members apart by name.
 	Names bool
+	// Users says that the source is data, and that the workloads which use it were judged.
+	Users bool
 }
 
 // Footprint returns what the results so far have depended on. It must not be changed.

@@ -26,7 +26,7 @@ func References(ctx context.Context, set *policies.Set, object *unstructured.Uns
 	}
 	targets, _ := t.Dependencies(ctx, object) // its Placement has the error
 	for _, target := range targets {
-		if named := policies.KeyIn(key.Namespace, target); slices.Contains(dataKinds, named.GroupKind()) {
+		if named := policies.KeyIn(key.Namespace, target); named.IsData() {
 			keys = append(keys, named)
 		}
 	}
@@ -43,7 +43,7 @@ func MayRefer(t *federated.Type, key policies.Key) bool {
 	switch {
 	case key.IsNamespace():
 		return t.IsLimit()
-	case slices.Contains(dataKinds, key.GroupKind()):
+	case key.IsData():
 		return t.UsesData()
 	default:
 		return t.IsAutoscaler()

@@ -83,6 +83,7 @@ func (g *Gate) judgeNeeded(ctx context.Context, o *Object, member *engine.Cluste
 	// An Ingress holds nothing of a Secret that has to leave, so it need not leave too.
 	own := g.own.Source.Type
 	spares := !o.Key.IsNamespace() && own.HasDependencies() && !own.UsesData()
-	result.add(Finding{Object: o.Key, Relation: Needs, spares: spares}, rendered.Screen(ctx, member))
+	// An override can name another dependency, but not another Namespace.
+	result.add(Finding{Object: o.Key, Relation: Needs, spares: spares, avoidable: !o.Key.IsNamespace()}, rendered.Screen(ctx, member))
 	return rendered
 }

@@ -36,6 +36,8 @@ type Finding struct {
 
 	// spares is set where a violation that evicts must not take this copy along.
 	spares bool
+	// avoidable is set where an override could get round a violation that is of the cluster alone.
+	avoidable bool
 }
 
 // Relation is how a finding bears on a copy.
@@ -59,6 +61,10 @@ func (f Finding) Refuses() bool { return f.Err != nil || f.Denies() }
 
 // Evicts reports whether a copy that is already there must go, not just be held.
 func (f Finding) Evicts() bool { return f.Violation.Evicts() && !f.spares }
+
+// HoldsForAnyCopy reports whether the finding would stand whatever overrides did, and so also on the members
+// that the Guardrails cannot tell from this one.
+func (f Finding) HoldsForAnyCopy() bool { return f.OfCluster && !f.avoidable }
 
 // Reason says what is wrong, without naming the policy.
 func (f Finding) Reason() string {

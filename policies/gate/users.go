@@ -4,33 +4,24 @@ import (
 	"context"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/celfed/celfed/policies"
-)
-
-var (
-	claimKind = schema.GroupKind{Kind: "PersistentVolumeClaim"}
-	// dataKinds hold a workload's data, which is under the workload's Guardrails too.
-	dataKinds = []schema.GroupKind{{Kind: "Secret"}, {Kind: "ConfigMap"}, claimKind}
 )
 
 // judgeUsers keeps data from a member where Guardrails forbid every workload that names it.
 func (g *Gate) judgeUsers(ctx context.Context, request Request, result *Result) {
-	kind := g.own.Key.GroupKind()
-	if !g.set.HasGuardrails() || !slices.Contains(dataKinds, kind) {
+	if !g.set.HasGuardrails() || !g.own.Key.IsData() {
 		return
 	}
 	var refusal *Finding
 	result.Unused = true
 	// The hub can make a Secret again, but not what a volume holds.
-	evicted := kind != claimKind
+	evicted, avoidable := g.own.Key.IsConfiguration(), false
 	for _, key := range g.referringObjects(ctx) {
 		user, _ := g.other(ctx, key)
 		if user == nil || user.Source == nil || !user.Source.Type.UsesData() {
 			continue
 		}
-		result.Unused = false
+		result.Unused, g.footprint.Users = false, true
 		rendered, err := g.copyOf(ctx, user, request.Member)
 		if err != nil { // a broken override must not let the data go
 			rendered, evicted = user.Source.Plain(), false
@@ -42,12 +33,12 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, result *Result) 
 		if forbids == nil {
 			return
 		}
-		if evicted = evicted && forbids.Evicts(); refusal == nil {
+		if evicted, avoidable = evicted && forbids.Evicts(), avoidable || !forbids.OfCluster; refusal == nil {
 			refusal = forbids
 		}
 	}
 	if refusal != nil {
-		refusal.spares = !evicted
+		refusal.spares, refusal.avoidable = !evicted, avoidable
 		result.note(*refusal)
 	}
 }
