@@ -43,5 +43,5 @@ func (m *Meter) Spent() int64 {
 	return m.spent
 }
 
-// Exhausted reports whether more than the limit has been spent.
-func (m *Meter) Exhausted() bool { return m != nil && m.spent > m.limit }
+// Exhausted reports whether more than the limit has been spent, or the context has ended.
+func (m *Meter) Exhausted() bool { return m != nil && (m.spent > m.limit || m.Err() != nil) }

@@ -52,13 +52,7 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 	if t == nil {
 		return nil, fmt.Errorf("%s has no FederatedType", object.GroupVersionKind().GroupKind())
 	}
-	// Decisions must not see the status, which is itself a result of them.
-	visible := object
-	if _, has := object.Object["status"]; has {
-		visible = &unstructured.Unstructured{Object: maps.Clone(object.Object)}
-		delete(visible.Object, "status")
-	}
-	src := &Source{Object: object, Type: t, set: s, namespace: namespace, now: now, subject: s.newSubject(visible, nil, namespace)}
+	src := &Source{Object: object, Type: t, set: s, namespace: namespace, now: now, subject: s.newSubject(withoutStatus(object), nil, namespace)}
 
 	if err := t.Err(); err != nil {
 		return nil, err
@@ -83,6 +77,16 @@ func (s *Set) Source(ctx context.Context, object *unstructured.Unstructured, nam
 		}
 	}
 	return src, nil
+}
+
+// withoutStatus is what decisions see of an object, since its status is itself a result of them.
+func withoutStatus(object *unstructured.Unstructured) *unstructured.Unstructured {
+	if _, has := object.Object["status"]; !has {
+		return object
+	}
+	visible := maps.Clone(object.Object)
+	delete(visible, "status")
+	return &unstructured.Unstructured{Object: visible}
 }
 
 func (src *Source) count() {

@@ -88,34 +88,107 @@ MemberCluster c: {}`)
 	}
 }
 
-func TestFindingTheAffectedHasABudgetForEachNamespace(t *testing.T) {
+func TestAnEditToAPolicyDecidesOnlyWhatItSelectsOrSelected(t *testing.T) {
 	h := newHub(t)
+	h.apply(twoMembers + `
+PlacementPolicy other/all: {}
+Guardrail first: {spec: {resources: [{workloads: true, names: [none]}], validations: [{expression: "true"}]}}
+OverridePolicy label: {spec: {resources: [{names: [marked]}], rules: [{merge: {metadata: {labels: {tier: front}}}}]}}
+Deployment web: {metadata: {labels: {tier: front}}, spec: {template: {spec: {volumes: [{name: v, configMap: {name: settings}}]}}}}
+Deployment marked: {}
+Deployment plain: {spec: {replicas: 5}}
+Deployment other/far: {}
+ConfigMap settings: {}`)
+	for _, test := range []struct{ change, want string }{
+		{`PlacementPolicy other/all: {spec: {priority: 1}}`, "far"},
+		{`ReplicaSchedulingPreference large: {spec: {resources: [{expression: "object.spec.replicas > 4"}]}}`, "plain"},
+		{`ReplicaSchedulingPreference large: {spec: {resources: [{names: [marked]}]}}`, "marked plain"},
+		{`OverridePolicy data: {spec: {resources: [{kinds: [ConfigMap]}], rules: [{merge: {data: {k: v}}}]}}`, "settings web"},
+		{`Guardrail front: {spec: {resources: [{workloads: true, selector: {matchLabels: {tier: front}}}], validations: [{expression: "true"}]}}`, "marked settings web"},
+		{`ValidationPolicy pods: {spec: {podTemplates: true, resources: [{kinds: [Pod], namespaces: [other]}], validations: [{expression: "true"}]}}`, "far"},
+		{`Guardrail first: null`, ""},
+	} {
+		h.decided = nil
+		h.apply(test.change)
+		var names []string
+		for _, key := range h.decided {
+			if !key.IsNamespace() {
+				names = append(names, key.Name)
+			}
+		}
+		slices.Sort(names)
+		if got := strings.Join(slices.Compact(names), " "); got != test.want {
+			t.Errorf("%s: decided %q, want %q", test.change, got, test.want)
+		}
+		h.checkRestart()
+	}
+}
+
+func TestFindingTheAffectedRunsNoCostlyExpression(t *testing.T) {
+	h := newHub(t)
+	const dear = `variables: [{name: text, expression: "'aaaaaaaaa'.replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa')"}]`
 	h.apply(`
 MemberCluster a: {}
-MemberCluster b: {}
-MemberCluster c: {}
-MemberCluster d: {}
-PlacementPolicy dear:
-  spec:
-    variables: [{name: text, expression: "'aaaaaaaaa'.replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa')"}]
-    clusters: {expression: "variables.text.contains(variables.text) && cluster.name != ''"}
+PlacementPolicy dear: {spec: {` + dear + `, clusters: {expression: "variables.text.contains(variables.text) && cluster.name != ''"}}}
+PlacementPolicy sly/later: {spec: {` + dear + `, clusters: {expression: "!has(cluster.labels.owner) || variables.text.contains(variables.text)"}}}
 PlacementPolicy other/cheap: {spec: {clusters: {expression: "cluster.name != ''"}}}
 Deployment web: {}
+Deployment sly/web: {}
 Deployment other/web: {}`)
-	if dear, cheap := h.decisions[keyOf("Deployment web")], h.decisions[keyOf("Deployment other/web")]; !dear.Costly || cheap.Costly {
+	if dear, cheap := h.decisions[keyOf("Deployment web")], h.decisions[keyOf("Deployment sly/web")]; !dear.Costly || cheap.Costly {
 		t.Errorf("Costly is %t for the dear decision and %t for the cheap one", dear.Costly, cheap.Costly)
 	}
-	// One evaluation costs about 800,000 of 5,080,000, and each member takes two.
-	for relabelled, want := range map[int][]policies.Key{3: nil, 4: {keyOf("Deployment web")}} {
-		var members []*v1alpha1.MemberCluster
-		for _, member := range h.members {
-			if member = member.DeepCopy(); len(members) < relabelled {
-				member.Labels = map[string]string{"owner": "platform"}
-			}
-			members = append(members, member)
+	affectedBy := func(edit func(*v1alpha1.MemberCluster)) []policies.Key {
+		member := h.members["a"].DeepCopy()
+		edit(member)
+		return h.ledger.Affected(t.Context(), h.fleet, h.fleet.With([]*v1alpha1.MemberCluster{member}))
+	}
+	relabelled := affectedBy(func(m *v1alpha1.MemberCluster) { m.Labels = map[string]string{"owner": "platform"} })
+	if want := []policies.Key{keyOf("Deployment web"), keyOf("Deployment sly/web")}; !slices.Equal(relabelled, want) {
+		t.Errorf("a new label affects %v, want %v", relabelled, want)
+	}
+	if got := affectedBy(func(m *v1alpha1.MemberCluster) { m.Status.FullNodes = []v1alpha1.FullNodes{{Count: 1}} }); len(got) > 0 {
+		t.Errorf("a report of capacity affects %v", got)
+	}
+}
+
+func TestADecisionFromAForkTakesNoRoomTwice(t *testing.T) {
+	h := newHub(t)
+	h.apply(`
+MemberCluster a: {status: {allocatable: {pods: "10"}}}
+ClusterPlacementPolicy all: {spec: {resources: [{kinds: [Deployment]}]}}
+ClusterReplicaSchedulingPreference fit: {spec: {max: fit}}
+Deployment web: {spec: {replicas: 1}}
+Deployment second: {spec: {replicas: 1}}
+Deployment other/web: {spec: {replicas: 1}}`)
+	web := keyOf("Deployment web")
+	for _, test := range []struct {
+		replicas         int64
+		meanwhile        string
+		admits, outdates bool
+	}{
+		{6, "Deployment other/web: {spec: {replicas: 3}}", true, false},
+		{6, "Deployment other/web: {spec: {replicas: 4}}", false, false},
+		{9, "Deployment other/web: {spec: {replicas: 1}}", true, true},
+		{2, "Deployment second: {spec: {replicas: 2}}", false, false},
+		{2, "MemberCluster b: {}", false, true},
+	} {
+		fork, fleet := h.ledger.Fork(web), h.fleet
+		setReplicas := func(n int64) { h.documents[web].Object["spec"].(map[string]any)["replicas"] = n }
+		setReplicas(test.replicas)
+		direct := scheduler.Decide(t.Context(), h.input(web, h.ledger))
+		in := h.input(web, fork)
+		setReplicas(1)
+		h.apply(test.meanwhile)
+		setReplicas(test.replicas)
+		aside := scheduler.Decide(t.Context(), in)
+		setReplicas(1)
+		if diff := cmp.Diff(outcome(direct), outcome(aside)); diff != "" {
+			t.Errorf("%s: the fork decides otherwise:\n%s", test.meanwhile, diff)
 		}
-		if got := h.ledger.Affected(t.Context(), h.fleet, h.fleet.With(members)); !slices.Equal(got, want) {
-			t.Errorf("%d members relabelled: got %v, want %v", relabelled, got, want)
+		admits, outdates := h.ledger.Admits(aside, fork, h.fleet), h.ledger.Outdates(t.Context(), aside, fork, fleet, h.fleet)
+		if admits != test.admits || outdates != test.outdates {
+			t.Errorf("%s: admits is %t and outdates %t", test.meanwhile, admits, outdates)
 		}
 	}
 }

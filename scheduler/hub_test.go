@@ -183,13 +183,14 @@ func (h *hub) changed(key policies.Key) {
 			h.check(err)
 			h.compiled[key] = policy
 		}
+		before := h.set
 		h.set = policies.NewSet(policies.Inputs{Policies: slices.Collect(maps.Values(h.compiled)), HashKey: []byte("key")})
 		for _, source := range h.keys() { // a type says what its objects refer to
 			if object := h.documents[source]; object != nil && key.Kind == "FederatedType" {
 				h.index.Set(source, gate.References(h.t.Context(), h.set, object))
 			}
 		}
-		h.enqueue(append(h.keys(), h.set.ExportKeys()...)...)
+		h.review(h.set.EditSince(before))
 	case key.Kind == "MemberCluster":
 		delete(h.members, key.Name)
 		if object != nil {
@@ -225,6 +226,21 @@ func (h *hub) changed(key policies.Key) {
 		}
 		h.enqueue(h.index.Set(key, references)...)
 	}
+}
+
+func (h *hub) review(edit *policies.Edit) {
+	all := append(h.keys(), h.set.ExportKeys()...)
+	var placements []*v1alpha1.Placement
+	for _, key := range all {
+		for _, stored := range h.stored(key) {
+			placements = append(placements, stored.Placement)
+		}
+	}
+	concerned := scheduler.Concerned(h.t.Context(), edit, all, h, placements)
+	for _, key := range concerned {
+		concerned = append(concerned, h.ledger.Readers(key)...)
+	}
+	h.enqueue(slices.DeleteFunc(all, func(key policies.Key) bool { return !slices.Contains(concerned, key) })...)
 }
 
 func (h *hub) refreshFleet() {

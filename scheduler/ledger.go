@@ -49,7 +49,22 @@ func (l *Ledger) Readers(key policies.Key) []policies.Key { return l.entries.Rea
 
 // Affected returns the sources whose decisions can differ between two snapshots.
 func (l *Ledger) Affected(ctx context.Context, before, after *Fleet) []policies.Key {
-	return l.entries.Affected(ctx, before, after, Budget(len(after.Members))).Sorted()
+	return l.entries.Affected(ctx, before, after, Budget(len(after.Members))/costlyParts).Sorted()
+}
+
+// Fork returns a Ledger from which a source can be decided while this one goes on recording.
+func (l *Ledger) Fork(key policies.Key) *Ledger { return &Ledger{l.entries.Fork(key.Tenant())} }
+
+// Admits reports whether a decision that was made from a fork may be recorded. If not, it must be made again.
+func (l *Ledger) Admits(d Decision, fork *Ledger, fleet *Fleet) bool {
+	return l.entries.Admits(fork.entries, d.Key, d.entry, fleet)
+}
+
+// Outdates reports whether such a decision has missed a change to other decisions or to the members.
+func (l *Ledger) Outdates(ctx context.Context, d Decision, fork *Ledger, before, after *Fleet) bool {
+	alone := NewLedger()
+	alone.Record(d)
+	return l.entries.Outdates(fork.entries, d.entry) || len(alone.Affected(ctx, before, after)) > 0
 }
 
 // TakesRoom reports whether a decision that is yet to be recorded counts on room which it did not

@@ -41,6 +41,8 @@ type Snapshot struct {
 	Policies map[types.UID]Entry
 	Progress Progress
 	Taken    time.Time
+	// Edit is how Set differs from the one before it, in the snapshot that first has it.
+	Edit *policies.Edit
 
 	// inputs holds the revision of everything in Set; equal inputs make an equal set.
 	inputs map[inputKey]string
@@ -91,7 +93,9 @@ func (p Progress) Has(entry Entry) bool {
 
 // noteLookups completes a snapshot before it is published.
 func (s *Snapshot) noteLookups(revision int) {
-	s.lookups = revision
+	if revision != s.lookups {
+		s.lookups, s.Edit = revision, nil
+	}
 	for uid, entry := range s.Policies {
 		if s.Set.Unsynced(entry.Policy) != nil {
 			s.Progress[unsyncedKey(uid)] = ""
@@ -111,7 +115,7 @@ func (s *Snapshot) advance(stored storedObjects, now time.Time) *Snapshot {
 	if s == nil {
 		s = &Snapshot{}
 	}
-	next := &Snapshot{Taken: now, Kinds: stored.kinds, Policies: map[types.UID]Entry{}, Progress: Progress{}, inputs: stored.revisions()}
+	next := &Snapshot{Taken: now, Kinds: stored.kinds, Policies: map[types.UID]Entry{}, Progress: Progress{}, inputs: stored.revisions(), lookups: s.lookups}
 	for _, obj := range stored.policies {
 		entry, known := s.Policies[obj.GetUID()]
 		if !known || entry.Object.GetGeneration() != obj.GetGeneration() {
@@ -149,7 +153,17 @@ func (s *Snapshot) advance(stored storedObjects, now time.Time) *Snapshot {
 	if expiry, ok := next.Set.NextExpiry(now); ok {
 		next.expiry = expiry
 	}
+	if s.Set != nil && !lapsed && !stored.rebind && maps.Equal(s.otherInputs(), next.otherInputs()) {
+		next.Edit = next.Set.EditSince(s.Set)
+	}
 	return next
+}
+
+// otherInputs leaves out the policies.
+func (s *Snapshot) otherInputs() map[inputKey]string {
+	inputs := maps.Clone(s.inputs)
+	maps.DeleteFunc(inputs, func(key inputKey, _ string) bool { return policies.IsPolicy(key.kind) })
+	return inputs
 }
 
 // sameTypes reports whether two snapshots have the same kinds, CRDs and FederatedTypes.

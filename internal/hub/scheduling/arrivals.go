@@ -74,12 +74,12 @@ func (c *controller) dueArrivals(now time.Time) (due []policies.Key, next time.T
 	defer c.mu.Unlock()
 	ends := map[string]time.Time{}
 	for key, since := range c.arrivals.waiting {
-		if end, earlier := c.Quiet.Until(since), ends[tenantOf(key)]; earlier.IsZero() || end.Before(earlier) {
-			ends[tenantOf(key)] = end
+		if end, earlier := c.Quiet.Until(since), ends[key.Tenant()]; earlier.IsZero() || end.Before(earlier) {
+			ends[key.Tenant()] = end
 		}
 	}
 	for key, since := range c.arrivals.waiting {
-		if end := ends[tenantOf(key)]; !end.After(now) && now.Sub(since) >= c.Quiet.Period {
+		if end := ends[key.Tenant()]; !end.After(now) && now.Sub(since) >= c.Quiet.Period {
 			due = append(due, key)
 			c.ledger.Expect(key)
 		} else if next.IsZero() || end.Before(next) {
@@ -127,10 +127,14 @@ func (c *controller) redraft(ctx context.Context, key policies.Key, drafts map[p
 		return nil
 	}
 	drafts[key] = stored
-	decision, affected, err := c.record(ctx, key, func() (scheduler.Decision, bool) {
+	decision, affected, err := c.record(ctx, func() (scheduler.Decision, bool) {
 		in := c.inputFor(key, stored)
+		if standing, _ := c.standings.of(key.Tenant(), in.Now); standing.costly {
+			return scheduler.Decision{Skip: true}, false // or all other arrivals would wait for it
+		}
 		in.Draft = true
-		decision := c.timedDecision(ctx, in)
+		decision := decideWithoutWaiting(ctx, in)
+		c.noteDecision(in, decision)
 		return decision, !decision.Skip
 	})
 	if decision.Skip || err != nil {

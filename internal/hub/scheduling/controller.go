@@ -1,7 +1,8 @@
 // Package scheduling runs the scheduler against a hub. It follows sources, policies, members and
 // Placements (watch.go), has package scheduler decide on what they affect (reconcile.go), and writes
-// the difference (write.go). First decisions wait for the rest of their apply (arrivals.go). Shards
-// tell each other of the room that they take (room.go). It holds no scheduling logic of its own.
+// the difference (write.go). First decisions wait for the rest of their apply (arrivals.go), and long ones
+// keep no other waiting (aside.go). Shards tell each other of the room that they take (room.go). It holds
+// no scheduling logic of its own.
 package scheduling
 
 import (
@@ -29,7 +30,7 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// workers is the number of writes in flight. Decisions themselves are made one at a time.
+// workers is the number of writes in flight. Decisions themselves are made one at a time, unless they take long.
 const workers = 8
 
 // Options configure the controller.
@@ -58,15 +59,17 @@ type controller struct {
 	queue      *fairqueue.Queue[policies.Key]
 	placements *placements
 	recounts   *recounts
+	edits      edits
 	metrics    *metrics
 
 	// mu makes a decision and its entry in the ledger one step, so that two never count on the same room.
 	// It is never held during a request.
-	mu       sync.Mutex
-	ledger   *scheduler.Ledger
-	fleet    *scheduler.Fleet
-	rests    rests
-	arrivals arrivals
+	mu        sync.Mutex
+	ledger    *scheduler.Ledger
+	fleet     *scheduler.Fleet
+	standings standings
+	asides    map[string]*aside // by tenant
+	arrivals  arrivals
 	// usageChanged is raised by whatever may change a FleetQuota's status.
 	usageChanged worker.Signal
 
@@ -78,7 +81,8 @@ func Setup(mgr manager.Manager, options Options) error {
 	return mgr.Add(&controller{
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
-		fleet: scheduler.NewFleet(nil), rests: rests{}, usageChanged: worker.NewSignal(),
+		fleet: scheduler.NewFleet(nil), standings: standings{}, asides: map[string]*aside{},
+		usageChanged: worker.NewSignal(), edits: edits{made: worker.NewSignal()},
 		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(), room: room{turn: semaphore.NewWeighted(1)},
 	})
 }
@@ -87,7 +91,7 @@ func Setup(mgr manager.Manager, options Options) error {
 func (c *controller) Start(ctx context.Context) error {
 	log := logr.FromContextOrDiscard(ctx).WithName("scheduler")
 	ctx, stop := context.WithCancel(logr.NewContext(ctx, log))
-	c.queue = fairqueue.New(tenantOf, workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](20*time.Millisecond, 30*time.Second))
+	c.queue = fairqueue.New(policies.Key.Tenant, workqueue.NewTypedItemExponentialFailureRateLimiter[policies.Key](20*time.Millisecond, 30*time.Second))
 	defer c.queue.ShutDown()
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -99,12 +103,4 @@ func (c *controller) Start(ctx context.Context) error {
 	}
 	worker.Pool[policies.Key]{Queue: c.queue, Workers: workers, Do: c.reconcile, Expected: isRace}.Run(ctx)
 	return nil
-}
-
-// tenantOf keeps a Namespace in line with its contents.
-func tenantOf(key policies.Key) string {
-	if key == (policies.Key{Kind: "Namespace", Name: key.Name}) {
-		return key.Name
-	}
-	return key.Namespace
 }

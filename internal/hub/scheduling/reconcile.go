@@ -82,39 +82,57 @@ func (c *controller) storedOf(ctx context.Context, placements []*v1alpha1.Placem
 	return stored, nil
 }
 
+// decide holds c.mu for no longer than patience.
 func (c *controller) decide(ctx context.Context, key policies.Key, stored []scheduler.Stored) (scheduler.Decision, []policies.Key, error) {
-	return c.record(ctx, key, func() (scheduler.Decision, bool) {
-		if _, waits := c.arrivals.waiting[key]; waits && hasNoCopies(stored) {
+	var long bool
+	decision, affected, err := c.record(ctx, func() (scheduler.Decision, bool) {
+		in, due := c.queuedInput(key, stored)
+		if _, long = c.standings.of(key.Tenant(), in.Now); long || !due {
 			return scheduler.Decision{Skip: true}, false
 		}
-		in := c.inputFor(key, stored)
-		draft, released := c.arrivals.drafts[key]
-		if released && draft != nil && hasNoCopies(stored) {
-			in.Stored, in.Draft = draft, true
+		briefly, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		decision := decideWithoutWaiting(briefly, in)
+		c.noteDecision(in, decision)
+		if long = decision.Skip && briefly.Err() != nil; long {
+			return decision, false
 		}
-		decision := c.timedDecision(ctx, in)
-		if !released && c.holdBack(ctx, in, decision) {
-			return scheduler.Decision{Skip: true}, false
-		}
-		return decision, true
+		return c.unlessHeldBack(ctx, in, decision)
 	})
+	if long && err == nil {
+		return c.decideAside(ctx, key, stored)
+	}
+	return decision, affected, err
+}
+
+// queuedInput starts from the source's draft, if it has one. It is not due while it waits for that. It needs c.mu.
+func (c *controller) queuedInput(key policies.Key, stored []scheduler.Stored) (_ scheduler.Input, due bool) {
+	in := c.inputFor(key, stored)
+	if !hasNoCopies(stored) {
+		return in, true
+	}
+	if draft := c.arrivals.drafts[key]; draft != nil {
+		in.Stored, in.Draft = draft, true
+	}
+	_, waits := c.arrivals.waiting[key]
+	return in, !waits
+}
+
+// unlessHeldBack is the end of a proposal from the queue.
+func (c *controller) unlessHeldBack(ctx context.Context, in scheduler.Input, decision scheduler.Decision) (_ scheduler.Decision, counts bool) {
+	if _, released := c.arrivals.drafts[in.Key]; !released && c.holdBack(ctx, in, decision) {
+		return scheduler.Decision{Skip: true}, false
+	}
+	return decision, true
 }
 
 // proposal makes a decision with c.mu held, and says whether it belongs in the ledger. It may be called again.
 type proposal func() (_ scheduler.Decision, counts bool)
 
-// record enters a proposal's decision in the ledger, and returns it with the sources that this affects. It
-// makes no decision while the tenant rests after a costly one, and then says until when.
-func (c *controller) record(ctx context.Context, key policies.Key, propose proposal) (scheduler.Decision, []policies.Key, error) {
+// record enters a proposal's decision in the ledger, and returns it with the sources that this affects.
+func (c *controller) record(ctx context.Context, propose proposal) (scheduler.Decision, []policies.Key, error) {
 	var first attempt
-	c.locked(func() {
-		if until, resting := c.rests.end(tenantOf(key), c.Clock.Now()); resting {
-			first.decision = scheduler.Decision{Skip: true, RetryAt: until}
-		} else {
-			first = c.try(propose, nil)
-		}
-	})
-	if first.lacksRoom {
+	if c.locked(func() { first = c.try(propose, nil) }); first.lacksRoom {
 		return c.recordWithRoom(ctx, propose, first.decision)
 	}
 	return first.decision, first.affected, nil
@@ -151,16 +169,13 @@ func (c *controller) inputFor(key policies.Key, stored []scheduler.Stored) sched
 	}
 }
 
-// timedDecision has the tenant rest after a costly one.
-func (c *controller) timedDecision(ctx context.Context, in scheduler.Input) scheduler.Decision {
-	decision := decideWithoutWaiting(ctx, in)
-	if decision.Costly {
-		c.rests.begin(tenantOf(in.Key), in.Now, c.Clock.Now())
-	}
+// noteDecision takes note of how long a decision took. It needs c.mu.
+func (c *controller) noteDecision(in scheduler.Input, decision scheduler.Decision) {
+	now := c.Clock.Now()
+	c.standings.note(in.Key.Tenant(), in.Now, now, decision.Costly)
 	if decision.Placement != nil {
-		c.metrics.decisions.Observe(c.Clock.Since(in.Now).Seconds())
+		c.metrics.decisions.Observe(now.Sub(in.Now).Seconds())
 	}
-	return decision
 }
 
 func (c *controller) isEnding(namespace string) bool {

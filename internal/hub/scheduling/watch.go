@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -43,8 +42,9 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 		return cmp.Or(err, ctx.Err())
 	}
 
-	membersChanged, policiesChanged := worker.NewSignal(), worker.NewSignal()
-	c.Policies.Subscribe(policiesChanged.Raise)
+	membersChanged := worker.NewSignal()
+	c.Policies.Subscribe(func() { c.edits.add(c.Policies.Snapshot().Edit) })
+	c.edits.add(nil)
 	c.Policies.Subscribe(c.usageChanged.Raise)
 	c.Policies.Subscribe(func() { c.Quiet.Stir(c.Clock.Now()) })
 	c.Sources.Subscribe(c.sourceChanged)
@@ -65,7 +65,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 	running.Go(func() { c.followRoom(ctx) })
 	running.Go(func() { worker.Repeat(ctx, c.usageChanged, c.reportUsage) })
 	running.Go(func() { worker.Repeat(ctx, membersChanged, c.followFleet) })
-	running.Go(func() { worker.Repeat(ctx, policiesChanged, c.reviewAll) })
+	running.Go(func() { worker.Repeat(ctx, c.edits.made, c.review) })
 	running.Go(func() { worker.Repeat(ctx, c.arrivals.joined, c.releaseArrivals) })
 	return nil
 }
@@ -91,7 +91,12 @@ func (c *controller) enqueue(priority int, keys ...policies.Key) {
 func (c *controller) sourceChanged(kind schema.GroupKind, namespace, name string) {
 	key := policies.Key{Group: kind.Group, Kind: kind.Kind, Namespace: namespace, Name: name}
 	var readers []policies.Key
-	c.locked(func() { readers = c.ledger.Readers(key) })
+	c.locked(func() {
+		if running := c.asides[key.Tenant()]; running != nil {
+			running.disturbed = true
+		}
+		readers = c.ledger.Readers(key)
+	})
 	c.enqueue(priorityEdit, key)
 	c.enqueue(priorityFleet, readers...)
 	if kind == secretKind && scheduler.IsGeneratedName(name) {
@@ -150,27 +155,10 @@ func (c *controller) refreshFleet(ctx context.Context) error {
 		before := c.fleet
 		c.fleet = before.WithList(&list).WithQuotas(quotas.Items)
 		if worker.Panicked(ctx, func() { c.enqueue(priorityFleet, c.ledger.Affected(ctx, before, c.fleet)...) }) {
-			c.reviewAll(ctx) // another round would find the fleet unchanged
+			c.edits.add(nil) // another round would find the fleet unchanged
 		}
 	})
 	c.usageChanged.Raise()
 	fleet.Rest(ctx, len(list.Items))
 	return nil
-}
-
-// reviewAll queues every source and every Placement's target.
-func (c *controller) reviewAll(context.Context) time.Duration {
-	keys := c.Policies.Current().ExportKeys()
-	for _, placement := range c.placements.all() {
-		keys = append(keys, scheduler.TargetKey(placement))
-	}
-	for _, t := range c.Policies.Current().Types() {
-		for _, source := range c.Sources.List(t.Kind.GroupKind()) {
-			keys = append(keys, policies.KeyOf(source))
-		}
-	}
-	// In a fixed order, so that which object gets scarce room does not depend on a map's.
-	slices.SortFunc(keys, policies.Key.Compare)
-	c.enqueue(priorityReview, slices.Compact(keys)...)
-	return worker.UntilRaised
 }

@@ -52,9 +52,9 @@ func (e *Entry) mismatch(subj *Subject) string {
 		return "the name is in " + Briefly(e.Names)
 	case !Listed(e.Namespaces, subj.Home):
 		return "the namespace is in " + Briefly(e.Namespaces)
-	case !e.matchesHome(subj):
+	case !e.MatchesHome(subj):
 		return fmt.Sprintf("the Namespace's labels have %v", e.namespaceLabels)
-	case !e.matchesLabels(subj):
+	case !e.MatchesLabels(subj):
 		return "the labels have " + Unmet(e.labels, subj.Labels).String()
 	default:
 		return ""

@@ -75,7 +75,7 @@ func (e *Entry) matchesOwner(subj *Subject, owner Owner) bool {
 	if maker, between := makers[owner.Kind]; between && e.Names == nil && !e.Covers(maker, true) {
 		return false
 	}
-	return e.invalid == nil && e.needsOnlyIdentity() && e.Covers(owner.Kind, true) && Listed(e.Names, owner.Name) && e.matchesHome(subj) &&
+	return e.invalid == nil && e.needsOnlyIdentity() && e.Covers(owner.Kind, true) && Listed(e.Names, owner.Name) && e.MatchesHome(subj) &&
 		(e.Names != nil || !e.Covers(schema.GroupKind{Kind: "Pod"}, true))
 }
 

@@ -255,7 +255,7 @@ func (s *Selector) NamesKind(kind schema.GroupKind) bool {
 }
 
 func (s *Selector) matchEntry(ctx context.Context, e *Entry, subj *Subject, cluster *engine.Cluster) (bool, error) {
-	if !e.Covers(subj.Kind, subj.IsWorkload()) || !Listed(e.Names, subj.Name) || !e.matchesHome(subj) || !e.matchesLabels(subj) {
+	if !e.Covers(subj.Kind, subj.IsWorkload()) || !Listed(e.Names, subj.Name) || !e.MatchesHome(subj) || !e.MatchesLabels(subj) {
 		return false, nil
 	}
 	if e.invalid != nil || e.expression == nil {
@@ -281,14 +281,16 @@ func (e *Entry) namesParentOf(kind schema.GroupKind) bool {
 	return connection != nil && slices.Contains(e.Kinds, connection.Parent)
 }
 
-func (e *Entry) matchesHome(subj *Subject) bool {
+// MatchesHome applies `namespaces` and `namespaceSelector`.
+func (e *Entry) MatchesHome(subj *Subject) bool {
 	if subj.Home == "" {
 		return e.Namespaces == nil && e.NamespaceSelector == nil
 	}
 	return Listed(e.Namespaces, subj.Home) && (e.namespaceLabels == nil || e.namespaceLabels.Matches(subj.HomeLabels))
 }
 
-func (e *Entry) matchesLabels(subj *Subject) bool {
+// MatchesLabels applies `selector`.
+func (e *Entry) MatchesLabels(subj *Subject) bool {
 	// A CONNECT does not show its Pod's labels, so it meets no selector, not even one for an absent label.
 	return e.labels == nil || subj.HasLabels(e.labels) && ConnectionOf(subj.Kind) == nil
 }

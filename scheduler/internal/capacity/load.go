@@ -42,6 +42,22 @@ func (l Loads) Add(member string, size *Size, replicas int64) {
 	}
 }
 
+// Clone returns loads that no change to these alters.
+func (l Loads) Clone() Loads {
+	clone := make(Loads, len(l))
+	for member, load := range l {
+		clone[member] = &Load{slices.Clone(load.pods)}
+	}
+	return clone
+}
+
+// Equal is also false of the same Pods in another order.
+func (l Loads) Equal(other Loads) bool {
+	return maps.EqualFunc(l, other, func(a, b *Load) bool {
+		return slices.EqualFunc(a.pods, b.pods, func(p, q pods) bool { return p.id == q.id && p.count == q.count })
+	})
+}
+
 // Reservation is Pods of one shape, in a form that can be stored.
 type Reservation struct {
 	v1alpha1.PodShape `json:",inline"`

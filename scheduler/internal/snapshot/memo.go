@@ -16,7 +16,16 @@ const ReadsSource = engine.ReadsObject | engine.ReadsNamespace | engine.ReadsFit
 type memo struct {
 	mu     sync.Mutex
 	set    *policies.Set // whose expressions these are
-	values map[any]any
+	values *sync.Map
+}
+
+func (m *memo) valuesFor(set *policies.Set) *sync.Map {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.set != set || m.values == nil {
+		m.set, m.values = set, &sync.Map{}
+	}
+	return m.values
 }
 
 // priced is a value that every decision pays for, so that none depends on which came first.
@@ -25,22 +34,19 @@ type priced[T any] struct {
 	cost  int64
 }
 
-// Remember computes a value once for each snapshot, policy set and key.
+// Remember computes a value once for each snapshot, policy set and key. It holds no lock meanwhile, so a
+// costly expression keeps no other decision waiting.
 func Remember[T any](ctx context.Context, f *Fleet, set *policies.Set, key any, compute func() T) T {
-	f.memo.mu.Lock()
-	defer f.memo.mu.Unlock()
-	if f.memo.set != set {
-		f.memo.set, f.memo.values = set, map[any]any{}
-	}
-	meter := engine.MeterOf(ctx)
-	if known, ok := f.memo.values[key].(priced[T]); ok {
+	values, meter := f.memo.valuesFor(set), engine.MeterOf(ctx)
+	if stored, ok := values.Load(key); ok {
+		known := stored.(priced[T])
 		meter.Charge(known.cost)
 		return known.value
 	}
 	before := meter.Spent()
 	value := compute()
 	if ctx.Err() == nil && !meter.Exhausted() { // an interruption is no part of the value
-		f.memo.values[key] = priced[T]{value, meter.Spent() - before}
+		values.Store(key, priced[T]{value, meter.Spent() - before})
 	}
 	return value
 }
