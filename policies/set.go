@@ -76,7 +76,8 @@ type Set struct {
 	declaredTypes []*federated.Definition
 	types         map[schema.GroupKind]*federated.Type
 
-	byKind sync.Map // schema.GroupKind to *kindIndex, filled on first use
+	refusesNamespaces func() bool
+	byKind            sync.Map // schema.GroupKind to *kindIndex, filled on first use
 	// exportTypes has, by group, version and kind, the one type of each that all members share.
 	exportTypes sync.Map
 }
@@ -124,6 +125,7 @@ func NewSet(inputs Inputs) *Set {
 	}
 	s.native = s.bindNative(inputs)
 	s.types = federated.Resolve(s.declaredTypes, inputs.Discovered, inputs.CRDs)
+	s.refusesNamespaces = sync.OnceValue(s.findRefusalOfNamespaces)
 	s.bindLookups(inputs)
 	return s
 }
@@ -145,6 +147,23 @@ func (s *Set) HasGuardrail(name string) bool {
 
 // Guards reports whether a Guardrail may select objects of a kind.
 func (s *Set) Guards(kind schema.GroupKind) bool { return len(s.forKind(kind).guardrails) > 0 }
+
+// MayRefuseNamespaces reports whether a policy could judge or alter a Namespace's copy, or fail on one. If not, every member may have it.
+func (s *Set) MayRefuseNamespaces() bool { return s.refusesNamespaces() }
+
+func (s *Set) findRefusalOfNamespaces() bool {
+	kind := NamespaceKey("").GroupKind()
+	return s.Guards(kind) || slices.ContainsFunc(s.policies, func(p *Policy) bool {
+		_, overrides := p.body.(*OverrideRules)
+		switch {
+		case p.Has(DescribesType):
+			return true
+		case p.Namespace != "" || !overrides && !p.Has(Places) || !p.selector.Covers(kind, false):
+			return false
+		}
+		return overrides || p.unit.Err() != nil || slices.ContainsFunc(slices.Concat(p.selector.Entries, p.selector.Exclude), func(e match.Entry) bool { return e.Expression != "" })
+	})
+}
 
 // Judges reports whether any policy may refuse a copy of a kind.
 func (s *Set) Judges(kind schema.GroupKind) bool {

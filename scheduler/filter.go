@@ -25,7 +25,7 @@ func filter(ctx context.Context, cy *cycle, want *intent, pool *pool) (anyLeft b
 	if want.leader != nil {
 		unfollowed = because(v1alpha1.StageFilter, "follow", "has no copy of "+describe(want.leader.target))
 	}
-	kind := cy.source.Object.GroupVersionKind()
+	kind, isExport := cy.source.Object.GroupVersionKind(), cy.source.IsExport()
 	var serving *snapshot.KindSet // the last one that had the kind
 
 	for i := range pool.all {
@@ -53,7 +53,7 @@ func filter(ctx context.Context, cy *cycle, want *intent, pool *pool) (anyLeft b
 		default:
 			filterTroubled(cy, want, c, rule.Spec.Tolerations)
 		}
-		if cy.source.IsExport() { // rendering says more exactly what a member lacks
+		if isExport { // rendering says more exactly what a member lacks
 			anyLeft = anyLeft || c.state == open && c.eligibility <= cordoned
 			continue
 		}

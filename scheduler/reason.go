@@ -77,7 +77,6 @@ func (r *reason) hold() string {
 // rejections groups the rejected members by cause.
 type rejections struct {
 	reasons []*reason // the first of each cause
-	byCause map[cause]*v1alpha1.Rejection
 }
 
 func (all *rejections) add(c *candidate) {
@@ -91,14 +90,12 @@ func (all *rejections) add(c *candidate) {
 }
 
 func (all *rejections) enter(why *reason) {
-	if why.rejection = all.byCause[why.cause]; why.rejection != nil {
+	if at := slices.IndexFunc(all.reasons, func(r *reason) bool { return r.cause == why.cause }); at >= 0 {
+		why.rejection = all.reasons[at].rejection
 		return
 	}
-	if all.byCause == nil {
-		all.byCause = map[cause]*v1alpha1.Rejection{}
-	}
 	why.rejection = &v1alpha1.Rejection{Stage: why.stage, Rule: why.rule, Message: why.message, Clusters: make([]string, 0, maxRejectedNames)}
-	all.reasons, all.byCause[why.cause] = append(all.reasons, why), why.rejection
+	all.reasons = append(all.reasons, why)
 }
 
 func byStage(a, b *reason) int {

@@ -48,11 +48,21 @@ func (g *guard) screenFirst(ctx context.Context, want *intent) {
 	}
 	refusedBefore := g.cy.previous.refusedByGate()
 	for _, c := range g.pool.open() {
-		if c.previous != nil || slices.Contains(refusedBefore, c.Name) { // or that reason would come and go
+		if c.previous != nil || want.group.has(c) || slices.Contains(refusedBefore, c.Name) { // or that reason would come and go
 			g.passes(ctx, c)
 		} else if c.copy == nil {
 			g.shortlist.putOff = append(g.shortlist.putOff, c)
 		}
+	}
+	if want.group == nil {
+		return
+	}
+	// A lead keeps to where the others can run only if it can run there itself.
+	if at := slices.IndexFunc(g.pool.open(), want.group.suits); at >= 0 {
+		g.passes(ctx, g.pool.open()[at])
+	}
+	if g.shortlist.failed > 0 { // the group must hear of every other such member before it moves there
+		g.stopPuttingOff(ctx)
 	}
 }
 
@@ -61,7 +71,8 @@ func needsEveryCopy(cy *cycle, want *intent, list []*candidate) bool {
 	if rule := want.rule; rule != nil && (rule.Tier.Reads().Any(engine.ReadsFit|engine.ReadsAvailable) || rule.Score.Reads().Any(engine.ReadsFit)) {
 		return true
 	}
-	return want.division.reads().Any(engine.ReadsFit) || want.group != nil || len(want.spec.Spread) > 1 || want.kept != nil ||
+	return want.division.reads().Any(engine.ReadsFit) || len(want.spec.Spread) > 1 || want.kept != nil ||
+		want.group != nil && want.group.own != nil && want.group.hasData || // which could not leave a member again
 		want.autoscaler != nil && want.rebalances() || isInTrouble(cy, want, list)
 }
 

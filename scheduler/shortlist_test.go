@@ -79,6 +79,29 @@ OverridePolicy broken: {spec: {resources: [{kinds: [Deployment]}], rules: [{clus
 	})
 }
 
+func TestAGroupEndsWhereAllOfItCanRunAlthoughFewAreRendered(t *testing.T) {
+	for _, volumes := range []string{"[]", "[{name: v, persistentVolumeClaim: {claimName: data}}]"} {
+		h := newHub(t)
+		text := copyForEach + `
+PlacementPolicy few: {spec: {together: true, limit: 2, score: int(cluster.labels.score)}}
+Guardrail of-copy: {spec: {resources: [{names: [b]}], validations: [{expression: "!(object.metadata.labels.cluster in ['m39', 'm36'])"}]}}
+Deployment a: {spec: {template: {spec: {volumes: ` + volumes + `}}}}
+Deployment b: {}
+Service a: {}
+`
+		for i := range 40 {
+			text += fmt.Sprintf("MemberCluster m%02d: {metadata: {labels: {score: '%d'}}}\n", i, i)
+		}
+		h.apply(text)
+		h.checkRestart()
+		h.checkPlan(false)
+		for _, name := range []string{"Deployment a", "Deployment b", "Service a"} {
+			h.expect(name + ": m37 m38")
+		}
+		h.expect("Deployment b has: unusable:[m36,m39]")
+	}
+}
+
 func TestOnlyThePickedAreRenderedAndARuleOnClustersKeepsItsReason(t *testing.T) {
 	h := newHub(t)
 	text := copyForEach + `

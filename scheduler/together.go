@@ -22,6 +22,7 @@ type group struct {
 	spec     *v1alpha1.PlacementPolicySpec // the policy's, without what the lead has applied already
 	most     int                           // clusters, if it leads; 0 is any number
 	unusable []string                      // for one of the others
+	hasData  bool                          // the workload that leads does
 	forming  bool                          // neither the object nor its lead runs yet
 }
 
@@ -29,6 +30,14 @@ func (g *group) leadsElsewhere() bool { return g != nil && g.lead != nil }
 
 // has reports whether another workload leads, and has chosen a member.
 func (g *group) has(c *candidate) bool { return g.leadsElsewhere() && g.clusters.Has(c.Name) }
+
+// suits reports whether the others let the object use a member.
+func (g *group) suits(c *candidate) bool {
+	if g.lead != nil {
+		return g.has(c)
+	}
+	return !slices.Contains(g.unusable, c.Name)
+}
 
 // contender is a workload that could lead.
 type contender struct {
@@ -71,7 +80,7 @@ func findGroup(cy *cycle, want *intent) *group {
 			lead, g.lead, g.clusters, g.forming = &other, &spec.Target, e.Shares, cy.Draft && e.Draft
 		}
 	}
-	switch {
+	switch g.hasData = lead != nil && lead.hasData; {
 	case g.lead != nil:
 		g.spec = new(*want.spec)
 		g.spec.Limit, g.spec.Spread = nil, nil
@@ -101,10 +110,9 @@ func keepTogether(cy *cycle, want *intent, pool *pool, order *ranking) bool {
 	if g.own != nil {
 		g.own = withUnusable(cy, want, pool, *g.own)
 	}
-	suits := func(c *candidate) bool { return !slices.Contains(g.unusable, c.Name) }
-	message := "cannot take a workload that it keeps together with"
+	suits, message := g.suits, "cannot take a workload that it keeps together with"
 	if g.lead != nil {
-		suits, message, order.tiered = g.has, "has no copy of "+describe(*g.lead), false
+		message, order.tiered = "has no copy of "+describe(*g.lead), false
 	}
 	why, list := byLabels(v1alpha1.StageRank, "together", message), pool.open()
 	anyLeft := slices.ContainsFunc(list, func(c *candidate) bool { return suits(c) && c.eligibility <= cordoned })

@@ -45,8 +45,8 @@ func visit(value reflect.Value) {
 		for _, defaults := range [...]func(any){defaultPod, defaultVolume, defaultCore, defaultWorkload, defaultAccess, defaultAdmission, defaultClass} {
 			defaults(part)
 		}
-		for _, field := range value.Fields() {
-			visit(field)
+		for i := range value.NumField() { // Fields would describe each field too, which is most of the work
+			visit(value.Field(i))
 		}
 	default:
 	}

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/distribution/reference"
+	"k8s.io/utils/lru"
 )
 
 // Latest is the tag of a reference that has neither tag nor digest.
@@ -20,11 +21,18 @@ const maxLength = 1024
 // Reference is an image reference in normal form. It has a tag, a digest or both.
 type Reference struct{ Registry, Repository, Tag, Digest string }
 
+// recent spares the regular expressions, since each policy on images parses those of every copy again.
+var recent = lru.New(1024)
+
 // Parse fills in what a runtime assumes: redis is docker.io/library/redis:latest.
 func Parse(text string) (Reference, error) {
 	if len(text) > maxLength {
 		return Reference{}, fmt.Errorf("a text of %d bytes is too long for an image reference", len(text))
 	}
+	if known, found := recent.Get(text); found {
+		return known.(Reference), nil
+	}
+	text = strings.Clone(text) // it may be part of a whole request
 	named, err := reference.ParseNormalizedNamed(text)
 	if err != nil {
 		return Reference{}, fmt.Errorf("%q is not an image reference: %w", text, err)
@@ -36,6 +44,7 @@ func Parse(text string) (Reference, error) {
 	if digested, ok := named.(reference.Digested); ok {
 		parsed.Digest = digested.Digest().String()
 	}
+	recent.Add(text, parsed)
 	return parsed, nil
 }
 

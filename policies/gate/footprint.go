@@ -25,16 +25,15 @@ type Footprint struct {
 func (g *Gate) Footprint() Footprint { return g.footprint }
 
 func (f *Footprint) addCopy(ctx context.Context, o *Object, rendered *policies.Copy) {
-	if o.judged[rendered] {
+	if o.judged == rendered {
 		return
 	}
 	if o.judged == nil {
-		o.judged = map[*policies.Copy]bool{}
 		for _, guardrail := range o.Source.Guardrails() {
 			f.add(guardrail)
 		}
 	}
-	o.judged[rendered] = true
+	o.judged = rendered
 	f.Reads |= rendered.GateReads(ctx)
 }
 

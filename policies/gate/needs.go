@@ -11,10 +11,16 @@ import (
 
 // judgeNamespace refuses a member that may not have the source's Namespace, even if it has it already.
 func (g *Gate) judgeNamespace(ctx context.Context, request Request, result *Result) {
-	if g.own.Key.Namespace == "" {
+	key := policies.NamespaceKey(g.own.Key.Namespace)
+	if key.Name == "" {
 		return
 	}
-	if namespace, _ := g.other(ctx, policies.NamespaceKey(g.own.Key.Namespace)); namespace != nil {
+	if !g.set.MayRefuseNamespaces() {
+		if pinned, _ := g.hub.HandWritten(ctx, key); pinned == nil {
+			return
+		}
+	}
+	if namespace, _ := g.other(ctx, key); namespace != nil {
 		g.judgeNeeded(ctx, namespace, request.Member, result)
 	}
 }

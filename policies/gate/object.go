@@ -22,7 +22,7 @@ type Object struct {
 	err         error
 	handWritten *v1alpha1.Placement
 	patches     []v1alpha1.ClusterPatch
-	judged      map[*policies.Copy]bool
+	judged      *policies.Copy // the latest
 }
 
 // other returns another object of the hub, or nil if no member can get it. exists is false if the hub lacks it.
