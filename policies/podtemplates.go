@@ -23,9 +23,6 @@ import (
 
 var podKind = schema.GroupKind{Kind: "Pod"}
 
-// podOwners has the workloads whose Pods belong to an object in between.
-var podOwners = map[schema.GroupKind]string{{Group: "apps", Kind: "Deployment"}: "ReplicaSet", {Group: "batch", Kind: "CronJob"}: "Job"}
-
 // judgesTemplatesOf reports whether podTemplates has the policy judge a kind as the Pods that it would create.
 func (v *validator) judgesTemplatesOf(kind schema.GroupKind, workload bool) bool {
 	return v.podTemplates && workload && kind != podKind && v.selector.Covers(podKind, true) &&
@@ -128,7 +125,7 @@ func podOf(workload *unstructured.Unstructured, template federated.PodTemplate) 
 	pod.SetGenerateName(name + "-")
 	pod.SetName(name + "-xxxxx")
 	pod.SetOwnerReferences([]metav1.OwnerReference{{
-		APIVersion: workload.GetAPIVersion(), Kind: cmp.Or(podOwners[workload.GroupVersionKind().GroupKind()], workload.GetKind()),
+		APIVersion: workload.GetAPIVersion(), Kind: match.PodOwner(workload.GroupVersionKind().GroupKind()).Kind,
 		Name: name, Controller: new(true),
 	}})
 	// A custom kind's template need not be a valid Pod. It is then judged as it is written.

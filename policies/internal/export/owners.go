@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/celfed/celfed/policies/internal/match"
@@ -44,16 +43,9 @@ func (s selection) follows(e match.Entry) bool {
 	return needsOnlyIdentity(e) && (!s.excuses || !slices.ContainsFunc(s.Exclude, func(e match.Entry) bool { return !needsOnlyIdentity(e) }))
 }
 
-// makers has the workloads whose Pods belong to an object in between, by that one's kind.
-var makers = map[string]string{"ReplicaSet": "Deployment", "Job": "CronJob"}
-
-// followedOwners lists the spared workloads whose Pods can be told. To follow every ReplicaSet would spare
-// the Pods of every Deployment.
+// followedOwners lists the spared workloads whose Pods can be told.
 func (s selection) followedOwners(e match.Entry) []Kind {
-	return kindsWhere(s.sparedOwners(e), func(k Kind) bool {
-		maker, between := makers[k.Kind]
-		return isBuiltIn(k) && s.follows(e) && (!between || e.Names != nil || e.Covers(schema.GroupKind{Group: k.Group, Kind: maker}, true))
-	})
+	return kindsWhere(s.sparedOwners(e), func(k Kind) bool { return isBuiltIn(k) && s.follows(e) && e.MayFollow(k.GroupKind) })
 }
 
 // madeFor tests that a controller writes the object for a workload that the entry selects.

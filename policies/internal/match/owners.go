@@ -34,6 +34,16 @@ var (
 	scheduledJob = regexp.MustCompile(`^(.+)-[0-9]{8,}$`)
 )
 
+// PodOwner returns the kind that owns a workload's Pods: the one in between, or else the workload's own.
+func PodOwner(workload schema.GroupKind) schema.GroupKind {
+	for between, maker := range makers {
+		if maker == workload {
+			return between
+		}
+	}
+	return workload
+}
+
 // OwnersOf returns an object's controller, and that one's if its name tells it.
 func OwnersOf(object *unstructured.Unstructured) []Owner {
 	reference := metav1.GetControllerOfNoCopy(object)
@@ -57,7 +67,7 @@ func OwnersOf(object *unstructured.Unstructured) []Owner {
 func NameOwnerBetween(pod *unstructured.Unstructured, workload schema.GroupKind) {
 	const suffix = "00000000"
 	references := pod.GetOwnerReferences()
-	if workload != deployment && workload != cronJob || len(references) == 0 {
+	if PodOwner(workload) == workload || len(references) == 0 {
 		return
 	}
 	references[0].Name += "-" + suffix
@@ -70,12 +80,15 @@ func (e *Entry) needsOnlyIdentity() bool {
 	return e.Expression == "" && (e.labels == nil || e.labels.Empty())
 }
 
+// MayFollow reports whether the entry may spare the Pods of an owner of this kind. To follow every
+// ReplicaSet would spare the Pods of every Deployment.
+func (e *Entry) MayFollow(owner schema.GroupKind) bool {
+	maker, between := makers[owner]
+	return !between || e.Names != nil || e.Covers(maker, true)
+}
+
 func (e *Entry) matchesOwner(subj *Subject, owner Owner) bool {
-	// To follow every ReplicaSet would spare the Pods of every Deployment.
-	if maker, between := makers[owner.Kind]; between && e.Names == nil && !e.Covers(maker, true) {
-		return false
-	}
-	return e.invalid == nil && e.needsOnlyIdentity() && e.Covers(owner.Kind, true) && Listed(e.Names, owner.Name) && e.MatchesHome(subj) &&
+	return e.MayFollow(owner.Kind) && e.invalid == nil && e.needsOnlyIdentity() && e.Covers(owner.Kind, true) && Listed(e.Names, owner.Name) && e.MatchesHome(subj) &&
 		(e.Names != nil || !e.Covers(schema.GroupKind{Kind: "Pod"}, true))
 }
 
