@@ -1,6 +1,10 @@
 package fleet
 
-import "context"
+import (
+	"context"
+
+	"github.com/celfed/celfed/internal/worker"
+)
 
 // Brake keeps a hub that has lost some of its past from undoing that past. It is safe to share.
 type Brake interface {
@@ -16,3 +20,25 @@ type Brake interface {
 
 // NewBrake makes a Brake that tells of each member for which it engages or is released.
 type NewBrake func(changed func(member string)) Brake
+
+// OnDemand returns a Brake whose Run starts at the first Judge. Until then there is nothing to store and nothing held
+// that a release would free, so a controller with no work does not poll the hub.
+func OnDemand(brake Brake) Brake { return onDemand{brake, worker.NewSignal()} }
+
+type onDemand struct {
+	Brake
+	judged worker.Signal
+}
+
+func (b onDemand) Judge(member, tick string) (engaged, newer bool) {
+	b.judged.Raise()
+	return b.Brake.Judge(member, tick)
+}
+
+func (b onDemand) Run(ctx context.Context) {
+	select {
+	case <-b.judged:
+		b.Brake.Run(ctx)
+	case <-ctx.Done():
+	}
+}

@@ -24,12 +24,22 @@ func CopyID(hubID string, kind schema.GroupKind, namespace, name string) string 
 	return hex.EncodeToString(sum[:8])
 }
 
+// CopyMarks is the part of a copy's annotation that matters outside propagation.
+type CopyMarks struct {
+	ID   string `json:"id"`
+	Tick string `json:"tick"`
+}
+
+// MarksOf is empty for an object whose annotation is missing or cannot be read.
+func MarksOf(onMember metav1.Object) (marks CopyMarks) {
+	if json.Unmarshal([]byte(onMember.GetAnnotations()[v1alpha1.CopyAnnotation]), &marks) != nil {
+		return CopyMarks{}
+	}
+	return marks
+}
+
 // ManagesNamespace reports whether a hub created or took over a member's Namespace, and has not released it.
 func ManagesNamespace(hubID string, onMember metav1.Object) bool {
-	var seal struct {
-		ID string `json:"id"`
-	}
 	return onMember.GetLabels()[v1alpha1.ManagedByLabel] == hubID &&
-		json.Unmarshal([]byte(onMember.GetAnnotations()[v1alpha1.CopyAnnotation]), &seal) == nil &&
-		seal.ID == CopyID(hubID, schema.GroupKind{Kind: "Namespace"}, "", onMember.GetName())
+		MarksOf(onMember).ID == CopyID(hubID, schema.GroupKind{Kind: "Namespace"}, "", onMember.GetName())
 }

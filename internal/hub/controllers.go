@@ -123,7 +123,7 @@ func (h *hub) setupServiceImports(context.Context) error {
 }
 
 func (h *hub) newBrake(changed func(member string)) fleet.Brake {
-	return brake.New(h.live, h.live, h.clock, changed)
+	return fleet.OnDemand(brake.New(h.live, h.live, h.clock, changed))
 }
 
 func (h *hub) setupMulticluster(ctx context.Context) error {

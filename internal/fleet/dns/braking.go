@@ -2,13 +2,12 @@ package dns
 
 import (
 	"context"
-	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/fleet/mirror"
 )
 
@@ -31,12 +30,7 @@ func (c *controller) isBraked(ctx context.Context, members []mirror.Member, name
 
 func appendTicks[T client.Object](ticks []string, copies []T) []string {
 	for _, object := range copies {
-		var record struct {
-			Tick string `json:"tick"`
-		}
-		if json.Unmarshal([]byte(object.GetAnnotations()[v1alpha1.CopyAnnotation]), &record) == nil {
-			ticks = append(ticks, record.Tick)
-		}
+		ticks = append(ticks, fleet.MarksOf(object).Tick)
 	}
 	return ticks
 }

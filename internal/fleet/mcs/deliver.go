@@ -43,6 +43,8 @@ type round struct {
 	namespace *corev1.Namespace
 	// membersOnly says that the hub has no such namespace and wrote none of the exports, so no tenant has a part.
 	membersOnly bool
+	// whyLeft has leftToOthers for each Known member. That reads all of its exports and imports, which most rounds can do without.
+	whyLeft map[string]func() string
 }
 
 // importedOn returns what this hub has written to a member's namespace, or with "" to all.
@@ -106,8 +108,8 @@ func (r *round) deliver(ctx context.Context, m mirror.Member) (writes []v1alpha1
 	wanted, imported := r.wanted(m), mirror.Get[mcsv1.ServiceImport](m, r.key.Namespace, r.key.Name)
 	switch ours := imported != nil && imported.Labels[v1alpha1.ImportedByLabel] == r.HubID; {
 	case len(wanted) == 0:
-	case (!ours || rivalOf(imported) != "") && leftToOthers(m) != "": // one that celfed alone keeps goes on
-		wanted, obstacle = nil, leftToOthers(m)
+	case (!ours || rivalOf(imported) != "") && r.whyLeft[m.Name]() != "": // one that celfed alone keeps goes on
+		wanted, obstacle = nil, r.whyLeft[m.Name]()
 	case !r.mayEnter(m):
 		return nil, fmt.Sprintf("its Namespace %s is not managed by celfed; %s", r.key.Namespace, fleet.HowToAllowTakeOver(r.key.Namespace, m.Name)), nil
 	}

@@ -64,7 +64,7 @@ func (r *round) conditions(e export, obstacles []string) []metav1.Condition {
 // report returns the write for the conditions of a member's ServiceExport, if they need one and are celfed's to write.
 func (r *round) report(m mirror.Member, obstacles []string) []v1alpha1.MirrorWrite {
 	e := exportOn(m, r.key)
-	if e.ServiceExport == nil || m.Spec.Paused || leftToOthers(m) != "" {
+	if e.ServiceExport == nil || m.Spec.Paused || r.whyLeft[m.Name]() != "" {
 		return nil
 	}
 	conditions, changed := slices.Clone(e.Status.Conditions), false

@@ -161,9 +161,10 @@ func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) er
 	if !settled || set == nil {
 		return nil // everything is queued again when that changes
 	}
-	round := &round{controller: c, key: key, policies: set, fleet: members}
+	round := &round{controller: c, key: key, policies: set, fleet: members, whyLeft: map[string]func() string{}}
 	var exports []export
 	for _, m := range known(members) {
+		round.whyLeft[m.Name] = sync.OnceValue(func() string { return leftToOthers(m) })
 		if e := exportOn(m, key); e.ServiceExport != nil && e.invalid() == "" {
 			exports = append(exports, e)
 		}
