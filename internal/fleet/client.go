@@ -16,7 +16,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 )
 
-// NewClient returns an uncached client for the kinds that membership deals in. It knows them
+// NewClient returns an uncached client for the kinds that membership and agents deal in. It knows them
 // without discovery, which no context can cut short and which a broken aggregated API can fail.
 func NewClient(config *rest.Config) (client.WithWatch, error) {
 	scheme := runtime.NewScheme()
@@ -33,7 +33,7 @@ func NewClient(config *rest.Config) (client.WithWatch, error) {
 		authenticationv1.SchemeGroupVersion: {cluster: []string{"TokenReview"}},
 		authorizationv1.SchemeGroupVersion:  {cluster: []string{"SelfSubjectAccessReview"}},
 		apiextensionsv1.SchemeGroupVersion:  {cluster: []string{"CustomResourceDefinition"}},
-		v1alpha1.GroupVersion:               {[]string{"ClusterPlacementPolicy", "Hub", "MemberCluster"}, []string{"Agent", "Mirror", "Placement", "PlacementPolicy", "Work"}},
+		v1alpha1.GroupVersion:               {[]string{"ClusterPlacementPolicy", "Hub", "MemberCluster"}, []string{"Agent", "MemberAudit", "Mirror", "Placement", "PlacementPolicy", "Work"}},
 	} {
 		for _, kind := range kinds.cluster {
 			mapper.Add(version.WithKind(kind), meta.RESTScopeRoot)
@@ -42,5 +42,7 @@ func NewClient(config *rest.Config) (client.WithWatch, error) {
 			mapper.Add(version.WithKind(kind), meta.RESTScopeNamespace)
 		}
 	}
+	config = rest.CopyConfig(config)
+	config.QPS = -1 // a command may ask every member at once, and the server has its own limits
 	return client.NewWithWatch(config, client.Options{Scheme: scheme, Mapper: mapper})
 }

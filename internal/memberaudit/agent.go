@@ -5,16 +5,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/go-logr/logr"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/worker"
 )
 
@@ -26,26 +21,9 @@ const agentSweeps = 2
 func Serve(ctx context.Context, hub client.WithWatch, namespace string, member Member) {
 	auditor := NewAuditor(hub)
 	queue := workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[client.ObjectKey](time.Second, 5*time.Minute))
-	informer := cache.NewSharedInformer(&cache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
-			list := &v1alpha1.MemberAuditList{}
-			return list, hub.List(ctx, list, client.InNamespace(namespace))
-		},
-		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
-			return hub.Watch(ctx, &v1alpha1.MemberAuditList{}, &client.ListOptions{Namespace: namespace, Raw: &opts})
-		},
-	}, &v1alpha1.MemberAudit{}, 0)
-	tellOnce := sync.OnceFunc(func() {
-		logr.FromContextOrDiscard(ctx).Info("The member is not audited until `celfed join` has given the agent its role for that")
-	})
-	// These two fail only on an informer that has been started.
-	_ = informer.SetWatchErrorHandlerWithContext(func(ctx context.Context, r *cache.Reflector, err error) {
-		if apierrors.IsForbidden(err) { // as after an upgrade, which changes no role
-			tellOnce()
-		} else {
-			cache.DefaultWatchErrorHandler(ctx, r, err)
-		}
-	})
+	informer := fleet.NewAgentInformer(hub, namespace, &v1alpha1.MemberAudit{}, &v1alpha1.MemberAuditList{},
+		"The member is not audited until `celfed join` has given the agent its role for that")
+	// This fails only on an informer that has been stopped.
 	_, _ = informer.AddEventHandler(worker.Handler(ctx, func(e worker.Event[*v1alpha1.MemberAudit]) {
 		if auditor.Notice(e.Object(), e.Deleted()); !e.Deleted() && !Answered(e.New) {
 			queue.Add(client.ObjectKeyFromObject(e.New))

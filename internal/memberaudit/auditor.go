@@ -8,11 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/celfed/celfed/api/v1alpha1"
@@ -43,18 +40,6 @@ type runningSweep struct {
 // NewAuditor returns one that writes its answers to a hub.
 func NewAuditor(hub client.StatusClient) *Auditor {
 	return &Auditor{hub: hub, compiler: NewCompiler(), running: map[types.UID]runningSweep{}}
-}
-
-// NewClient returns an uncached client for a hub's MemberAudits.
-func NewClient(hub *rest.Config) (client.WithWatch, error) {
-	scheme, mapper := runtime.NewScheme(), meta.NewDefaultRESTMapper(nil)
-	if err := v1alpha1.AddToScheme(scheme); err != nil {
-		return nil, err
-	}
-	mapper.Add(v1alpha1.GroupVersion.WithKind("MemberAudit"), meta.RESTScopeNamespace)
-	hub = rest.CopyConfig(hub)
-	hub.QPS = -1
-	return client.NewWithWatch(hub, client.Options{Scheme: scheme, Mapper: mapper})
 }
 
 // Answered reports whether the status is about the present spec.

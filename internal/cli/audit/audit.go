@@ -16,6 +16,7 @@ import (
 	"github.com/celfed/celfed/internal/cli/kubeconfig"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/compliance"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/memberaudit"
 	"github.com/celfed/celfed/internal/page"
 )
@@ -151,7 +152,7 @@ func (o *options) read(cmd *cobra.Command, config *rest.Config) (*compliance.Sto
 // auditAgain asks the members that are in the view and can answer. One that does not is an error, or old findings would pass for new.
 func (o *options) auditAgain(cmd *cobra.Command, config *rest.Config, stored *compliance.Stored, view *compliance.View) error {
 	defer output.ShowProgress(cmd, "auditing the members")()
-	hub, err := memberaudit.NewClient(config)
+	hub, err := fleet.NewClient(config)
 	if err != nil {
 		return err
 	}

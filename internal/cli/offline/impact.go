@@ -14,6 +14,7 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/cli/output"
 	"github.com/celfed/celfed/internal/explain"
+	"github.com/celfed/celfed/internal/fleet"
 	"github.com/celfed/celfed/internal/impact"
 	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/live"
@@ -123,7 +124,7 @@ func (o *impactOptions) asker(cmd *cobra.Command) (func(context.Context, []*v1al
 	if err != nil {
 		return nil, err
 	}
-	hub, err := memberaudit.NewClient(config)
+	hub, err := fleet.NewClient(config)
 	return func(ctx context.Context, trials []*v1alpha1.MemberAudit) {
 		memberaudit.Try(ctx, hub, trials, o.patience)
 	}, err

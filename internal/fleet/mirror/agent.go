@@ -7,16 +7,14 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
-	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -45,24 +43,17 @@ type Agent struct {
 // Run returns when ctx has ended and all that it started has stopped.
 func (a Agent) Run(ctx context.Context) error {
 	namespace := fleet.Namespace(a.Name)
-	informer := toolscache.NewSharedInformer(&toolscache.ListWatch{
-		ListWithContextFunc: func(ctx context.Context, opts metav1.ListOptions) (runtime.Object, error) {
-			list := &v1alpha1.MirrorList{}
-			return list, a.Hub.List(ctx, list, client.InNamespace(namespace))
-		},
-		WatchFuncWithContext: func(ctx context.Context, opts metav1.ListOptions) (watch.Interface, error) {
-			return a.Hub.Watch(ctx, &v1alpha1.MirrorList{}, &client.ListOptions{Namespace: namespace, Raw: &opts})
-		},
-	}, &v1alpha1.Mirror{}, 0)
-	// The hub says so where it matters if this agent's role is too old for Mirrors.
-	if err := informer.SetWatchErrorHandler(func(*toolscache.Reflector, error) {}); err != nil {
-		return err
-	}
+	informer := fleet.NewAgentInformer(a.Hub, namespace, &v1alpha1.Mirror{}, &v1alpha1.MirrorList{},
+		"The member has no part in DNS records or ServiceImports until `celfed join` has given the agent its role for that")
 	var running sync.WaitGroup
 	defer running.Wait()
 	for name, report := range a.Reports {
 		r := &reporter{Agent: a, report: report, wake: worker.NewSignal(), running: &running}
-		if _, err := informer.AddEventHandler(worker.Handler(ctx, func(worker.Event[client.Object]) { r.wake.Raise() })); err != nil {
+		if _, err := informer.AddEventHandler(worker.Handler(ctx, func(e worker.Event[*v1alpha1.Mirror]) {
+			if e.Object().Name == name {
+				r.wake.Raise()
+			}
+		})); err != nil {
 			return err
 		}
 		running.Go(func() {
@@ -81,28 +72,36 @@ func (a Agent) Run(ctx context.Context) error {
 	return nil
 }
 
-// reporter answers one Mirror. It belongs to one goroutine.
+// reporter answers one Mirror. It belongs to one goroutine, apart from memberChanged.
 type reporter struct {
 	Agent
 	report  func(Member) []client.Object
 	wake    worker.Signal
 	running *sync.WaitGroup
 
+	changed atomic.Bool            // the member's objects, since the last round
+	packed  *v1alpha1.MirrorStatus // the report of those objects, or nil
+
 	session *session
 	made    map[string][]v1alpha1.MirrorWrite // since madeAt
 	madeAt  time.Time
 }
 
+func (r *reporter) memberChanged(client.Object) {
+	r.changed.Store(true)
+	r.wake.Raise()
+}
+
 func (r *reporter) answer(ctx context.Context, asked *v1alpha1.Mirror) (err error) {
 	if r.session != nil && (asked == nil || !slices.Equal(r.session.watches, asked.Spec.Watches)) {
 		r.session.stop()
-		r.session = nil
+		r.session, r.packed = nil, nil
 	}
 	if asked == nil {
 		return nil
 	}
 	if r.session == nil {
-		if r.session, err = newSession(ctx, r.Member, asked.Spec.Watches, r.Clock, func(client.Object) { r.wake.Raise() }); err != nil {
+		if r.session, err = newSession(ctx, r.Member, asked.Spec.Watches, r.Clock, r.memberChanged); err != nil {
 			return err
 		}
 		r.session.start(ctx, r.running, r.wake.Raise)
@@ -116,11 +115,23 @@ func (r *reporter) answer(ctx context.Context, asked *v1alpha1.Mirror) (err erro
 	case Away:
 		status.Problem = "has an agent that cannot list its Services"
 	case Known:
-		if status.Objects, err = pack(r.report(Member{State: Known, stores: r.session.stores})); err != nil {
-			status.Problem = err.Error()
-		}
+		status = r.currentReport()
 	}
 	return errors.Join(r.tell(ctx, asked, status), r.write(ctx, asked.Spec.Writes))
+}
+
+// currentReport packs the member's objects again only if they have changed.
+func (r *reporter) currentReport() v1alpha1.MirrorStatus {
+	if r.changed.Swap(false) {
+		r.packed = nil
+	}
+	if r.packed == nil {
+		objects, err := pack(r.report(Member{State: Known, stores: r.session.stores}))
+		if r.packed = (&v1alpha1.MirrorStatus{Watches: r.session.watches, Objects: objects}); err != nil {
+			r.packed.Problem = err.Error()
+		}
+	}
+	return *r.packed
 }
 
 func (r *reporter) tell(ctx context.Context, asked *v1alpha1.Mirror, status v1alpha1.MirrorStatus) error {

@@ -99,7 +99,6 @@ type session struct {
 
 	credentials corev1.Secret
 	hub         client.WithWatch
-	audits      client.WithWatch
 	agent       v1alpha1.Agent // as it was at the start
 	observer    *fleet.Observer
 	syncer      *syncer
@@ -142,9 +141,6 @@ func (s *session) connect(ctx context.Context) error {
 	if s.hub, err = fleet.NewClient(config); err != nil {
 		return err
 	}
-	if s.audits, err = memberaudit.NewClient(config); err != nil {
-		return err
-	}
 	if err := s.hub.Get(ctx, fleet.AgentKey(s.opts.Member), &s.agent); err != nil {
 		return fmt.Errorf("reading Agent %s on the hub: %w", fleet.AgentKey(s.opts.Member), err)
 	}
@@ -185,7 +181,7 @@ func (s *session) start(ctx context.Context) (err error) {
 	})
 	s.running.Go(func() { worker.Persist(ctx, func() { s.keepReporting(ctx) }) })
 	s.running.Go(func() {
-		memberaudit.Serve(ctx, s.audits, fleet.Namespace(s.opts.Member), memberaudit.Member{Config: s.config, Limits: spec.Limits})
+		memberaudit.Serve(ctx, s.hub, fleet.Namespace(s.opts.Member), memberaudit.Member{Config: s.config, Limits: spec.Limits})
 	})
 	return nil
 }
