@@ -127,7 +127,7 @@ func (o *loadedObjects) Get(key policies.Key) (*unstructured.Unstructured, bool)
 }
 
 func scheduleFleet(b *testing.B, in *input.Input) *input.Plan {
-	plan, err := in.Schedule(b.Context(), nil, time.Now(), nil)
+	plan, err := in.Schedule(b.Context(), nil, time.Now(), input.Focus{})
 	must(b, err)
 	if len(plan.Decisions) != len(in.Objects) {
 		b.Fatalf("%d of %d objects are placed", len(plan.Decisions), len(in.Objects))

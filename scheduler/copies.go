@@ -45,7 +45,7 @@ func (r *PlanResult) Gate(ctx context.Context, key policies.Key) *gate.Gate {
 // read returns a cycle that has only read its source, if it could.
 func (r *PlanResult) read(ctx context.Context, key policies.Key) *cycle {
 	cy := newCycle(Input{Key: key, Policies: r.input.Policies, Objects: r.objects, Ledger: r.ledger, Now: r.input.Now})
-	if cy.object = r.objects.byKey[key]; cy.object != nil {
+	if cy.object, _ = r.objects.Get(key); cy.object != nil {
 		_ = cy.prepareSource(ctx) // the decision has reported it
 	}
 	return cy

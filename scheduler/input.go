@@ -48,6 +48,8 @@ type Input struct {
 	// Trace asks for [Decision.Trace].
 	Trace bool
 
+	// reasonsFor, if set, narrows the trace to these members' shares and reasons.
+	reasonsFor []string
 	// settled takes every decision to be delivered at once, as a plan does.
 	settled bool
 	// partial is [PlanInput.Partial].

@@ -12,7 +12,6 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
-	"github.com/celfed/celfed/policies/gate"
 	"github.com/celfed/celfed/scheduler/internal/ledger"
 )
 
@@ -28,8 +27,10 @@ type PlanInput struct {
 	// Partial says that the hub has more than Objects, so a dependency that is missing is not warned of,
 	// and a Placement whose source is missing stays as it is.
 	Partial bool
+	// Mutate returns an object as the hub would store it, under the same key. Nil takes all as they are.
+	Mutate func(context.Context, *unstructured.Unstructured) *unstructured.Unstructured
 	// Admit reports whether the hub would accept an object. One that it would not keeps the
-	// Placement that it had, if any. Nil accepts all.
+	// Placement that it had, if any. Nil accepts all. It is given the object before Mutate.
 	Admit func(context.Context, *unstructured.Unstructured) bool
 	// Stored holds the earlier and the hand-written Placements.
 	Stored []Stored
@@ -38,6 +39,11 @@ type PlanInput struct {
 	Now   time.Time
 	// Trace says which decisions get a [Decision.Trace]. Nil is none.
 	Trace func(policies.Key) bool
+	// Reasons gives the other decisions a trace of only some members, without rank, claim or fit. That costs far less.
+	Reasons func(policies.Key) (members []string)
+	// Only, if set, is the one source whose decision is wanted. That is the same as in the whole plan, but only
+	// what can bear on it is admitted and decided. The result has no Quotas, and belongs to one goroutine.
+	Only *policies.Key
 }
 
 // PlanResult is the state in which a hub comes to rest.
@@ -57,60 +63,71 @@ type PlanResult struct {
 	ledger  *Ledger
 }
 
-type planObjects struct {
-	byKey map[policies.Key]*unstructured.Unstructured
-	index gate.Index
-}
-
-func (o *planObjects) Get(key policies.Key) (*unstructured.Unstructured, bool) {
-	return o.byKey[key], true
-}
-func (o *planObjects) Referrers(key policies.Key) ([]policies.Key, bool) {
-	return o.index.Referrers(key), true
-}
-
 // planner plays the controller's part, with every write taking effect at once.
 type planner struct {
 	*PlanResult
 	stored    map[policies.Key][]Stored
 	existing  map[policies.Key]bool // it had a Placement before the plan
-	frozen    ledger.Keys           // denied, and keeping an earlier Placement
 	decisions map[policies.Key]Decision
 	latest    map[int][]v1alpha1.ClusterShare // by length
+
+	// decided, if set, sees every decision, also those that a later one replaces.
+	decided func(Decision)
 }
 
 // Plan admits objects and decides them, with [Decide] and a [Ledger], until no decision changes.
 // The result does not depend on the order of the input. The only error is the context's.
 func Plan(ctx context.Context, in PlanInput) (*PlanResult, error) {
+	objects := newPlanObjects(ctx, in)
+	if in.Only != nil {
+		return planOne(ctx, in, objects)
+	}
+	p := newPlanner(in, objects)
+	if err := p.run(ctx, everything); err != nil {
+		return nil, err
+	}
+	p.Quotas = p.quotaUse(ctx)
+	return p.PlanResult, nil
+}
+
+func newPlanner(in PlanInput, objects *planObjects) *planner {
 	p := &planner{
-		PlanResult: &PlanResult{input: in, objects: &planObjects{byKey: map[policies.Key]*unstructured.Unstructured{}}, ledger: NewLedger()},
-		stored:     map[policies.Key][]Stored{}, existing: map[policies.Key]bool{}, frozen: ledger.Keys{}, decisions: map[policies.Key]Decision{},
+		PlanResult: &PlanResult{input: in, objects: objects, ledger: NewLedger()},
+		stored:     map[policies.Key][]Stored{}, existing: map[policies.Key]bool{}, decisions: map[policies.Key]Decision{},
 		latest: map[int][]v1alpha1.ClusterShare{},
 	}
 	p.restore()
-	p.admit(ctx)
+	return p
+}
 
+// run decides the sources of a scope. Its error is the context's.
+func (p *planner) run(ctx context.Context, within scope) error {
 	due := ledger.Keys{}
-	for key := range p.objects.byKey {
-		due[key] = struct{}{}
-		p.ledger.Expect(key)
+	for _, key := range p.objects.keys {
+		if !within(key) {
+			p.ledger.Expect(key)
+		} else if object, _ := p.objects.Get(key); object != nil {
+			due[key] = struct{}{}
+			p.ledger.Expect(key)
+		}
 	}
 	for key := range p.stored {
-		due[key] = struct{}{}
+		due.AddIf(key, within(key))
 	}
 	for round := 0; len(due) > 0 && round < MaxRounds; round++ {
 		due = p.round(ctx, due)
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		maps.DeleteFunc(due, func(key policies.Key, _ struct{}) bool { return !within(key) })
+		if ctx.Err() != nil {
+			break
 		}
 	}
-	p.Unsettled, p.Quotas = due.Sorted(), p.quotaUse(ctx)
+	p.Denied, p.Unsettled = p.objects.denied.Sorted(), due.Sorted()
 	for _, key := range slices.SortedFunc(maps.Keys(p.decisions), policies.Key.Compare) {
 		if decision := p.decisions[key]; decision.Placement != nil {
 			p.Decisions = append(p.Decisions, decision)
 		}
 	}
-	return p.PlanResult, nil
+	return ctx.Err()
 }
 
 func (p *planner) restore() {
@@ -130,39 +147,6 @@ func (p *planner) restore() {
 	p.input.HubID = cmp.Or(p.input.HubID, "offline")
 }
 
-func (p *planner) admit(ctx context.Context) {
-	denied := ledger.Keys{}
-	for _, object := range p.input.Objects {
-		key := policies.KeyOf(object)
-		if key.IsExport() { // the name is taken
-			continue
-		}
-		if p.input.Admit != nil && !p.input.Admit(ctx, object) {
-			denied[key] = struct{}{}
-			// An earlier version is on the hub, and others go on needing it. A Namespace's labels
-			// go on mattering in any case.
-			if len(p.stored[key]) == 0 && !key.IsNamespace() {
-				continue
-			}
-			p.frozen[key] = struct{}{}
-		}
-		p.objects.byKey[key] = object
-		p.objects.index.Set(key, gate.References(ctx, p.input.Policies, object))
-	}
-	for _, key := range p.input.Policies.ExportKeys() {
-		p.objects.byKey[key] = p.input.Policies.Exported(key, p.input.Now)
-	}
-	for key := range p.objects.byKey {
-		if namespace := policies.NamespaceKey(key.Namespace); key.Namespace != "" && p.objects.byKey[namespace] == nil {
-			p.objects.byKey[namespace] = bareNamespace(key.Namespace)
-		}
-	}
-	for key := range p.stored {
-		p.frozen.AddIf(key, p.input.Partial && p.objects.byKey[key] == nil)
-	}
-	p.Denied = denied.Sorted()
-}
-
 // round decides each key that is due, and returns those that are due after it.
 func (p *planner) round(ctx context.Context, due ledger.Keys) ledger.Keys {
 	next := ledger.Keys{}
@@ -171,6 +155,9 @@ func (p *planner) round(ctx context.Context, due ledger.Keys) ledger.Keys {
 		delete(due, key)
 		before := governing(p.stored[key])
 		decision := p.decide(ctx, key)
+		if p.decided != nil {
+			p.decided(decision)
+		}
 		p.shareClusters(decision)
 		for other := range p.ledger.entries.Record(key, decision.entry) {
 			_, stillDue := due[other]
@@ -201,17 +188,30 @@ func changed(a, b *v1alpha1.Placement) bool {
 }
 
 func (p *planner) decide(ctx context.Context, key policies.Key) Decision {
-	if _, frozen := p.frozen[key]; frozen {
+	if p.isFrozen(key) {
 		decision := skip(p.stored[key], p.input.Now)
 		decision.Key = key
 		estimateCharges(p.input.Policies, key, decision.entry)
 		return decision
 	}
-	return Decide(ctx, Input{
+	in := Input{
 		Key: key, Policies: p.input.Policies, Fleet: p.input.Fleet, Ledger: p.ledger, Objects: p.objects,
 		Stored: p.stored[key], Draft: !p.existing[key], HubID: p.input.HubID, Now: p.input.Now,
 		Trace: p.input.Trace != nil && p.input.Trace(key), settled: true, partial: p.input.Partial,
-	})
+	}
+	if !in.Trace && p.input.Reasons != nil {
+		if members := p.input.Reasons(key); len(members) > 0 {
+			in.Trace, in.reasonsFor = true, members
+		}
+	}
+	return Decide(ctx, in)
+}
+
+// isFrozen is true of a source that keeps the Placement that it has: it is denied, or has not been read.
+func (p *planner) isFrozen(key policies.Key) bool {
+	object, _ := p.objects.Get(key)
+	_, denied := p.objects.denied[key]
+	return object != nil && denied || object == nil && p.input.Partial && p.objects.placed[key]
 }
 
 // shareClusters makes equal lists of clusters one in memory. Full copies under one policy all have the

@@ -29,7 +29,7 @@ import (
 //	                  Kind name on CLUSTER has: TEXT      or lacks, in the copy that a plan renders
 //	                  warned: TEXT              since the last check
 //
-// After each step a restart must change nothing, and a plan must agree.
+// After each step a restart must change nothing, a plan must agree, and so must a plan of each source alone.
 func TestScenarios(t *testing.T) {
 	files, err := filepath.Glob("../testdata/scheduling/*.txtar")
 	if err != nil || len(files) == 0 {
@@ -84,6 +84,8 @@ func (h *hub) play(position int, step txtar.File) {
 	if !h.delivering {
 		h.checkPlan(position > 0)
 	}
+	h.checkEachAlone(h.planInput(false))
+	h.checkEachAlone(h.planInput(true))
 }
 
 func (h *hub) expect(line string) {

@@ -161,7 +161,7 @@ func (g *guard) screenRest(ctx context.Context) {
 	}
 	meter := engine.NewMeter(ctx, Budget(len(g.pool.all)))
 	for _, c := range g.shortlist.putOff {
-		if c.copy != nil || c.state != rejected {
+		if c.copy != nil || c.state != rejected || !g.cy.traces(c) {
 			continue
 		}
 		s := g.screen(meter, c.index)

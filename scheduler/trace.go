@@ -1,6 +1,10 @@
 package scheduler
 
-import "github.com/celfed/celfed/api/v1alpha1"
+import (
+	"slices"
+
+	"github.com/celfed/celfed/api/v1alpha1"
+)
 
 // ClusterTrace is what one decision made of one member.
 type ClusterTrace struct {
@@ -49,17 +53,14 @@ func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
 	if !cy.Trace {
 		return nil
 	}
+	if cy.reasonsFor != nil {
+		return reasonsOf(cy, pool)
+	}
 	traces := make([]ClusterTrace, len(pool.all))
 	var ranked []*candidate
 	for i := range pool.all {
 		c, t := &pool.all[i], &traces[i]
-		t.Name = c.Name
-		if c.state == chosen || c.state == held {
-			t.Share = c.share
-		}
-		if c.reason != nil {
-			t.Stage, t.Rule, t.Message = c.reason.stage, c.reason.rule, c.reason.message
-		}
+		*t = c.outcome()
 		if (c.Room != nil || quotaOn(cy, c) != nil) && c.copy != nil && c.copy.hasPods() {
 			t.Fit = new(fit(cy, c))
 		}
@@ -81,4 +82,29 @@ func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
 		}
 	}
 	return traces
+}
+
+func (cy *cycle) traces(c *candidate) bool {
+	return cy.reasonsFor == nil || slices.Contains(cy.reasonsFor, c.Name)
+}
+
+// reasonsOf leaves out rank and fit, which read other decisions even where this one did not.
+func reasonsOf(cy *cycle, pool *pool) (traces []ClusterTrace) {
+	for i := range pool.all {
+		if c := &pool.all[i]; cy.traces(c) {
+			traces = append(traces, c.outcome())
+		}
+	}
+	return traces
+}
+
+func (c *candidate) outcome() ClusterTrace {
+	t := ClusterTrace{Name: c.Name}
+	if c.state == chosen || c.state == held {
+		t.Share = c.share
+	}
+	if c.reason != nil {
+		t.Stage, t.Rule, t.Message = c.reason.stage, c.reason.rule, c.reason.message
+	}
+	return t
 }

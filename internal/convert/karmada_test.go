@@ -44,7 +44,7 @@ spec: {overriders: {imageOverrider: [{component: %s, operator: %s, value: %q, pr
 		for _, predicate := range []string{"null", "{path: /spec/containers/0/image}"} {
 			documents, _ := manifest.Parse("input.yaml", fmt.Appendf(nil, input, c.image, c.component, c.operator, c.value, predicate))
 			_, in := printed(t, convert.Convert(documents, catalog, ""))
-			plan, err := in.Plan(t.Context(), time.Time{}, nil)
+			plan, err := in.Plan(t.Context(), time.Time{}, input.Focus{})
 			if err != nil {
 				t.Fatal(err)
 			}

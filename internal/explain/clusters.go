@@ -18,44 +18,82 @@ type subject struct {
 	document *manifest.Document
 	source   *policies.Source // nil if the object cannot be prepared
 	decision scheduler.Decision
+
+	intent policies.Intent
+	gate   *gate.Gate // nil if the source cannot be read
+	shares map[string]*v1alpha1.ClusterShare
+}
+
+func (e *Explainer) subjectOf(ctx context.Context, d *manifest.Document, source *policies.Source, decision scheduler.Decision) *subject {
+	s := &subject{Explainer: e, document: d, source: source, decision: decision, gate: e.Plan.Gate(ctx, decision.Key), shares: map[string]*v1alpha1.ClusterShare{}}
+	if source != nil && !decision.HandWritten {
+		s.intent, _ = source.Intent(ctx) // the decision has the error
+	} else if source != nil {
+		s.intent.Overrides, _ = source.ClusterOverrides(ctx)
+	}
+	for _, share := range decision.Shares() {
+		s.shares[share.Name] = &share
+	}
+	return s
 }
 
 func (s *subject) clusters(ctx context.Context) []Cluster {
-	var intent policies.Intent
-	if s.source != nil && !s.decision.HandWritten {
-		intent, _ = s.source.Intent(ctx) // the decision has the error
-	} else if s.source != nil {
-		intent.Overrides, _ = s.source.ClusterOverrides(ctx)
-	}
-	changes, shares := s.changes(), map[string]*v1alpha1.ClusterShare{}
-	for _, share := range s.decision.Shares() {
-		shares[share.Name] = &share
-	}
-	g := s.Plan.Gate(ctx, s.decision.Key)
-	all := make([]Cluster, len(s.decision.Trace))
+	all, changes := make([]Cluster, len(s.decision.Trace)), s.changes()
 	for i, trace := range s.decision.Trace {
-		c, cluster := &all[i], s.fleet.Cluster(trace.Name)
-		c.ClusterTrace = trace
-		// A decision that was left as it was, or written by hand, has shares that its trace lacks.
-		c.Share = shares[c.Name]
-		// A plan decides until nothing changes, so a new object can seem to be there already.
-		if c.Rank != nil && !s.placed[s.decision.Key] {
-			rank := *c.Rank
-			rank.HasObject, c.Rank = false, &rank
+		c, refused := s.cluster(ctx, trace)
+		if !refused && s.gate != nil && c.Share != nil && c.Share.Hold == "" && changes[c.Name] != nil {
+			c.Overrides, c.Changes = s.source.Edits(ctx, s.intent.Overrides, s.fleet.Cluster(c.Name)), changes[c.Name]
 		}
-		switch {
-		case s.source == nil || g == nil:
-		case c.Stage == v1alpha1.StageGuardrail || c.Stage == v1alpha1.StageValidation:
-			c.Violations = s.denials(ctx, g, cluster)
-		case c.Stage == v1alpha1.StageFilter && slices.ContainsFunc(intent.Placement, func(r *policies.PlacementRule) bool { return r.Name == c.Rule }):
-			for _, rule := range intent.Placement {
-				c.Causes = append(c.Causes, s.leftOut(ctx, rule, cluster)...)
-			}
-		case c.Share != nil && c.Share.Hold == "" && changes[c.Name] != nil:
-			c.Overrides, c.Changes = s.source.Edits(ctx, intent.Overrides, cluster), changes[c.Name]
-		}
+		all[i] = c
 	}
 	return all
+}
+
+// cluster adds to a member's trace what the gate or the policy's `clusters` saw, if one of those refused it.
+func (s *subject) cluster(ctx context.Context, trace scheduler.ClusterTrace) (c Cluster, refused bool) {
+	c.ClusterTrace = trace
+	// A decision that was left as it was, or written by hand, has shares that its trace lacks.
+	c.Share = s.shares[c.Name]
+	// A plan decides until nothing changes, so a new object can seem to be there already.
+	if c.Rank != nil && !s.placed[s.decision.Key] {
+		rank := *c.Rank
+		rank.HasObject, c.Rank = false, &rank
+	}
+	switch cluster := s.fleet.Cluster(c.Name); {
+	case s.source == nil || s.gate == nil:
+		return c, false
+	case c.Stage == v1alpha1.StageGuardrail || c.Stage == v1alpha1.StageValidation:
+		c.Violations = s.denials(ctx, cluster)
+	case c.Stage == v1alpha1.StageFilter && slices.ContainsFunc(s.intent.Placement, func(r *policies.PlacementRule) bool { return r.Name == c.Rule }):
+		for _, rule := range s.intent.Placement {
+			c.Causes = append(c.Causes, s.leftOut(ctx, rule, cluster)...)
+		}
+	default:
+		return c, false
+	}
+	return c, true
+}
+
+// WhyNot returns a function that gives one member of [Report.Clusters], without what overrides do there. It is for
+// a caller that asks about a few members of many objects. The document may be nil.
+func (e *Explainer) WhyNot(ctx context.Context, d *manifest.Document) func(member string) (_ Cluster, traced bool) {
+	s := &subject{}
+	if d != nil {
+		if decision, _ := e.Plan.Decision(d.Key()); !decision.Skip && scheduledOf(decision) != nil {
+			s = e.subjectOf(ctx, d, e.sourceOf(ctx, d, decision), decision)
+		}
+	}
+	return func(member string) (Cluster, bool) {
+		at := slices.IndexFunc(s.decision.Trace, func(t scheduler.ClusterTrace) bool { return t.Name == member })
+		if at < 0 {
+			return Cluster{}, false
+		}
+		c, _ := s.cluster(ctx, s.decision.Trace[at])
+		if mark, _ := policies.MarkOf(d.Object); mark.Policy != "" {
+			c.noteTriggers()
+		}
+		return c, true
+	}
 }
 
 // changes returns what each member's patch does to the source.
@@ -89,7 +127,7 @@ func (s *subject) leftOut(ctx context.Context, rule *policies.PlacementRule, clu
 }
 
 // denials runs the gate again, with the share that it refused if there was one.
-func (s *subject) denials(ctx context.Context, g *gate.Gate, cluster *engine.Cluster) (all []Violation) {
+func (s *subject) denials(ctx context.Context, cluster *engine.Cluster) (all []Violation) {
 	request, judged := gate.Request{Member: cluster}, s.decision.Placement.Spec.Refused
 	if s.decision.HandWritten {
 		request.Placement, request.Overrides, judged = s.decision.Placement, s.decision.Overrides, s.decision.Placement.Spec.Clusters
@@ -97,7 +135,7 @@ func (s *subject) denials(ctx context.Context, g *gate.Gate, cluster *engine.Clu
 	if at := slices.IndexFunc(judged, func(share v1alpha1.ClusterShare) bool { return share.Name == cluster.Name() }); at >= 0 {
 		request.Share = &judged[at]
 	}
-	for _, f := range g.Judge(ctx, request).Findings {
+	for _, f := range s.gate.Judge(ctx, request).Findings {
 		if f.Err != nil || !f.Denies() {
 			continue
 		}

@@ -80,10 +80,9 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 		report.Warnings = append(report.Warnings, "it exists and is still scheduled, but would be denied if it were written now")
 	}
 	report.Generation = generationOf(e.Input, d)
-	source := e.Input.Source(ctx, d, e.now)
 	decision, decided := e.Plan.Decision(key)
+	source := e.sourceOf(ctx, d, decision)
 	if source != nil && !decision.HandWritten {
-		source.Recall(decision.Placement)
 		report.Policies = e.contenders(ctx, d, source)
 	}
 	report.Rollout, report.Progress = e.Rollout(ctx, key), e.progressOf(key)
@@ -102,9 +101,18 @@ func (e *Explainer) Explain(ctx context.Context, d *manifest.Document) *Report {
 			Policy: origin.Subject(), Source: origin.Position, Selects: true, Applies: true, Reason: "it is hand-written, and so wins over policies",
 		}}
 	}
-	report.Clusters = (&subject{e, d, source, decision}).clusters(ctx)
+	report.Clusters = e.subjectOf(ctx, d, source, decision).clusters(ctx)
 	report.noteTriggers()
 	return report
+}
+
+// sourceOf returns nil for an object that cannot be placed.
+func (e *Explainer) sourceOf(ctx context.Context, d *manifest.Document, decision scheduler.Decision) *policies.Source {
+	source := e.Input.Source(ctx, d, e.now)
+	if source != nil && !decision.HandWritten {
+		source.Recall(decision.Placement)
+	}
+	return source
 }
 
 func scheduledOf(decision scheduler.Decision) *metav1.Condition {

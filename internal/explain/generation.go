@@ -44,10 +44,13 @@ func (r *Report) noteTriggers() {
 		return
 	}
 	for i := range r.Clusters {
-		c := &r.Clusters[i]
-		if c.generated = true; c.Share == nil && c.Stage == "" && c.Message == "" {
-			c.Message = "has none of its triggers"
-		}
+		r.Clusters[i].noteTriggers()
+	}
+}
+
+func (c *Cluster) noteTriggers() {
+	if c.generated = true; c.Share == nil && c.Stage == "" && c.Message == "" {
+		c.Message = "has none of its triggers"
 	}
 }
 

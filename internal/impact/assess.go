@@ -20,6 +20,8 @@ type Question struct {
 	Edits         []input.Edit
 	WhatIf        WhatIf
 	Now           time.Time
+	// Trace lets Assessment.After explain every member of every decision, which costs many plans.
+	Trace bool
 	// Ask has members answer trials of the policies that change for them. If it is nil, their planned copies stand for what is there.
 	Ask func(context.Context, []*v1alpha1.MemberAudit)
 }
@@ -43,11 +45,21 @@ func Assess(ctx context.Context, q Question) (*Assessment, error) {
 	}
 	changed := *q.After
 	changed.Clusters = supposed.members
-	before, err := q.Before.Schedule(ctx, nil, q.Now, nil)
+	before, err := q.Before.Schedule(ctx, nil, q.Now, input.Focus{})
 	if err != nil {
 		return nil, err
 	}
-	after, err := changed.Schedule(ctx, before, q.Now, func(policies.Key) bool { return true })
+	// The report gives reasons only for the members that had a copy.
+	after, err := changed.Schedule(ctx, before, q.Now, input.Focus{
+		Trace: func(policies.Key) bool { return q.Trace },
+		Reasons: func(key policies.Key) (members []string) {
+			decision, _ := before.Decision(key)
+			for _, share := range decision.Shares() {
+				members = append(members, share.Name)
+			}
+			return members
+		},
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -108,9 +120,12 @@ func (a *Assessment) admit(ctx context.Context, edits []input.Edit) {
 	a.Report.Edits = append(a.Report.Edits, a.fleet.edits...)
 
 	before, after := a.Before.Input, a.After.Input
+	if after.JudgesAlike(before, edits) {
+		return
+	}
 	for _, d := range after.Documents {
 		old := before.Find(d.Key())
-		if old == nil || written[d.Key()] || after.Find(d.Key()) != d || input.IsGenerated(d) || ctx.Err() != nil {
+		if old == nil || written[d.Key()] || after.Find(d.Key()) != d || input.IsWrittenByHub(d) || ctx.Err() != nil {
 			continue
 		}
 		was, is := before.Admit(ctx, before.Request(old, a.now)), after.Admit(ctx, after.Request(d, a.now))

@@ -35,7 +35,7 @@ func (a *Assessment) onlyOnDown(s *side) bool {
 }
 
 func (a *Assessment) findReasons(ctx context.Context, o *Object, was, is *side) {
-	var explained []explain.Cluster
+	var whyNot func(string) (explain.Cluster, bool)
 	for _, share := range o.Before {
 		effect := a.fate(share.Name, was, is)
 		if effect == "" || is.decision.Placement == nil {
@@ -50,11 +50,11 @@ func (a *Assessment) findReasons(ctx context.Context, o *Object, was, is *side) 
 		case is.leaving[share.Name] != "":
 			reason.Message = "it stays " + is.leaving[share.Name]
 		case !a.fleet.gone[share.Name]:
-			if explained == nil && is.document != nil {
-				explained = a.After.Explain(ctx, is.document).Clusters
+			if whyNot == nil {
+				whyNot = a.After.WhyNot(ctx, is.document)
 			}
-			if at := slices.IndexFunc(explained, func(c explain.Cluster) bool { return c.Name == share.Name }); at >= 0 {
-				reason.Message, reason.example = explained[at].Reason(), explained[at]
+			if c, traced := whyNot(share.Name); traced {
+				reason.Message, reason.example = c.Reason(), c
 			}
 		}
 		if effect != Withdrawn {

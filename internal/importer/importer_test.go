@@ -76,7 +76,7 @@ func member(name string) string {
 // planned returns each member's copy of the Deployment as "REPLICAS IMAGE".
 func planned(t *testing.T, documents ...string) map[string]string {
 	t.Helper()
-	plan, err := load(t, append(documents, member("a"), member("b"), member("c"), member("d"))...).Plan(t.Context(), time.Time{}, nil)
+	plan, err := load(t, append(documents, member("a"), member("b"), member("c"), member("d"))...).Plan(t.Context(), time.Time{}, input.Focus{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ func verify(ctx context.Context, hub *input.Input, output []any, objects []*runn
 	if problems.Err() != nil {
 		return blame(problems, objects)
 	}
-	plan, err := in.Plan(ctx, now, nil)
+	plan, err := in.Plan(ctx, now, input.Focus{})
 	if err != nil {
 		return err
 	}

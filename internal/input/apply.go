@@ -76,7 +76,7 @@ func (in *Input) Apply(ctx context.Context, change Change) (*Input, []Edit, mani
 	edits = slices.DeleteFunc(edits, func(e Edit) bool {
 		// A generated object goes with its Namespace, whoever deletes that.
 		namespace := policies.NamespaceKey(e.Document().Key().Namespace)
-		return IsGenerated(e.Document()) || e.New == nil && policies.IsGenerated(e.Old.Object) && in.Find(namespace) != nil && proposed.Find(namespace) == nil
+		return IsWrittenByHub(e.Document()) || e.New == nil && policies.IsGenerated(e.Old.Object) && in.Find(namespace) != nil && proposed.Find(namespace) == nil
 	})
 
 	denied := map[policies.Key]bool{}
@@ -91,6 +91,16 @@ func (in *Input) Apply(ctx context.Context, change Change) (*Input, []Edit, mani
 	return stored, edits, problems
 }
 
+// JudgesAlike reports whether edits that led from another input to this one leave the verdict on every other document as it was.
+func (in *Input) JudgesAlike(before *Input, edits []Edit) bool {
+	isRead, wasRead := in.readByPolicies(), before.readByPolicies()
+	return (in.generated == nil) == (before.generated == nil) && !slices.ContainsFunc(edits, func(edit Edit) bool {
+		d := edit.Document()
+		// A trigger's findings also depend on the objects that it copies, or finds in its way.
+		return policies.IsPolicy(d.Key().GroupKind()) || isRead(d) || wasRead(d) || in.generated != nil
+	})
+}
+
 // deletedBy says which documents a change deletes. A Namespace takes its contents with it.
 func (in *Input) deletedBy(applied *Input, change Change) func(*manifest.Document) bool {
 	keys, namespaces := map[policies.Key]bool{}, map[string]bool{}
@@ -101,7 +111,7 @@ func (in *Input) deletedBy(applied *Input, change Change) func(*manifest.Documen
 	}
 	return func(d *manifest.Document) bool {
 		key := d.Key()
-		return keys[key] || namespaces[key.Namespace] || change.Prune && applied.byKey[key] == in.byKey[key] && !IsGenerated(d) && !policies.IsGenerated(d.Object)
+		return keys[key] || namespaces[key.Namespace] || change.Prune && applied.byKey[key] == in.byKey[key] && !IsWrittenByHub(d) && !policies.IsGenerated(d.Object)
 	}
 }
 

@@ -56,7 +56,9 @@ func Existing(documents []*manifest.Document) (*Input, manifest.Problems) {
 func (in *Input) having(entries []*entry) *Input {
 	next := &Input{Catalog: in.Catalog, entries: entries, byKey: map[policies.Key]*entry{}, discovery: in.discovery, discovered: in.discovered, unread: in.unread, images: in.images}
 	for _, e := range entries {
-		next.byKey[e.document.Key()] = e
+		if key := e.document.Key(); !e.document.Rendered || next.byKey[key] == nil || next.byKey[key].document.Rendered {
+			next.byKey[key] = e
+		}
 	}
 	next.generated = in.generated
 	next.matchNative(nil)
@@ -71,7 +73,7 @@ func (in *Input) Without(drop func(*manifest.Document) bool) *Input {
 
 // Schedule is Plan for objects that exist, which admission no longer judges. It starts from the
 // decisions of an earlier plan, or without one from the input's own Placements.
-func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, trace func(policies.Key) bool) (*Plan, error) {
+func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, focus Focus) (*Plan, error) {
 	stored, err := in.stored()
 	if err != nil {
 		return nil, err
@@ -84,7 +86,7 @@ func (in *Input) Schedule(ctx context.Context, earlier *Plan, now time.Time, tra
 			}
 		}
 	}
-	return in.schedule(ctx, scheduler.PlanInput{Stored: stored, Now: now, Trace: trace})
+	return in.schedule(ctx, scheduler.PlanInput{Stored: stored, Now: now}, focus)
 }
 
 // Decision returns the plan's decision for a source, if it has one.

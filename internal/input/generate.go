@@ -161,8 +161,8 @@ func (in *Input) refusalsOf(d *manifest.Document) (refusals manifest.Problems) {
 }
 
 func (in *Input) objectOf(key policies.Key) *unstructured.Unstructured {
-	if d := in.Find(key); d != nil && !d.Rendered {
-		return d.Object
+	if e := in.byKey[key]; e != nil && !e.document.Rendered {
+		return e.stored()
 	}
 	return nil
 }
@@ -193,11 +193,12 @@ func (h generationHub) Original(original policies.Original) (*unstructured.Unstr
 
 // GeneratedFor returns the objects that were generated for a trigger, by key.
 func (in *Input) GeneratedFor(trigger policies.Key) (documents []*manifest.Document) {
-	for _, key := range slices.SortedFunc(maps.Keys(in.byKey), policies.Key.Compare) {
-		if mark, _ := policies.MarkOf(in.objectOf(key)); slices.Contains(mark.Triggers, trigger) {
-			documents = append(documents, in.Find(key))
+	for _, e := range in.byKey {
+		if mark, _ := policies.MarkOf(e.document.Object); !e.document.Rendered && slices.Contains(mark.Triggers, trigger) {
+			documents = append(documents, e.document)
 		}
 	}
+	slices.SortFunc(documents, func(a, b *manifest.Document) int { return a.Key().Compare(b.Key()) })
 	return documents
 }
 

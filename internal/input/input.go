@@ -39,7 +39,9 @@ type Input struct {
 	byKey      map[policies.Key]*entry
 	namespaces map[string]*corev1.Namespace
 	parameters map[*manifest.Document]bool
-	images     policies.Images
+	// parameterKinds has those that a binding refers to.
+	parameterKinds map[schema.GroupKind]bool
+	images         policies.Images
 	// discovery is a dedicated hub's for files, and a live hub's own where that can be read.
 	discovery *federated.Discovery
 	// discovered is the kinds that a live hub has placed although they have no FederatedType.

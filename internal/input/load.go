@@ -43,7 +43,9 @@ type entry struct {
 	// written is the object before it was prepared.
 	written map[string]any
 	// sent is the object before it was mutated, if it was.
-	sent     *unstructured.Unstructured
+	sent *unstructured.Unstructured
+	// mutate is set if the object's mutation has been put off. See [Input.MutatedFor].
+	mutate   func() *unstructured.Unstructured
 	policy   *policies.Policy
 	typed    apiruntime.Object
 	problems manifest.Problems

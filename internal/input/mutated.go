@@ -3,32 +3,72 @@ package input
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	apiruntime "k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/celfed/celfed/internal/manifest"
+	"github.com/celfed/celfed/policies"
 )
 
-// Mutated returns the input with its objects as a hub would store them. Namespaces come first, since
-// policies select by their labels. Requests are still made of what was written.
+// Mutated returns the input with its objects as a hub would store them. Requests are still made of what was written.
 func (in *Input) Mutated(ctx context.Context, now time.Time) *Input {
+	return in.MutatedFor(ctx, now, func(*manifest.Document) bool { return true })
+}
+
+// MutatedFor is Mutated for a caller that looks at only some documents. The others keep their objects as written, unless
+// a policy can read them, and are mutated when a plan or a generation comes to need them. Verdicts and decisions are the same.
+func (in *Input) MutatedFor(ctx context.Context, now time.Time, wanted func(*manifest.Document) bool) *Input {
 	if !in.Set.Mutates() && !in.Set.HasImagePolicies() {
 		return in
 	}
+	// Namespaces come first, since policies select by their labels.
 	for _, namespaces := range []bool{true, false} {
-		objects := map[*manifest.Document]*unstructured.Unstructured{}
-		for _, d := range in.Objects {
-			if isNamespace(d) == namespaces && !IsGenerated(d) && !d.Rendered {
-				if verdict := in.Admit(ctx, in.Request(d, now)); verdict.Mutated != nil {
-					objects[d] = verdict.Mutated
-				}
+		before, isRead := in, in.readByPolicies()
+		objects, entries := map[*manifest.Document]*unstructured.Unstructured{}, slices.Clone(in.entries)
+		for i, e := range entries {
+			d := e.document
+			if in.byKey[d.Key()] != e || !isOrdinary(d) || e.problems.Err() != nil || isNamespace(d) != namespaces || IsWrittenByHub(d) || d.Rendered {
+				continue
+			}
+			mutate := func() *unstructured.Unstructured { return before.Admit(ctx, before.Request(d, now)).Mutated }
+			if !wanted(d) && !isRead(d) {
+				entries[i] = new(*e)
+				entries[i].mutate = sync.OnceValue(mutate)
+			} else if object := mutate(); object != nil {
+				objects[d] = object
 			}
 		}
-		in = in.replacing(objects)
+		if len(objects) > 0 || !slices.Equal(entries, in.entries) {
+			in = in.replacingIn(entries, objects)
+		}
 	}
 	return in
+}
+
+// stored returns the object as a hub would store it.
+func (e *entry) stored() *unstructured.Unstructured {
+	if e.mutate != nil && e.mutate() != nil {
+		return e.mutate()
+	}
+	return e.document.Object
+}
+
+// readByPolicies returns a test of whether a document can bear on the verdict on another.
+func (in *Input) readByPolicies() func(*manifest.Document) bool {
+	byKind := map[schema.GroupKind]bool{}
+	return func(d *manifest.Document) bool {
+		kind := d.Object.GroupVersionKind().GroupKind()
+		read, known := byKind[kind]
+		if !known {
+			read = in.parameterKinds[kind] || in.Set.LooksUp(kind) || in.Set.MayTrigger(kind)
+			byKind[kind] = read
+		}
+		return read || d.IsCRD() || isNamespace(d) || policies.IsGenerated(d.Object)
+	}
 }
 
 // sent returns a document's object as it was before any mutation.
@@ -66,12 +106,16 @@ func (in *Input) replacing(objects map[*manifest.Document]*unstructured.Unstruct
 	if len(objects) == 0 {
 		return in
 	}
-	entries := slices.DeleteFunc(slices.Clone(in.entries), func(e *entry) bool { return isOrdinary(e.document) && e.problems.Err() != nil })
+	return in.replacingIn(slices.Clone(in.entries), objects)
+}
+
+func (in *Input) replacingIn(entries []*entry, objects map[*manifest.Document]*unstructured.Unstructured) *Input {
+	entries = slices.DeleteFunc(entries, func(e *entry) bool { return isOrdinary(e.document) && e.problems.Err() != nil })
 	for i, e := range entries {
 		if object := objects[e.document]; object != nil {
 			sent := in.sent(e.document)
 			e = new(*e)
-			e.document, e.sent = new(*e.document), sent
+			e.document, e.sent, e.mutate = new(*e.document), sent, nil
 			e.document.Object = object
 			if typed := newTyped(e.document); typed != nil && apiruntime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed) == nil {
 				e.typed = typed

@@ -46,8 +46,9 @@ func (in *Input) matchNative(added []*entry) {
 		}
 	}
 
-	in.parameters = map[*manifest.Document]bool{}
+	in.parameters, in.parameterKinds = map[*manifest.Document]bool{}, map[schema.GroupKind]bool{}
 	for _, use := range paramref.Uses(objects) {
+		in.parameterKinds[use.Kind.GroupKind()] = true
 		binding := in.byKey[nativeKey(use.BindingKind, use.Binding)]
 		if !in.markParameters(use, added) && slices.Contains(added, binding) {
 			binding.problems = append(binding.problems, binding.document.Warnf("spec.paramRef", "the input has no such %s", use.Kind.Kind))

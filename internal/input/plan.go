@@ -33,41 +33,55 @@ type Admission struct {
 	Verdict  admission.Verdict
 }
 
-// Plan admits every document and schedules the objects. Trace says which decisions are traced; nil is none.
-// An error other than the context's is a fault in the input.
-func (in *Input) Plan(ctx context.Context, now time.Time, trace func(policies.Key) bool) (*Plan, error) {
+// Focus says what is wanted of a plan. Its fields are those of [scheduler.PlanInput]. The zero value is every decision, untraced.
+type Focus struct {
+	Only    *policies.Key
+	Trace   func(policies.Key) bool
+	Reasons func(policies.Key) (members []string)
+}
+
+// Plan admits the documents and schedules the objects. An error other than the context's is a fault in the input.
+func (in *Input) Plan(ctx context.Context, now time.Time, focus Focus) (*Plan, error) {
 	var admissions []Admission
 	denied := map[*unstructured.Unstructured]bool{}
-	for _, e := range in.entries {
-		d := e.document
-		if in.byKey[d.Key()] != e || IsGenerated(d) {
-			continue
+	admit := func(ctx context.Context, object *unstructured.Unstructured) bool {
+		if _, judged := denied[object]; !judged {
+			if d := in.Find(policies.KeyOf(object)); d != nil && !IsWrittenByHub(d) {
+				verdict := in.Admit(ctx, in.Request(d, now))
+				denied[object] = !verdict.Allowed()
+				if len(verdict.Violations) > 0 {
+					admissions = append(admissions, Admission{d, verdict})
+				}
+			}
 		}
-		verdict := in.Admit(ctx, in.Request(d, now))
-		denied[d.Object] = !verdict.Allowed()
-		if len(verdict.Violations) > 0 {
-			admissions = append(admissions, Admission{d, verdict})
+		return !denied[object]
+	}
+	for key, e := range in.byKey {
+		if focus.Only == nil || key == *focus.Only || !isOrdinary(e.document) {
+			admit(ctx, e.document.Object)
 		}
 	}
-	slices.SortFunc(admissions, func(a, b Admission) int { return a.Document.Key().Compare(b.Document.Key()) })
 
 	admitted := in.withoutConfiguration(denied)
 	stored, err := admitted.stored()
 	if err != nil {
 		return nil, err
 	}
-	admit := func(_ context.Context, object *unstructured.Unstructured) bool { return !denied[object] }
-	plan, err := admitted.schedule(ctx, scheduler.PlanInput{Stored: stored, Admit: admit, Now: now, Trace: trace})
+	plan, err := admitted.schedule(ctx, scheduler.PlanInput{Stored: stored, Admit: admit, Now: now}, focus)
 	if err != nil {
 		return nil, err
 	}
-	plan.Admissions = admissions
+	plan.Admissions = slices.SortedFunc(slices.Values(admissions), func(a, b Admission) int { return a.Document.Key().Compare(b.Document.Key()) })
 	return plan, nil
 }
 
 // schedule completes the scheduler's input with the policies, the fleet and the objects, and runs it.
-func (in *Input) schedule(ctx context.Context, run scheduler.PlanInput) (*Plan, error) {
+func (in *Input) schedule(ctx context.Context, run scheduler.PlanInput, focus Focus) (*Plan, error) {
 	run.Policies, run.Fleet = in.Set, scheduler.NewFleet(in.Clusters).WithQuotas(in.Quotas)
+	run.Only, run.Trace, run.Reasons = focus.Only, focus.Trace, focus.Reasons
+	run.Mutate = func(_ context.Context, object *unstructured.Unstructured) *unstructured.Unstructured {
+		return in.byKey[policies.KeyOf(object)].stored()
+	}
 	for _, d := range in.Objects {
 		run.Objects = append(run.Objects, d.Object)
 	}
@@ -83,8 +97,8 @@ func (in *Input) overridesByName() map[types.NamespacedName]*v1alpha1.Override {
 	return overrides
 }
 
-// IsGenerated is true of what a hub wrote, which admission does not judge.
-func IsGenerated(d *manifest.Document) bool {
+// IsWrittenByHub is true of what a hub wrote, which admission does not judge.
+func IsWrittenByHub(d *manifest.Document) bool {
 	_, generated := d.Object.GetLabels()[v1alpha1.ManagedByLabel]
 	return generated
 }
@@ -162,9 +176,9 @@ func (in *Input) patchesOf(override *v1alpha1.Override) ([]v1alpha1.ClusterPatch
 	if reference == nil {
 		return override.Spec.Overrides, nil
 	}
-	secret := in.Find(policies.Key{Kind: "Secret", Namespace: override.Namespace, Name: reference.Name})
+	secret := in.byKey[policies.Key{Kind: "Secret", Namespace: override.Namespace, Name: reference.Name}]
 	if secret == nil {
 		return nil, fmt.Errorf("the input has no Secret %q", reference.Name)
 	}
-	return scheduler.OverridesInObject(secret.Object)
+	return scheduler.OverridesInObject(secret.stored())
 }

@@ -51,6 +51,9 @@ func (in *Input) DeleteRequest(d *manifest.Document, now time.Time) *policies.Re
 	request := in.Request(d, now)
 	request.Operation, request.Options = v1alpha1.OperationDelete, requestOptions("DeleteOptions")
 	request.Object, request.OldObject = nil, d.Object
+	if e := in.byKey[d.Key()]; e != nil && e.document == d {
+		request.OldObject = e.stored()
+	}
 	return request
 }
 

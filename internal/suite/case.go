@@ -31,7 +31,7 @@ type caseRunner struct {
 func (c *caseRunner) run(ctx context.Context, base *input.Input) CaseResult {
 	if in, subject, original := c.load(ctx, base); subject != nil {
 		c.seen.add(in)
-		in = in.Mutated(ctx, c.now())
+		in = in.MutatedFor(ctx, c.now(), func(d *manifest.Document) bool { return d.Key() == subject.Key() })
 		subject = in.Documents[len(in.Documents)-1]
 		in, refused := in.Generate(ctx, c.now())
 		c.accept(refused)

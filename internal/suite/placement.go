@@ -17,7 +17,7 @@ import (
 	"github.com/celfed/celfed/scheduler"
 )
 
-// comparePlan plans the case's whole input, and compares the decision for the object under test.
+// comparePlan compares the decision for the object under test, as a plan of the case's whole input would make it.
 func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *manifest.Document, verdict admission.Verdict) {
 	// A denied object goes nowhere, which must not pass for the work of a placement policy or Guardrail.
 	if c.Expect.Allowed == nil && !verdict.Allowed() {
@@ -42,7 +42,16 @@ func (c *caseRunner) comparePlan(ctx context.Context, in *input.Input, subject *
 // plan gives an empty Placement for an object that has none.
 func (c *caseRunner) plan(ctx context.Context, in *input.Input, subject *manifest.Document) (scheduler.Decision, map[string]*unstructured.Unstructured, error) {
 	key := policies.KeyOf(subject.Object)
-	plan, err := in.Plan(ctx, c.now(), func(traced policies.Key) bool { return traced == key })
+	focus := input.Focus{Only: &key, Reasons: func(other policies.Key) []string {
+		if other != key {
+			return nil
+		}
+		return slices.Collect(maps.Keys(c.Expect.Rejected))
+	}}
+	if c.options.WholePlans {
+		focus.Only = nil
+	}
+	plan, err := in.Plan(ctx, c.now(), focus)
 	if err != nil {
 		return scheduler.Decision{}, nil, err
 	}

@@ -58,6 +58,13 @@ type reference struct {
 // HasDependencies reports whether the type's objects can need others beside them.
 func (t *Type) HasDependencies() bool { return t.IsWorkload() || t.DeclaresDependencies() }
 
+// MayNeed reports whether an object of the type can have one of a kind among its dependencies.
+func (t *Type) MayNeed(kind schema.GroupKind) bool {
+	inPodSpec := func(r podReference) bool { return kind == schema.GroupKind{Kind: r.kind} }
+	return t.DeclaresDependencies() || t.IsWorkload() && slices.ContainsFunc(podReferences, inPodSpec) ||
+		t.Kind.GroupKind() == schema.GroupKind{Kind: "Secret"} && kind == schema.GroupKind{Kind: "ServiceAccount"}
+}
+
 // UsesData reports whether the type's objects stand for the data that they name, as workloads do. An Ingress or a
 // Gateway does not, or naming a Secret in one would take that out from under its workloads' Guardrails.
 func (t *Type) UsesData() bool {

@@ -54,7 +54,7 @@ Exit status: 0 when every object is allowed; 1 when one is denied; 2 for bad inp
 }
 
 func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
-	in, err := o.files.load(cmd, paths)
+	in, err := o.files.loadFor(cmd, paths, func(*manifest.Document) bool { return false }) // each is judged as it is written
 	if err != nil {
 		return err
 	}

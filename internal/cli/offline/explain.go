@@ -90,7 +90,7 @@ func (o *explainOptions) run(cmd *cobra.Command, args []string) error {
 }
 
 func (o *explainOptions) fromFiles(cmd *cobra.Command, reference input.Reference, paths []string) (*explain.Report, error) {
-	in, err := o.load(cmd, paths)
+	in, err := o.loadFor(cmd, paths, func(d *manifest.Document) bool { return d.Object.GetName() == reference.Name })
 	if err != nil {
 		return nil, err
 	}
@@ -158,9 +158,9 @@ func (f *inputFlags) readChange(cmd *cobra.Command, paths []string) ([]*manifest
 	return documents, f.report(cmd, problems)
 }
 
-func only(d *manifest.Document) func(policies.Key) bool {
-	wanted := policies.KeyOf(d.Object)
-	return func(key policies.Key) bool { return key == wanted }
+func only(d *manifest.Document) input.Focus {
+	wanted := d.Key()
+	return input.Focus{Only: &wanted, Trace: func(key policies.Key) bool { return key == wanted }}
 }
 
 func checkMembers(in *input.Input, names []string) error {

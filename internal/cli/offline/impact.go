@@ -93,6 +93,7 @@ func (o *impactOptions) run(cmd *cobra.Command, paths []string) error {
 	if question.Ask, err = o.asker(cmd); err != nil {
 		return err
 	}
+	question.Trace = *o.format == "html"
 	stop := output.ShowProgress(cmd, "planning before and after")
 	assessment, err := impact.Assess(cmd.Context(), question)
 	stop()
@@ -162,7 +163,9 @@ func (o *impactOptions) question(cmd *cobra.Command, paths []string) (q impact.Q
 	if change.Delete, err = o.findDeleted(hub.Input, deletedFiles, deletedNames); err != nil {
 		return q, nil, err
 	}
+	stop := output.ShowProgress(cmd, "applying the change")
 	after, edits, problems := hub.Apply(cmd.Context(), change)
+	stop()
 	q = impact.Question{Before: hub.Input, After: after, Edits: edits, WhatIf: o.whatIf, Now: o.now()}
 	return q, notes, cmp.Or(o.report(cmd, problems), checkReach(hub, edits))
 }
@@ -173,6 +176,7 @@ func (o *impactOptions) loadBase(cmd *cobra.Command) (*input.Input, []string, er
 	base.paths = nil
 	in, err := base.load(cmd, o.base)
 	if err == nil {
+		defer output.ShowProgress(cmd, "generating")()
 		in = in.GeneratedForAll(cmd.Context(), o.now())
 	}
 	if err == nil && len(in.Clusters) == 0 {

@@ -41,6 +41,11 @@ func (f *inputFlags) now() time.Time { return f.clock.Time }
 
 // load reads and compiles -f and the bare paths. It prints the warnings, and its error holds every mistake.
 func (f *inputFlags) load(cmd *cobra.Command, paths []string) (*input.Input, error) {
+	return f.loadFor(cmd, paths, func(*manifest.Document) bool { return true })
+}
+
+// loadFor is load for a verb that looks at only some documents as they would be stored.
+func (f *inputFlags) loadFor(cmd *cobra.Command, paths []string, wanted func(*manifest.Document) bool) (*input.Input, error) {
 	documents, problems, err := f.read(cmd, paths)
 	if err != nil {
 		return nil, err
@@ -49,7 +54,7 @@ func (f *inputFlags) load(cmd *cobra.Command, paths []string) (*input.Input, err
 	in, more := input.Load(documents, f.options)
 	if more.Err() == nil {
 		var refused manifest.Problems
-		in, refused = in.Mutated(cmd.Context(), f.now()).Generate(cmd.Context(), f.now())
+		in, refused = in.MutatedFor(cmd.Context(), f.now(), wanted).Generate(cmd.Context(), f.now())
 		more = append(more, refused...)
 	}
 	stop()

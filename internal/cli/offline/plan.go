@@ -59,7 +59,7 @@ The exit status is 1 when an object is denied, unplaced or held.`,
 			return err
 		}
 		stop := output.ShowProgress(cmd, "planning "+output.Counted(len(in.Objects), "object"))
-		plan, err := in.Plan(cmd.Context(), files.now(), func(policies.Key) bool { return *format == "html" })
+		plan, err := in.Plan(cmd.Context(), files.now(), input.Focus{Trace: func(policies.Key) bool { return *format == "html" }})
 		stop()
 		if err != nil {
 			return err

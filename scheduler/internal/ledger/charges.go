@@ -22,13 +22,20 @@ func newAccounts() accounts {
 }
 
 // Taken returns what a namespace's objects are charged.
-func (l *Ledger) Taken(namespace string) quota.Taken { return l.accounts.taken[namespace] }
+func (l *Ledger) Taken(namespace string) quota.Taken {
+	l.survey()
+	return l.accounts.taken[namespace]
+}
 
 // LimitRanges returns a namespace's, whose defaults count towards what its Pods take.
-func (l *Ledger) LimitRanges(namespace string) Keys { return l.accounts.limitRanges[namespace] }
+func (l *Ledger) LimitRanges(namespace string) Keys {
+	l.survey()
+	return l.accounts.limitRanges[namespace]
+}
 
 // IsCounted is false while a workload that was placed before the namespace had a quota has yet to be decided under it.
 func (l *Ledger) IsCounted(set *policies.Set, namespace string, except policies.Key) bool {
+	l.survey()
 	for key := range l.accounts.uncharged[namespace] {
 		if key != except && set.IsCharged(key) {
 			return false

@@ -46,16 +46,23 @@ func (a Application) At(intentHash string) Neighbourhood {
 }
 
 // Governed returns an application's objects.
-func (l *Ledger) Governed(app Application) Keys { return l.governed[app] }
+func (l *Ledger) Governed(app Application) Keys {
+	l.survey()
+	return l.governed[app]
+}
 
 // DataOf counts an application's workloads by the members that have their data.
-func (l *Ledger) DataOf(app Application) map[string]int32 { return l.data[app] }
+func (l *Ledger) DataOf(app Application) map[string]int32 {
+	l.survey()
+	return l.data[app]
+}
 
 // Selecting returns a namespace's Services and PodDisruptionBudgets.
 func (l *Ledger) Selecting(namespace string) Keys { return l.selecting[namespace] }
 
 // NeighboursOf yields the members that have an object of a neighbourhood besides one source.
 func (l *Ledger) NeighboursOf(key policies.Key, where Neighbourhood) iter.Seq[string] {
+	l.survey()
 	self := l.entries[key]
 	counted := self.isNeighbour() && self.neighbourhood(key) == where
 	return func(yield func(string) bool) {

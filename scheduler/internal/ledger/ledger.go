@@ -34,6 +34,9 @@ type Ledger struct {
 	wantRoom, trackRoom             Keys
 
 	accounts accounts
+
+	// OnSurvey, if set, is called whenever an answer depends on a whole namespace, and not on the sources that are asked about.
+	OnSurvey func()
 }
 
 // New returns an empty Ledger.
@@ -48,6 +51,12 @@ func New() *Ledger {
 	}
 }
 
+func (l *Ledger) survey() {
+	if l.OnSurvey != nil {
+		l.OnSurvey()
+	}
+}
+
 // Entry returns nil for a source that has not been entered.
 func (l *Ledger) Entry(key policies.Key) *Entry { return l.entries[key] }
 
@@ -58,10 +67,20 @@ func (l *Ledger) Entries() iter.Seq2[policies.Key, *Entry] { return maps.All(l.e
 func (l *Ledger) Readers(key policies.Key) Keys { return l.objectReaders[key] }
 
 // Dependants returns the sources that need a dependency or a Namespace.
-func (l *Ledger) Dependants(key policies.Key) Keys { return l.dependants[key] }
+func (l *Ledger) Dependants(key policies.Key) Keys {
+	if key.IsNamespace() {
+		l.survey()
+	}
+	return l.dependants[key]
+}
 
 // NeededOn counts those dependants by the members that they are placed on.
-func (l *Ledger) NeededOn(key policies.Key) map[string]int32 { return l.needed[key] }
+func (l *Ledger) NeededOn(key policies.Key) map[string]int32 {
+	if key.IsNamespace() {
+		l.survey()
+	}
+	return l.needed[key]
+}
 
 // LingersOn reports whether a dependant has yet to leave a member.
 func (l *Ledger) LingersOn(key policies.Key, member string) bool { return l.lingering[key][member] > 0 }

@@ -96,6 +96,7 @@ func (l *Ledger) Fit(member *snapshot.Member, size *capacity.Size, own capacity.
 
 // ReservedIn returns what the entries of one namespace reserve. No other scheduler has any of them.
 func (l *Ledger) ReservedIn(namespace string) capacity.Loads {
+	l.survey()
 	loads := capacity.Loads{}
 	for key := range l.dependants[policies.NamespaceKey(namespace)] {
 		l.entries[key].reserveIn(loads, +1)
