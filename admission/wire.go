@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -156,9 +157,12 @@ func decodeRequest(data []byte) (*wireRequest, error) {
 }
 
 func writeResponse(w http.ResponseWriter, response *admissionv1.AdmissionResponse) {
+	body := takeBuffer()
+	defer releaseBuffer(body)
+	_ = json.NewEncoder(body).Encode(&admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response}) // it always encodes
 	w.Header().Set("Content-Type", "application/json")
-	// A failure means that the caller has gone.
-	_ = json.NewEncoder(w).Encode(&admissionv1.AdmissionReview{TypeMeta: reviewType, Response: response})
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len())) // or a long answer goes in chunks, with a write more
+	_, _ = w.Write(body.Bytes())                               // a failure means that the caller has gone
 }
 
 // writeError replies in plain text, which the API server quotes to the user as the cause.

@@ -172,6 +172,44 @@ func TestOdditiesMatchKubernetes(t *testing.T) {
 	}
 }
 
+// TestSearchesMatchKubernetes has the loops that look for one value, which generated expressions seldom are.
+func TestSearchesMatchKubernetes(t *testing.T) {
+	w := newTwins(nil)
+	for _, source := range []string{
+		"object.spec.l.all(x, x != object.kind)", "object.spec.l.all(x, object.kind == x)", "object.spec.l.exists(x, object.kind == x)",
+		"object.spec.l.exists(x, x != object.kind)", "object.spec.l.exists(x, x == object.nope)", "object.spec.l.all(x, x != x)",
+		"object.spec.l.exists(x, x == x.kind)", "object.spec.l.exists(x, x.kind == object.kind)", "object.spec.l.exists(i, x, i == object.kind)",
+		"object.spec.l.all(x, params.spec.l.all(y, y != x))", "object.spec.l.all(x, params.spec.l.exists(x, x == object.kind))",
+	} {
+		tr, _ := w.compile(t, source)
+		for _, l := range []any{
+			[]any{}, []any{"Job", "Pod", "Node"}, []any{"Job", strings.Repeat("Pod", 50)}, []any{"Job", int64(1), nil, map[string]any{"kind": "Pod"}, "Pod"},
+			map[string]any{"Pod": "Job"}, "Pod",
+		} {
+			w.compare(t, tr, map[string]any{"l": l}, map[string]any{"l": []any{"Node", strings.Repeat("Pod", 50)}}, 1000)
+		}
+	}
+}
+
+func TestAReleasedInputLeavesNothingForTheNext(t *testing.T) {
+	scope := NewScope(nil)
+	err := scope.Define("name", "object.metadata.name", ReadsObject)
+	program, compileErr := scope.Compile("object.kind + variables.name", ReadsObject|ReadsVariables, StringResult)
+	if err := errors.Join(err, compileErr); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 50 {
+		n := fmt.Sprint(i)
+		input := &Input{Object: map[string]any{"kind": n, "metadata": map[string]any{"name": n}}}
+		for range 2 {
+			if got, err := scope.Run(t.Context(), input).Text(program); got != n+n {
+				t.Fatalf("got %q, %v; want %q", got, err, n+n)
+			}
+			input.Release()
+		}
+	}
+}
+
 // TestLimitsMatchKubernetes grows the data until each expression passes the limit on its cost.
 func TestLimitsMatchKubernetes(t *testing.T) {
 	w := newTwins([]admissionregistrationv1.Variable{{Name: "costly", Expression: "object.spec.s.contains(object.spec.s)"}})

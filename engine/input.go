@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"github.com/google/cel-go/common/types"
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -48,8 +50,7 @@ type inputMemory struct {
 	pods                                        *perPod
 	lookups                                     []*lookedUp
 
-	frame direct.Frame
-	roots [len(directRoots)]any
+	frame *direct.Frame
 	// owner is the run whose variables are in the frame, and runs counts all that used it.
 	owner, runs int
 }
@@ -57,9 +58,26 @@ type inputMemory struct {
 func (in *Input) remembered() *inputMemory {
 	if in.memory == nil {
 		in.memory = &inputMemory{}
-		in.memory.frame.Roots = in.memory.roots[:]
 	}
 	return in.memory
+}
+
+var frames = sync.Pool{New: func() any {
+	both := new(struct {
+		frame direct.Frame
+		roots [len(directRoots)]any
+	})
+	both.frame.Roots = both.roots[:]
+	return &both.frame
+}}
+
+// Release gives the working memory of its evaluations to other inputs. Call it between runs, when few more are expected.
+func (in *Input) Release() {
+	if memory := in.memory; memory != nil && memory.frame != nil {
+		memory.frame.Reset()
+		frames.Put(memory.frame)
+		memory.frame = nil
+	}
 }
 
 func (in *Input) value(name string) (any, bool) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 	"unique"
@@ -14,9 +15,12 @@ import (
 // directRoots are the names that optimised programs can read. An expression with
 // `authorizer` is not optimised, so that no check is ever made twice.
 var directRoots = [...]string{
-	nameObject, nameOldObject, namePodSpec, nameContainers, nameNamespace, nameRequest, nameParams, nameCluster, nameFit, nameValue, nameCopies,
+	objectRoot: nameObject, nameOldObject, namePodSpec, nameContainers, nameNamespace, nameRequest, nameParams, nameCluster, nameFit, nameValue, nameCopies,
 	namePodTemplate, nameLookups,
 }
+
+// objectRoot is the place in directRoots of the one that a frame always has.
+const objectRoot = 0
 
 // shareable is what is the same for every policy that judges an input.
 const shareable = ReadsObject | ReadsPod | ReadsOldObject | ReadsRequest
@@ -36,14 +40,15 @@ func (s *Scope) optimise(p *Program) {
 	p.direct = direct.Plan(p.checked.NativeRep(), direct.Names{
 		Roots:     directRoots[:],
 		Fixed:     nameParams,
+		Constant:  nameObject,
 		Variables: nameVariables,
 		Variable:  s.directVariable,
 		Functions: implementations(),
 		Types:     s.env.CELTypeProvider(),
 	})
 	for i, name := range directRoots {
-		if _, read := p.footprint[name]; read {
-			p.roots = append(p.roots, i)
+		if _, read := p.footprint[name]; read && i != objectRoot {
+			p.roots |= 1 << i
 		}
 	}
 }
@@ -156,18 +161,27 @@ func (r *Run) computeDirectly(p *Program) (result direct.Result, sure bool) {
 		return result, false // only cel-go follows an error inside a value
 	}
 	memory := r.input.remembered()
+	if memory.frame == nil {
+		memory.frame = frames.Get().(*direct.Frame)
+		memory.frame.Roots[objectRoot] = objectOrNull(r.input.Object)
+	}
+	frame := memory.frame
 	if r.serial == 0 {
 		memory.runs++
 		r.serial = memory.runs
 	}
 	if memory.owner != r.serial {
 		memory.owner = r.serial
-		memory.frame.Forget()
+		frame.Forget()
 	}
-	for _, i := range p.roots {
-		if memory.roots[i], sure = r.value(directRoots[i]); !sure {
+	for roots := p.roots; roots != 0; roots &= roots - 1 {
+		i := bits.TrailingZeros32(roots)
+		if frame.Roots[i], sure = r.value(directRoots[i]); !sure {
 			return result, false
 		}
 	}
-	return p.direct.Eval(r.ctx, &memory.frame, min(r.Left(), celconfig.PerCallLimit))
+	if r.pricing {
+		return p.direct.Price(r.ctx, frame, min(r.Left(), celconfig.PerCallLimit))
+	}
+	return p.direct.Eval(r.ctx, frame, min(r.Left(), celconfig.PerCallLimit))
 }

@@ -12,23 +12,23 @@ import (
 
 // Program is a compiled expression.
 type Program struct {
+	// direct is the optimised program, or nil. roots has a bit for each of the directRoots that it needs, but objectRoot.
+	direct *direct.Program
+	roots  uint32
+	reads  Reads
+	// perCluster is set where nothing but the cluster decides the result.
+	perCluster *clusterMemos
+
+	reachesSecretValues, readsOnePod bool
+	privateLookups                   string
+
 	source string
 	// checked is nil if the expression does not compile.
 	checked   *cel.Ast
 	output    *cel.Type
 	footprint footprint
-	reads     Reads
-
-	reachesSecretValues, readsOnePod bool
-	privateLookups                   string
-
 	// tracked returns cel-go's program, which counts costs and is the authority.
 	tracked func() (cel.Program, error)
-	// direct is the optimised program, or nil. It needs the listed directRoots.
-	direct *direct.Program
-	roots  []int
-	// perCluster is set where nothing but the cluster decides the result.
-	perCluster *clusterMemos
 	// syntax is made when the program is first explained.
 	syntax atomic.Pointer[syntax]
 }

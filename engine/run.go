@@ -59,6 +59,8 @@ type Run struct {
 	// serial tells this run from others on the input, once it has evaluated directly.
 	serial int
 	debt   debt
+	// pricing is set while only the cost is wanted.
+	pricing bool
 	// exact is a copy of the run for cel-go, made when it is first needed, so
 	// that most runs never leave the stack. Only it uses the remaining fields.
 	exact     *activation
@@ -101,6 +103,14 @@ func (r *Run) Text(p *Program) (string, error) {
 		return "", nil
 	}
 	return result, nil
+}
+
+// Spend pays for an expression whose value is not needed, and reports whether the budget sufficed.
+func (r *Run) Spend(p *Program) bool {
+	r.pricing = true
+	_, err := r.eval(p)
+	r.pricing = false
+	return err == nil || !errors.Is(err, ErrOutOfBudget)
 }
 
 // Int evaluates an expression that gives a whole number.

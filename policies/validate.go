@@ -58,6 +58,7 @@ func (s *Set) Validate(ctx context.Context, request *Request) []Violation {
 		return nil
 	}
 	subj := s.requestSubject(request)
+	defer subj.Input.Release()
 	violations := s.validate(ctx, request, evaluation{subject: subj, observe: observerOf(ctx)})
 	violations = slices.Insert(violations, 0, s.verifyRequest(ctx, request, subj)...)
 	// An API server enforces its own policies, which come last, and knows no exceptions.

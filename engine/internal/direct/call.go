@@ -48,7 +48,22 @@ func (p *planner) call(e ast.Expr) term {
 	if overloads.IsTypeConversionFunction(name) {
 		return p.fold(fn.node(args), args...)
 	}
-	return derived(fn.node(args), args...)
+	whole := derived(fn.node(args), args...)
+	if equal := name == operators.Equals; (equal || name == operators.NotEquals) && args[0].place != nil {
+		if args[1].place != nil {
+			whole.compares = &compared{equal, [2]*place{args[0].place, args[1].place}}
+		} else if text, ok := args[1].constantText(); ok {
+			whole.eval = args[0].place.compare(text, equal, whole.eval)
+		}
+	}
+	return whole
+}
+
+func (t term) constantText() (text string, ok bool) {
+	if t.constant {
+		text, ok = t.eval(nil).(string)
+	}
+	return text, ok
 }
 
 func (p *planner) branch(e ast.Expr) term {

@@ -45,6 +45,9 @@ func (fn *function) cost(args []ref.Val, result ref.Val) float64 {
 // scanCost bounds the cost of one pass over a string.
 func scanCost(length float64) float64 { return length*common.StringTraversalCostFactor + 1 }
 
+// equalityCost bounds, with stepCost, the cost of comparing any string with this one.
+func equalityCost(text string) int { return len(text) / 8 }
+
 func searchCost(text, part float64) float64 { return scanCost(text) * scanCost(part) }
 
 func regexCost(text, pattern float64) float64 {

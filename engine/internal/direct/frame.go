@@ -22,6 +22,8 @@ type Frame struct {
 	locals      []any
 	variables   []slot
 	shared      []sharedResult
+	readings    *[readingSlots]reading
+	reads       int
 }
 
 type slot struct {
@@ -39,6 +41,18 @@ type sharedResult struct {
 // Forget drops the values of variables, before another scope is run.
 func (f *Frame) Forget() { f.variables = f.variables[:0] }
 
+// Reset drops every value and keeps the memory, before the frame is used for another input.
+func (f *Frame) Reset() {
+	clear(f.Roots)
+	clear(f.locals)
+	clear(f.variables[:cap(f.variables)])
+	clear(f.shared)
+	if f.readings != nil {
+		clear(f.readings[:])
+	}
+	f.ctx, f.variables, f.shared = nil, f.variables[:0], f.shared[:0]
+}
+
 // Result is an expression's value or error.
 type Result struct {
 	Value any
@@ -49,17 +63,26 @@ type Result struct {
 
 // Eval declines if it is unsure of the answer, or that the cost is within the limit.
 func (p *Program) Eval(ctx context.Context, f *Frame, limit int64) (result Result, sure bool) {
+	return p.run(ctx, p.eval, f, limit)
+}
+
+// Price is Eval for a caller that wants only the cost.
+func (p *Program) Price(ctx context.Context, f *Frame, limit int64) (result Result, sure bool) {
+	return p.run(ctx, p.price, f, limit)
+}
+
+func (p *Program) run(ctx context.Context, root node, f *Frame, limit int64) (result Result, sure bool) {
 	defer func() {
-		// Library functions can panic, and cel-go has words for that.
-		if recover() != nil || !sure {
-			f.Forget() // nothing has paid for these
+		if !sure {
+			_ = recover() // Library functions can panic, and cel-go has words for that.
+			f.Forget()    // nothing has paid for these
 		}
 	}()
 	f.ctx, f.cost, f.limit, f.iterations = ctx, p.cost, int(limit), 0
 	if len(f.locals) < p.locals {
 		f.locals = make([]any, 2*p.locals)
 	}
-	value := p.eval(f)
+	value := root(f)
 	if failed, ok := value.(*fault); ok {
 		return Result{Err: failed.err, Cost: int64(f.cost)}, !f.declined()
 	}

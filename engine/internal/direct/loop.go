@@ -36,7 +36,13 @@ func (p *planner) loop(e ast.ComprehensionExpr) term {
 	p.depth = max(p.depth, len(p.locals))
 
 	outside := p.cost
-	condition, step := p.plan(e.LoopCondition()), p.plan(e.LoopStep())
+	body := e.LoopStep()
+	predicate, decisive := predicateOf(e)
+	if predicate != nil {
+		body = predicate
+		p.cost += 2 * stepCost // the junction and its accumulator
+	}
+	condition, step := p.plan(e.LoopCondition()), p.plan(body)
 	l.cost, p.cost = p.cost-outside, outside
 
 	p.locals = p.locals[:l.slot+1]
@@ -44,6 +50,9 @@ func (p *planner) loop(e ast.ComprehensionExpr) term {
 	p.locals = p.locals[:l.slot]
 
 	l.condition, l.step, l.result = condition.eval, step.eval, result.eval
+	if predicate != nil {
+		return derived(newQuantifier(*l, step, decisive).eval, collection, step)
+	}
 	return derived(l.eval, collection, initial, condition, step, result)
 }
 
@@ -64,23 +73,29 @@ func (l *loop) eval(f *Frame) any {
 		if !f.iterate(l.cost) {
 			return unsure
 		}
-		switch {
-		case keys != nil:
-			locals[1] = keys[i]
-		case l.twoVariables:
-			locals[1] = int64(i)
-		default:
-			locals[1] = values[i]
-		}
-		if l.twoVariables {
-			locals[2] = values[i]
-		}
+		l.bind(f, keys, values, i)
 		if more, ok := l.condition(f).(bool); ok && !more {
 			break
 		}
 		locals[0] = l.step(f)
 	}
 	return l.result(f)
+}
+
+// bind sets the variables for a round.
+func (l *loop) bind(f *Frame, keys, values []any, i int) {
+	locals := f.locals[l.slot : l.slot+3]
+	switch {
+	case keys != nil:
+		locals[1] = keys[i]
+	case l.twoVariables:
+		locals[1] = int64(i)
+	default:
+		locals[1] = values[i]
+	}
+	if l.twoVariables {
+		locals[2] = values[i]
+	}
 }
 
 // entries returns a list's values, or a map's keys and, if the loop needs them, values.

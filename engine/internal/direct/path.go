@@ -57,7 +57,14 @@ func (p *planner) path(e ast.Expr, inBranch bool) term {
 		base, chain.plainBase = p.plan(e), e.AsCall().FunctionName() == operators.Conditional
 	}
 	chain.base = base.eval
-	return derived(chain.eval, append(parts, base)...)
+	whole := derived(chain.eval, append(parts, base)...)
+	if from := base.place; from != nil && !slices.ContainsFunc(chain.steps, func(s step) bool { return s.optional || s.computed != nil }) {
+		to := p.within(*from, chain.steps)
+		if whole.eval = to.read(chain.test, chain.eval); !chain.test {
+			whole.place = &to
+		}
+	}
+	return whole
 }
 
 func isTest(e ast.Expr) bool { return e.Kind() == ast.SelectKind && e.AsSelect().IsTestOnly() }

@@ -18,6 +18,8 @@ type Names struct {
 	Roots []string
 	// Fixed is the root that stays the same from one input to the next.
 	Fixed string
+	// Constant is a root that has one value for as long as a frame is not reset.
+	Constant string
 	// Variables is the name whose fields are the lazy variables, which Variable finds.
 	Variables string
 	Variable  func(name string) Variable
@@ -39,7 +41,7 @@ type Variable struct {
 
 // Program is a planned expression. It is safe to share.
 type Program struct {
-	eval node
+	eval, price node
 	// cost is the part that is known beforehand, and charged on entry.
 	cost   int
 	locals int
@@ -58,6 +60,16 @@ type term struct {
 	constant bool
 	// varies is set if the value may depend on more than [Names.Fixed].
 	varies bool
+	// These three are set where a term is of a form that has a quicker way.
+	place    *place
+	compares *compared
+	price    node // charges as eval does, and need not give the value
+}
+
+// compared is == or != between two places.
+type compared struct {
+	equal bool
+	sides [2]*place
 }
 
 func constant(value any) term {
@@ -92,7 +104,10 @@ func Plan(checked *ast.AST, names Names) *Program {
 	if p.declined {
 		return nil
 	}
-	return &Program{eval: root.eval, cost: p.cost, locals: p.depth, varies: root.varies}
+	if root.price == nil {
+		root.price = root.eval
+	}
+	return &Program{eval: root.eval, price: root.price, cost: p.cost, locals: p.depth, varies: root.varies}
 }
 
 func (p *planner) decline() term {
@@ -139,10 +154,10 @@ func (p *planner) identifier(e ast.Expr) term {
 		return p.decline()
 	}
 	if i := p.local(name); i >= 0 {
-		return term{eval: func(f *Frame) any { return f.locals[i] }, varies: p.locals[i].varies}
+		return term{eval: func(f *Frame) any { return f.locals[i] }, varies: p.locals[i].varies, place: &place{local: true, index: int32(i)}}
 	}
 	if i := slices.Index(p.Roots, name); i >= 0 {
-		return term{eval: func(f *Frame) any { return f.Roots[i] }, varies: name != p.Fixed}
+		return term{eval: func(f *Frame) any { return f.Roots[i] }, varies: name != p.Fixed, place: &place{index: int32(i)}}
 	}
 	return p.decline()
 }

@@ -73,7 +73,7 @@ func equal(a, b any) (same, ok bool) {
 func equality(want bool) shortcut {
 	return func(f *Frame, a, b any) (any, bool) {
 		if text, ok := b.(string); ok {
-			f.cost += len(text) / 8
+			f.cost += equalityCost(text)
 		}
 		same, ok := equal(a, b)
 		return same == want, ok

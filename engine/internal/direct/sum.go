@@ -23,13 +23,15 @@ func (p *planner) sum(e ast.Expr) term {
 	slices.Reverse(operands)
 	slices.Reverse(additions)
 
-	return derived(func(f *Frame) any {
+	evaluate := func(f *Frame, wanted bool) any {
 		values := make([]any, 0, 8)
 		for _, operand := range operands {
 			values = append(values, operand.eval(f))
 		}
-		if text, ok := concatenate(f, values); ok {
-			return text
+		if length, ok := chargeConcatenation(f, values); ok && wanted {
+			return concatenate(values, length)
+		} else if ok {
+			return ""
 		}
 		total := values[0]
 		for i, addition := range additions {
@@ -40,28 +42,33 @@ func (p *planner) sum(e ast.Expr) term {
 			}
 		}
 		return total
-	}, operands...)
+	}
+	whole := derived(func(f *Frame) any { return evaluate(f, true) }, operands...)
+	whole.price = func(f *Frame) any { return evaluate(f, false) }
+	return whole
 }
 
-func concatenate(f *Frame, values []any) (string, bool) {
-	length, cost := 0, 0.0
+// chargeConcatenation gives false unless all the values are strings.
+func chargeConcatenation(f *Frame, values []any) (length int, ok bool) {
+	cost := 0.0
 	for _, value := range values {
 		text, ok := value.(string)
 		if !ok {
-			return "", false
+			return 0, false
 		}
 		length += len(text)
 		cost += scanCost(float64(length))
 	}
-	if !f.charge(cost) {
-		return "", false
-	}
+	return length, f.charge(cost)
+}
+
+func concatenate(values []any, length int) string {
 	var whole strings.Builder
 	whole.Grow(length)
 	for _, value := range values {
 		whole.WriteString(value.(string))
 	}
-	return whole.String(), true
+	return whole.String()
 }
 
 func add(f *Frame, a, b any) (any, bool) {

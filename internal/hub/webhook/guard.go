@@ -2,14 +2,17 @@ package webhook
 
 import (
 	"context"
+	"crypto/subtle"
 	"io"
 	"net/http"
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	registrationv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -29,6 +32,8 @@ type Guard struct {
 	Failed func()
 	Clock  clock.PassiveClock
 
+	accepted atomic.Pointer[acceptedPaths]
+
 	mu   sync.Mutex
 	last struct { // the latest live read
 		begun time.Time
@@ -39,12 +44,12 @@ type Guard struct {
 
 func (g *Guard) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	requested := req.URL.Path
-	paths, err := readPaths(req.Context(), g.Cache)
-	if !paths.include(requested, g.Clock.Now()) {
-		// The API server may have new paths before this replica's cache does.
-		paths, err = g.readAfter(g.Clock.Now())
+	if g.cacheIncludes(req.Context(), requested) {
+		g.pass(w, req)
+		return
 	}
-	switch {
+	// The API server may have new paths before this replica's cache does.
+	switch paths, err := g.readAfter(g.Clock.Now()); {
 	case err != nil:
 		w.WriteHeader(http.StatusServiceUnavailable)
 	case !paths.include(requested, g.Clock.Now()):
@@ -52,6 +57,35 @@ func (g *Guard) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	default:
 		g.pass(w, req)
 	}
+}
+
+// acceptedPaths is the Paths of one version of the configuration. It spares a call the parsing and the hashing.
+type acceptedPaths struct {
+	Paths
+	uid     types.UID
+	version string
+	byCheck sync.Map // the paths of a secret Key that have been called, by their last part
+}
+
+func (g *Guard) cacheIncludes(ctx context.Context, requested string) bool {
+	stored, err := readConfiguration(ctx, g.Cache)
+	if err != nil {
+		return false
+	}
+	accepted := g.accepted.Load()
+	if accepted == nil || accepted.uid != stored.UID || accepted.version != stored.ResourceVersion {
+		accepted = &acceptedPaths{Paths: PathsOf(stored), uid: stored.UID, version: stored.ResourceVersion}
+		g.accepted.Store(accepted)
+	}
+	check := path.Base(requested)
+	if known, ok := accepted.byCheck.Load(check); ok && subtle.ConstantTimeCompare(known.([]byte), []byte(requested)) == 1 {
+		return true
+	}
+	if accepted.Key != OpenKey && accepted.Key.gives(requested) { // anyone could make up open paths without end
+		accepted.byCheck.Store(check, []byte(requested))
+		return true
+	}
+	return accepted.include(requested, g.Clock.Now())
 }
 
 func (g *Guard) pass(w http.ResponseWriter, req *http.Request) {
@@ -77,13 +111,13 @@ func (g *Guard) readAfter(arrival time.Time) (Paths, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 		defer cancel()
 		g.last.begun = g.Clock.Now()
-		g.last.paths, g.last.err = readPaths(ctx, g.Live)
+		stored, err := readConfiguration(ctx, g.Live)
+		g.last.paths, g.last.err = PathsOf(stored), client.IgnoreNotFound(err)
 	}
 	return g.last.paths, g.last.err
 }
 
-func readPaths(ctx context.Context, from client.Reader) (Paths, error) {
-	var stored registrationv1.ValidatingWebhookConfiguration
-	err := from.Get(ctx, client.ObjectKey{Name: ConfigurationName}, &stored, client.UnsafeDisableDeepCopy)
-	return PathsOf(&stored), client.IgnoreNotFound(err)
+func readConfiguration(ctx context.Context, from client.Reader) (*registrationv1.ValidatingWebhookConfiguration, error) {
+	stored := &registrationv1.ValidatingWebhookConfiguration{}
+	return stored, from.Get(ctx, client.ObjectKey{Name: ConfigurationName}, stored, client.UnsafeDisableDeepCopy)
 }

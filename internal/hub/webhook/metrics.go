@@ -16,13 +16,22 @@ import (
 type Metrics struct {
 	duration   *prometheus.HistogramVec
 	violations *prometheus.CounterVec
-	counted    sync.Map // the v1alpha1.PolicyReference of each policy that has a series
+
+	mu sync.Mutex
+	// counters has each series of violations, which Prometheus's own lookup is slow to find.
+	counters map[series]prometheus.Counter
+}
+
+type series struct {
+	policy  v1alpha1.PolicyReference
+	verdict string
 }
 
 // NewMetrics registers the webhook's metrics.
 func NewMetrics(registry prometheus.Registerer, store *policystore.Store, certificates *Certificates) *Metrics {
 	factory := promauto.With(registry)
 	m := &Metrics{
+		counters: map[series]prometheus.Counter{},
 		duration: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name:    "celfed_admission_duration_seconds",
 			Help:    "Time to answer an AdmissionReview, by check and result.",
@@ -49,9 +58,19 @@ func NewMetrics(registry prometheus.Registerer, store *policystore.Store, certif
 
 func (m *Metrics) Observe(outcome admission.Outcome) {
 	m.duration.WithLabelValues(string(outcome.Check), string(outcome.Result)).Observe(outcome.Duration.Seconds())
+	if len(outcome.Violations) == 0 {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	for _, v := range outcome.Violations {
-		m.counted.LoadOrStore(v1alpha1.PolicyReference{Kind: v.Policy.Kind, Name: v.Policy.Name}, nil)
-		m.violations.WithLabelValues(v.Policy.Kind, v.Policy.Name, verdictLabel(v)).Inc()
+		key := series{v1alpha1.PolicyReference{Kind: v.Policy.Kind, Name: v.Policy.Name}, verdictLabel(v)}
+		counter := m.counters[key]
+		if counter == nil {
+			counter = m.violations.WithLabelValues(key.policy.Kind, key.policy.Name, key.verdict)
+			m.counters[key] = counter
+		}
+		counter.Inc()
 	}
 }
 
@@ -74,10 +93,12 @@ func (m *Metrics) forgetAllBut(existing []*policies.Policy) {
 	for _, policy := range existing {
 		exists[v1alpha1.PolicyReference{Kind: policy.Kind, Name: policy.Name}] = true
 	}
-	for key := range m.counted.Range {
-		if policy := key.(v1alpha1.PolicyReference); !exists[policy] {
-			m.counted.Delete(policy)
-			m.violations.DeletePartialMatch(prometheus.Labels{"kind": policy.Kind, "policy": policy.Name})
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for key := range m.counters {
+		if !exists[key.policy] {
+			delete(m.counters, key)
+			m.violations.DeleteLabelValues(key.policy.Kind, key.policy.Name, key.verdict)
 		}
 	}
 }

@@ -161,7 +161,13 @@ func (e *evaluation) explain(ctx context.Context, answers []answer, budget int64
 	e.prepare(run, engine.ReadsAuthorizer)
 	run.Budget = budget
 	for i := range answers {
-		if message := e.policy.Validations[i].Explanation; message != nil {
+		switch message := e.policy.Validations[i].Explanation; {
+		case message == nil:
+		case answers[i].passed:
+			if !run.Spend(message) {
+				return false
+			}
+		default:
 			var err error
 			if answers[i].message, err = run.Text(message); err != nil && errors.Is(err, engine.ErrOutOfBudget) {
 				return false
