@@ -40,6 +40,7 @@ FAULTS ?= 11
 RACE   ?= false
 SUITE   = go test -v -count 1 -timeout 0 ./test/faults -seeds $(SEEDS) -faults $(FAULTS) -race-detector=$(RACE)
 MEMBERS   ?= 1000
+SHARDS    ?= 1
 FUZZTIME  ?= 30s
 
 VERSION   ?= v0.0.0-dev
@@ -116,8 +117,8 @@ bench: $(SERVERS) ## Run the benchmarks (PACKAGES=, BENCH=)
 	go test -p 1 -timeout 30m -run '^$$' -bench '$(BENCH)' -benchmem \
 		$$(go list -f '{{.Dir}}' $(PACKAGES) | while read -r dir; do grep -qs '^func Benchmark' "$$dir"/*_test.go && echo ".$${dir#"$(CURDIR)"}"; done)
 
-scale: $(SERVERS) ## Run a hub with simulated members and ten Placements for each (MEMBERS=)
-	go test ./bench -v -timeout 60m -run '^$$' -bench '^BenchmarkScale$$' -members $(MEMBERS)
+scale: $(SERVERS) ## Run a hub with simulated members and ten Placements for each (MEMBERS= SHARDS=)
+	go test ./bench -v -timeout 60m -run '^$$' -bench '^BenchmarkScale$$' -members $(MEMBERS) -shards $(SHARDS)
 
 demo: build $(SERVERS) ## Show celfed at work on a local fleet
 	@hack/demo.sh

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"io"
@@ -12,46 +13,73 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apiserver/pkg/authentication/user"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
 
 	"github.com/celfed/celfed/internal/sandbox"
 	"github.com/celfed/celfed/internal/sandbox/controlplane"
 )
 
-// memoryLimit is what to tell Go in a container of 1 GB. Without it the heap grows to twice what is in use.
-const memoryLimit = "GOMEMLIMIT=850MiB"
+var profileAddress = flag.String("profile-address", "", "where the first hub process serves its profiles while a benchmark runs")
 
-var profileAddress = flag.String("profile-address", "", "where a hub process serves its profiles while a benchmark runs")
-
-// hubProcess is `celfed hub` with its default settings and memoryLimit, as a dedicated hub's only replica.
+// hubProcess is `celfed hub` with its default settings, as a dedicated hub's replica.
 type hubProcess struct {
 	process
-	arguments    []string
-	metrics, log string
-	kill         func()
+	arguments, environment []string
+	metrics, log           string
+	kill                   func()
 }
 
-func startHub(b *testing.B, program string, server *controlplane.Server) *hubProcess {
+// hubReplicas is one process without leader election, or one for each shard.
+type hubReplicas []*hubProcess
+
+func startHub(b *testing.B, program string, server *controlplane.Server, shards int) (replicas hubReplicas) {
 	b.Helper()
-	dir := b.TempDir()
-	kubeconfig := filepath.Join(dir, "kubeconfig")
+	kubeconfig := filepath.Join(b.TempDir(), "kubeconfig")
 	config, err := server.User(sandbox.CelfedUser, user.SystemPrivilegedGroup)
 	must(b, err)
 	must(b, controlplane.WriteKubeconfig(kubeconfig, "hub", map[string]*rest.Config{"hub": config}))
-	h := &hubProcess{metrics: freeAddress(b), log: filepath.Join(dir, "log")}
-	h.arguments = []string{
-		program, "hub", "--kubeconfig", kubeconfig, "--dedicated", "--single-replica",
-		"--metrics-address", h.metrics, "--webhook-address", freeAddress(b), "--profile-address", *profileAddress,
+	var url string // there is no Service, so the first replica gets every review
+	for i := range shards {
+		h, webhook := &hubProcess{environment: chartMemory(b), metrics: freeAddress(b), log: filepath.Join(b.TempDir(), "log")}, freeAddress(b)
+		url = cmp.Or(url, "https://"+strings.Replace(webhook, "127.0.0.1", "localhost", 1))
+		h.arguments = []string{
+			program, "hub", "--kubeconfig", kubeconfig, "--dedicated", fmt.Sprint("--shards=", shards), fmt.Sprint("--single-replica=", shards == 1),
+			"--metrics-address", h.metrics, "--webhook-address", webhook, "--webhook-url", url,
+		}
+		if i == 0 {
+			h.arguments = append(h.arguments, "--profile-address", *profileAddress)
+		}
+		h.start(b)
+		b.Cleanup(func() { h.kill() })
+		replicas = append(replicas, h)
 	}
-	h.start(b)
-	b.Cleanup(func() { h.kill() })
-	return h
+	return replicas
+}
+
+// chartMemory returns the environment that gives a process the memory target of the chart's Pods. Those take
+// nine tenths of their limit from their cgroup, and without a limit have none.
+func chartMemory(b *testing.B) []string {
+	b.Helper()
+	text, err := os.ReadFile("../charts/celfed/values.yaml")
+	must(b, err)
+	var values struct {
+		Resources corev1.ResourceRequirements `json:"resources"`
+	}
+	must(b, yaml.Unmarshal(text, &values))
+	if limit := values.Resources.Limits.Memory(); !limit.IsZero() {
+		return []string{fmt.Sprint("GOMEMLIMIT=", limit.Value()/10*9)}
+	}
+	return []string{"AUTOMEMLIMIT=off"} // the benchmark's own cgroup may have one
 }
 
 func freeAddress(b *testing.B) string {
@@ -68,7 +96,7 @@ func (h *hubProcess) start(b *testing.B) {
 	must(b, err)
 	defer log.Close()
 	command := exec.CommandContext(b.Context(), h.arguments[0], h.arguments[1:]...)
-	command.Env = append([]string{memoryLimit}, os.Environ()...) // the last setting wins
+	command.Env = slices.Concat(h.environment, os.Environ()) // the last setting wins
 	command.Stderr, command.SysProcAttr = log, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(b, command.Start())
 	h.process = process(command.Process.Pid)
@@ -78,19 +106,60 @@ func (h *hubProcess) start(b *testing.B) {
 	}
 }
 
-// await also ends the benchmark if the process has ended.
-func (h *hubProcess) await(b *testing.B, check func() error) {
+// restart kills every replica, and then starts them again.
+func (replicas hubReplicas) restart(b *testing.B) {
+	b.Helper()
+	for _, h := range replicas {
+		h.kill()
+	}
+	for _, h := range replicas {
+		h.start(b)
+	}
+}
+
+// await also ends the benchmark if a process has ended.
+func (replicas hubReplicas) await(b *testing.B, check func() error) {
 	b.Helper()
 	await(b, func() error {
-		if _, err := h.read("status", peakResident); err != nil {
-			log, _ := os.ReadFile(h.log)
-			b.Fatalf("%v; its log ends with:\n%s", err, log[max(0, len(log)-2000):])
+		for _, h := range replicas {
+			if _, err := h.read("status", peakResident); err != nil {
+				log, _ := os.ReadFile(h.log)
+				b.Fatalf("%v; its log ends with:\n%s", err, log[max(0, len(log)-2000):])
+			}
 		}
 		return check()
 	})
 }
 
-// progress returns how many decisions the process has made, and fails while anything is in its queues.
+func (replicas hubReplicas) processorTime(b *testing.B) (sum time.Duration) {
+	b.Helper()
+	for _, h := range replicas {
+		sum += h.processorTime(b)
+	}
+	return sum
+}
+
+// peakMB is that of the largest process, which is what a Pod needs.
+func (replicas hubReplicas) peakMB(b *testing.B) (largest float64) {
+	b.Helper()
+	for _, h := range replicas {
+		largest = max(largest, h.peakMB(b))
+	}
+	return largest
+}
+
+// progress returns how many decisions they have made. It fails while one has no shard, or anything in its queues.
+func (replicas hubReplicas) progress() (sum float64, err error) {
+	for _, h := range replicas {
+		decisions, err := h.progress()
+		if err != nil {
+			return 0, err
+		}
+		sum += decisions
+	}
+	return sum, nil
+}
+
 func (h *hubProcess) progress() (decisions float64, err error) {
 	response, err := http.Get("http://" + h.metrics + "/metrics")
 	if err != nil {

@@ -31,7 +31,10 @@ import (
 	"github.com/celfed/celfed/policies"
 )
 
-var scaleMembers = flag.Int("members", 100, "simulated members in BenchmarkScale, a multiple of 100")
+var (
+	scaleMembers = flag.Int("members", 100, "simulated members in BenchmarkScale, a multiple of 100")
+	scaleShards  = flag.Int("shards", 1, "shards in BenchmarkScale, each in a process of its own")
+)
 
 const (
 	regions         = 10
@@ -72,10 +75,14 @@ spec:
 // ReplicaSchedulingPreference, and nine Deployments whose six replicas are divided over three members
 // of the tenant's region, under a Guardrail and a ValidationPolicy. So 1,000 members make 10,000
 // Placements and 30,000 Works. The phases are the methods below, in order. Each also reports the
-// controllers' processor time and their write requests to the hub, until the hub is calm again.
+// controllers' processor time and their write requests to the hub, and the API server's processor
+// time, until the hub is calm again.
 func BenchmarkScale(b *testing.B) {
 	if *scaleMembers <= 0 || *scaleMembers%100 != 0 {
 		b.Fatalf("-members: %d is not a multiple of 100", *scaleMembers)
+	}
+	if *scaleShards <= 0 {
+		b.Fatalf("-shards: %d is less than 1", *scaleShards)
 	}
 	log.SetLogger(logr.Discard())
 	program := buildCelfed(b)
@@ -97,7 +104,7 @@ func BenchmarkScale(b *testing.B) {
 type scaleRun struct {
 	b          *testing.B
 	server     *controlplane.Server
-	hub        *hubProcess
+	hub        hubReplicas
 	members    []*v1alpha1.MemberCluster
 	agents     *standIns
 	deployment []byte // as JSON
@@ -106,7 +113,8 @@ type scaleRun struct {
 	lastChange           atomic.Int64     // of a Placement or a member, in Unix nanoseconds
 	shunned              sets.Set[string] // members that should have no share
 	writes               writeLog
-	used                 time.Duration // by the process, before this phase
+	used                 time.Duration // by the replicas, before this phase
+	serverUsed           float64       // by the API server, in seconds
 }
 
 func regionOf(i int) string { return fmt.Sprint("region-", i%regions) }
@@ -153,7 +161,7 @@ func (r *scaleRun) noteChange() { r.lastChange.Store(time.Now().UnixNano()) }
 // join is from the first start of the controllers until every member is Ready.
 func (r *scaleRun) join(program string) {
 	started := time.Now()
-	r.hub = startHub(r.b, program, r.server)
+	r.hub = startHub(r.b, program, r.server, *scaleShards)
 	r.hub.await(r.b, r.readinessIsKnown)
 	r.reportSince(started, "join-s")
 	r.conclude("join")
@@ -181,6 +189,7 @@ func (r *scaleRun) workload(i int) *unstructured.Unstructured {
 
 // loseATenth silences a tenth of each region. Recovery is from then until every replica is healthy on
 // another member. It includes detection, which the Lease and the probes' threshold set: the policies tolerate nothing.
+// The bystanders are the Placements that had no copy on a silent member.
 func (r *scaleRun) loseATenth() {
 	started := time.Now()
 	for _, member := range r.members[len(r.members)*9/10:] {
@@ -188,20 +197,28 @@ func (r *scaleRun) loseATenth() {
 		r.shunned.Insert(member.Name)
 	}
 	r.b.ReportMetric(float64(len(r.placedOn(r.shunned))), "recover-placements")
+	bystanders := r.withoutCopyOn(r.shunned)
 	r.hub.await(r.b, r.readinessIsKnown)
 	r.reportSince(started, "recover-detect-s")
 	r.hub.await(r.b, r.allIsHealthy)
 	r.reportSince(started, "recover-s")
-	r.conclude("recover")
+	r.awaitCalm()
+	writes, disturbed := r.writes.next(r.b), sets.New[types.NamespacedName]()
+	for _, w := range writes {
+		if name := (types.NamespacedName{Namespace: w.Namespace, Name: w.Name}); strings.HasPrefix(w.Resource, "placements") && bystanders.Has(name) {
+			disturbed.Insert(name)
+		}
+	}
+	r.b.ReportMetric(float64(len(disturbed)), "recover-bystanders-written")
+	r.report("recover", writes)
 }
 
-// restart is from SIGKILL until a new process has decided everything again, emptied its queues, and then
-// brought an edit to health on the members. The writes for that edit are not counted.
+// restart is from SIGKILL until new processes have decided everything again, emptied their queues, and then
+// brought an edit to health on the members. The writes for that edit are not counted. Shards wait for their Leases first.
 func (r *scaleRun) restart() {
 	r.b.ReportMetric(r.hub.peakMB(r.b), "peak-MB")
 	started := time.Now()
-	r.hub.kill()
-	r.hub.start(r.b)
+	r.hub.restart(r.b)
 	r.used = 0
 	caughtUp := func() error {
 		decisions, err := r.hub.progress()
@@ -294,6 +311,17 @@ func (r *scaleRun) placedOn(members sets.Set[string]) (found []*v1alpha1.Placeme
 	return found
 }
 
+// withoutCopyOn names the Placements of any kind that have a copy on none of some members.
+func (r *scaleRun) withoutCopyOn(members sets.Set[string]) sets.Set[types.NamespacedName] {
+	found := sets.New[types.NamespacedName]()
+	for _, item := range r.placements.List() {
+		if p := item.(*v1alpha1.Placement); !slices.ContainsFunc(p.Status.Clusters, func(entry v1alpha1.CopyStatus) bool { return members.Has(entry.Name) }) {
+			found.Insert(client.ObjectKeyFromObject(p))
+		}
+	}
+	return found
+}
+
 func (r *scaleRun) readinessIsKnown() error {
 	for _, item := range r.clusters.List() {
 		member := item.(*v1alpha1.MemberCluster)
@@ -347,9 +375,10 @@ func (r *scaleRun) conclude(phase string) {
 }
 
 func (r *scaleRun) report(phase string, writes []controlplane.Write) {
-	used := r.hub.processorTime(r.b)
+	used, serverUsed := r.hub.processorTime(r.b), serverMetric(r.b, r.server, "process_cpu_seconds_total")
+	r.b.ReportMetric(serverUsed-r.serverUsed, phase+"-apiserver-cpu-s")
 	r.b.ReportMetric((used - r.used).Seconds(), phase+"-cpu-s")
 	r.b.ReportMetric(float64(len(writes)), phase+"-writes")
 	r.b.Logf("%s ends after %.0f s: %s", phase, r.b.Elapsed().Seconds(), byResource(writes))
-	r.used = used
+	r.used, r.serverUsed = used, serverUsed
 }

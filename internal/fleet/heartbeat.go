@@ -76,8 +76,7 @@ func (h *heartbeat) report(_ context.Context, previous v1alpha1.MemberClusterSta
 // listen is a pull-mode member's probe. What cannot be read is simply not heard.
 func (p *memberProber) listen(ctx context.Context, member *v1alpha1.MemberCluster) metav1.Condition {
 	p.disconnect()
-	var lease coordinationv1.Lease
-	if p.live.Get(ctx, AgentKey(member.Name), &lease) == nil {
+	if lease, err := p.lease.read(ctx, AgentKey(member.Name)); err == nil {
 		p.agent.hear(lease.Spec, meta.IsStatusConditionTrue(member.Status.Conditions, v1alpha1.ConditionReady), p.opts.Clock.Now())
 	}
 	var agent v1alpha1.Agent

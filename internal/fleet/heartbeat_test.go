@@ -6,6 +6,7 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 func TestHeartbeat(t *testing.T) {
@@ -33,6 +34,30 @@ func TestHeartbeat(t *testing.T) {
 		}
 		if got := h.ready(true, now).Reason; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyARenewalIsTakenFromTheWatch(t *testing.T) {
+	stored := &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceDefault, Name: "beat"}}
+	create(t, hub, stored)
+	var watched *coordinationv1.Lease
+	r := leaseReader{watched: func(client.ObjectKey) *coordinationv1.Lease { return watched }, live: hub.Client}
+	const later = "99999999999"
+	for _, step := range []struct{ name, watched, want string }{
+		{"before the watch has it", "", stored.ResourceVersion},
+		{"a watch that is behind", "1", stored.ResourceVersion},
+		{"a renewal", later, later},
+		{"a watch that hangs", later, stored.ResourceVersion},
+		{"one that is ahead of a restored hub", later, stored.ResourceVersion},
+	} {
+		if step.watched != "" {
+			watched = &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{ResourceVersion: step.watched}}
+		}
+		lease, err := r.read(t.Context(), client.ObjectKeyFromObject(stored))
+		must(t, err)
+		if lease.ResourceVersion != step.want {
+			t.Errorf("%s: read the version %s, want %s", step.name, lease.ResourceVersion, step.want)
 		}
 	}
 }

@@ -27,7 +27,6 @@ const conflictPause = 200 * time.Millisecond
 type memberProber struct {
 	opts             ProberOptions
 	members, secrets client.Reader
-	live             client.Reader
 	hub              client.Writer
 	writer           client.SubResourceWriter
 	name             string
@@ -38,6 +37,7 @@ type memberProber struct {
 	observing   ObserverOptions
 	observer    *Observer
 	agent       heartbeat // of a pull-mode member
+	lease       leaseReader
 }
 
 func (p *memberProber) run(ctx context.Context, wake worker.Signal) {

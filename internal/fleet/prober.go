@@ -54,7 +54,12 @@ func SetupProber(mgr manager.Manager, opts ProberOptions) error {
 	if err != nil {
 		return err
 	}
+	leases, err := newWatchedLeases(mgr)
+	if err != nil {
+		return err
+	}
 	p := &prober{
+		leases:   leases,
 		opts:     opts,
 		members:  mgr.GetCache(),
 		secrets:  secrets,
@@ -81,6 +86,7 @@ type prober struct {
 	secrets cache.Cache
 	hub     client.Writer
 	live    client.Reader
+	leases  watchedLeases
 	writer  client.SubResourceWriter
 
 	byMember map[types.UID]*proberHandle
@@ -97,6 +103,7 @@ func (p *prober) run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer p.running.Wait()
 	defer cancel()
+	p.running.Go(func() { p.leases.RunWithContext(ctx) })
 
 	if err := p.members.IndexField(ctx, &v1alpha1.MemberQuota{}, byMember, func(o client.Object) []string { return []string{o.GetName()} }); err != nil {
 		return err
@@ -164,8 +171,8 @@ func (p *prober) startMember(ctx context.Context, member *v1alpha1.MemberCluster
 	ctx, stop := context.WithCancel(log.IntoContext(ctx, log.FromContext(ctx).WithValues("member", member.Name)))
 	handle := &proberHandle{stop: stop, wake: worker.NewSignal()}
 	f := &memberProber{
-		opts: p.opts, members: p.members, secrets: p.secrets, live: p.live, hub: p.hub, writer: p.writer,
-		name: member.Name, uid: member.UID,
+		opts: p.opts, members: p.members, secrets: p.secrets, hub: p.hub, writer: p.writer,
+		name: member.Name, uid: member.UID, lease: leaseReader{watched: p.leases.get, live: p.live},
 		readiness: hysteresis{failureThreshold: p.opts.FailureThreshold, successThreshold: p.opts.SuccessThreshold},
 	}
 	p.running.Go(func() { f.run(ctx, handle.wake) })

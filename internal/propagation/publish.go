@@ -33,12 +33,6 @@ const (
 	statusDelay = 100 * time.Millisecond
 	// statusInterval is the least time between two writes for one object.
 	statusInterval = 500 * time.Millisecond
-	// provisionalDelay is how long a state that is about to change goes unreported.
-	provisionalDelay = 2 * time.Second
-	// Each other object in such a state lengthens that, up to a limit: in a crowd the change takes
-	// longer, and writes about the wait would lengthen it further.
-	provisionalDelayEach    = 20 * time.Millisecond
-	longestProvisionalDelay = 20 * time.Second
 )
 
 // report is what one round has to say. It is never modified.
@@ -46,6 +40,7 @@ type report struct {
 	status.Report
 	inputs inputs
 	silent bool        // it is kept only for its entries
+	noNews bool        // it is the first, and says only that the copies are on their way
 	sum    *status.Sum // nil if the source's status is to be left alone
 }
 
@@ -67,6 +62,9 @@ func (r *round) report(ctx context.Context, released *v1alpha1.RolloutStatus, de
 	case r.phase == placed && made.Delivered.Reason == status.ReasonNoClusters && status.IsUnscheduled(r.placement):
 		made.Delivered.Holds, made.Healthy.Holds = false, false
 	}
+	// A run or a rollout that the status lacks would be forgotten by a restart.
+	made.noNews = r.placement.Status.ObservedGeneration == 0 && r.phase == placed && !r.typ.Finishes() && released == nil &&
+		(made.Healthy.Reason == string(v1alpha1.CopyPending) || made.Healthy.Reason == string(v1alpha1.CopyProgressing))
 	if dedicated && r.phase != gone && !r.key.IsExport() { // the hub stores no such source
 		made.sum = found.Sum(ctx, made.Report)
 	}
@@ -77,7 +75,7 @@ func (c *controller) schedulePublishing(key policies.Key, provisional bool) {
 	c.tracker.with(key, func(n *note) {
 		delay := max(statusDelay, n.publishedAt.Add(statusInterval).Sub(c.Clock.Now()))
 		if provisional {
-			delay = c.tracker.withhold(key, c.Clock.Now())
+			delay = c.tracker.withhold(key, n.report != nil && n.report.noNews, c.Clock.Now())
 		} else {
 			delete(c.tracker.withheld, key)
 		}

@@ -23,7 +23,7 @@ type tracker struct {
 	mu       sync.Mutex
 	notes    map[policies.Key]*note
 	waiters  map[policies.Key]sets.Set[policies.Key] // by what they wait for
-	withheld map[policies.Key]time.Time              // since when a provisional report has gone unpublished
+	withheld map[policies.Key]withholding
 }
 
 // note is one object's place in the tracker. Its progress and report are never modified.
@@ -57,7 +57,7 @@ type progress struct {
 }
 
 func newTracker(queue *fairqueue.Queue[policies.Key]) *tracker {
-	return &tracker{queue: queue, notes: map[policies.Key]*note{}, waiters: map[policies.Key]sets.Set[policies.Key]{}, withheld: map[policies.Key]time.Time{}}
+	return &tracker{queue: queue, notes: map[policies.Key]*note{}, waiters: map[policies.Key]sets.Set[policies.Key]{}, withheld: map[policies.Key]withholding{}}
 }
 
 func (t *tracker) note(key policies.Key) *note {
@@ -184,26 +184,4 @@ func (t *tracker) noteRejections(key policies.Key, events []status.Event) {
 	defer t.mu.Unlock()
 	n := t.note(key)
 	n.rejections = slices.Concat(events, n.rejections[:min(len(n.rejections), mostEvents)])
-}
-
-// withhold returns how much longer an object's provisional report goes unpublished. The tracker must be locked.
-func (t *tracker) withhold(key policies.Key, now time.Time) time.Duration {
-	if _, begun := t.withheld[key]; !begun {
-		t.withheld[key] = now
-	}
-	delay := min(max(provisionalDelay, time.Duration(len(t.withheld))*provisionalDelayEach), longestProvisionalDelay)
-	return t.withheld[key].Add(delay).Sub(now)
-}
-
-// release returns how much longer an object's report is withheld. At zero, the next one waits anew.
-func (t *tracker) release(key policies.Key, now time.Time) time.Duration {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if _, withheld := t.withheld[key]; withheld {
-		if wait := t.withhold(key, now); wait > 0 {
-			return wait
-		}
-		delete(t.withheld, key)
-	}
-	return 0
 }

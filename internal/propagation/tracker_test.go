@@ -27,12 +27,12 @@ func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
 	if wait := b.release(web, start); wait != 0 {
 		t.Errorf("a final report waits %v", wait)
 	}
-	b.withhold(web, start)
-	if wait := b.withhold(web, start.Add(time.Second)); wait != provisionalDelay-time.Second {
+	b.withhold(web, false, start)
+	if wait := b.withhold(web, false, start.Add(time.Second)); wait != provisionalDelay-time.Second {
 		t.Errorf("after another round, it waits %v", wait)
 	}
 	for i := range 10_000 {
-		b.withhold(policies.Key{Name: strconv.Itoa(i)}, start)
+		b.withhold(policies.Key{Name: strconv.Itoa(i)}, true, start)
 	}
 	if wait := b.release(web, start.Add(provisionalDelay)); wait != longestProvisionalDelay-provisionalDelay {
 		t.Errorf("in a crowd, it waits %v", wait)
@@ -40,5 +40,12 @@ func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
 	wait := b.release(web, start.Add(longestProvisionalDelay))
 	if _, kept := b.withheld[web]; wait != 0 || kept {
 		t.Errorf("at the limit, it waits %v, and is kept: %t", wait, kept)
+	}
+	first := policies.Key{Name: "0"}
+	if wait := b.release(first, start); wait != noNewsFactor*longestProvisionalDelay {
+		t.Errorf("a report without news waits %v", wait)
+	}
+	if wait := b.withhold(first, false, start); wait != longestProvisionalDelay {
+		t.Errorf("once it has news, it waits %v", wait)
 	}
 }

@@ -93,9 +93,15 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               object:
-                description: Object is what to apply. A Secret has no data here.
+                description: Object is what to apply, unless objectJSON has it. A
+                  Secret has no data here.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              objectJSON:
+                description: |-
+                  ObjectJSON is the object as a string, which costs the API server less. It
+                  is used up to 64 KiB, for an agent that reads it.
+                type: string
               record:
                 description: Record is written on the copy.
                 properties:
@@ -238,10 +244,16 @@ spec:
                     description: Message explains the state.
                     type: string
                   object:
-                    description: Object is the copy. Of a ConfigMap or Secret it holds
-                      only the metadata.
+                    description: |-
+                      Object is the copy, unless objectJSON has it. Of a ConfigMap or Secret it
+                      holds only the metadata.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  objectJSON:
+                    description: |-
+                      ObjectJSON is the copy as a string. It is used up to 64 KiB, in answer to
+                      a spec that has one.
+                    type: string
                   readyReplicas:
                     description: ReadyReplicas is the count that the member reports
                       as ready.
@@ -334,7 +346,6 @@ spec:
                     format: int32
                     type: integer
                 required:
-                - object
                 - state
                 type: object
               last:
@@ -354,10 +365,16 @@ spec:
                     description: Message explains the state.
                     type: string
                   object:
-                    description: Object is the copy. Of a ConfigMap or Secret it holds
-                      only the metadata.
+                    description: |-
+                      Object is the copy, unless objectJSON has it. Of a ConfigMap or Secret it
+                      holds only the metadata.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  objectJSON:
+                    description: |-
+                      ObjectJSON is the copy as a string. It is used up to 64 KiB, in answer to
+                      a spec that has one.
+                    type: string
                   readyReplicas:
                     description: ReadyReplicas is the count that the member reports
                       as ready.
@@ -450,7 +467,6 @@ spec:
                     format: int32
                     type: integer
                 required:
-                - object
                 - state
                 type: object
               message:
