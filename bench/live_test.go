@@ -75,51 +75,6 @@ func BenchmarkDeliver(b *testing.B) {
 	}
 }
 
-// BenchmarkEdit edits 300 ConfigMaps on a sandbox's hub, each when the last has been reported as
-// delivered. An edit is timed from before its request to the hub, through admission, the scheduler and
-// propagation, until a watch on the slowest of three members has shown it.
-func BenchmarkEdit(b *testing.B) {
-	const edits = 300
-	f, source := startLiveFleet(b), decodeYAML(b, settings)
-	f.deliver(b, source, "web", edits)
-	arrived := make(chan string, liveMembers)
-	for _, member := range f.Members {
-		mirror(b, member.Client, &corev1.ConfigMap{}, &corev1.ConfigMapList{}, func(copied *corev1.ConfigMap) {
-			if edit := copied.Data["edit"]; edit != "" {
-				select {
-				case arrived <- edit:
-				case <-b.Context().Done():
-				}
-			}
-		})
-	}
-	var lags []time.Duration
-	for b.Loop() {
-		for i := range edits {
-			edited, edit := named(source, "web", i), fmt.Sprint(len(lags))
-			generation := f.placement(edited).Generation
-			started := time.Now()
-			must(b, f.Hub.Client.Patch(b.Context(), edited, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"data":{"edit":%q}}`, edit))))
-			for range liveMembers {
-				select {
-				case got := <-arrived:
-					if got != edit {
-						b.Fatalf("edit %s arrived in place of %s", got, edit)
-					}
-				case <-time.After(time.Minute):
-					b.Fatalf("edit %s has not arrived", edit)
-				}
-			}
-			lags = append(lags, time.Since(started))
-			await(b, func() error { return f.isDelivered(edited, generation+1) })
-		}
-	}
-	slices.Sort(lags)
-	b.ReportMetric(lags[len(lags)/2].Seconds()*1e3, "p50-ms")
-	b.ReportMetric(lags[len(lags)*99/100].Seconds()*1e3, "p99-ms")
-	b.ReportMetric(lags[len(lags)-1].Seconds()*1e3, "max-ms")
-}
-
 // liveFleet is a sandbox in which all of the namespace shop goes to three push-mode members.
 type liveFleet struct {
 	*sandbox.Sandbox

@@ -62,6 +62,12 @@ metadata: {name: certified}
 spec:
   resources: [{workloads: true}]
   validations: [{expression: "cluster.labels.certified == 'yes'", message: only on certified clusters}]`
+	fewReplicas = `
+kind: Guardrail
+metadata: {name: few-replicas}
+spec:
+  resources: [{kinds: [Deployment], namespaces: [%s]}]
+  validations: [{expression: "object.spec.replicas <= 10"}]`
 	pinnedImages = `
 kind: ValidationPolicy
 metadata: {name: pinned-images}
@@ -97,6 +103,7 @@ func BenchmarkScale(b *testing.B) {
 		r.restart()
 		r.idle()
 		r.relabel()
+		r.addPolicy()
 		r.reportServer()
 	})
 }
@@ -287,6 +294,15 @@ func (r *scaleRun) relabel() {
 		}
 	}
 	r.report("relabel", writes)
+}
+
+// addPolicy adds a Guardrail for one tenant, whose ten objects are all that should be decided again.
+func (r *scaleRun) addPolicy() {
+	before := r.awaitCalm()
+	r.noteChange()
+	must(r.b, r.server.Client.Create(r.b.Context(), decodePolicy(r.b, fmt.Sprintf(fewReplicas, tenant(0)))))
+	r.b.ReportMetric(r.awaitCalm()-before, "policy-decisions")
+	r.conclude("policy")
 }
 
 // reportServer gives the API server's use over the whole run, since it shares the processors.

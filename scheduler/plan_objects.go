@@ -100,7 +100,7 @@ func (o *planObjects) Referrers(key policies.Key) ([]policies.Key, bool) {
 			if o.unread[other] == nil {
 				continue
 			}
-			if t := o.in.Policies.Type(other.GroupKind()); t != nil && gate.Refers(t) && (key.IsData() || t.IsAutoscaler() || gate.MayRefer(t, key)) {
+			if t := o.in.Policies.Type(other.GroupKind()); t != nil && gate.MayRefer(t, key) {
 				o.Get(other)
 			}
 		}

@@ -10,11 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/celfed/celfed/internal/convert"
+	"github.com/celfed/celfed/internal/input"
 	"github.com/celfed/celfed/internal/manifest"
 )
 
 func TestImageOverriders(t *testing.T) {
-	const input = `
+	const template = `
 {apiVersion: celfed.io/v1alpha1, kind: MemberCluster, metadata: {name: eu-1}}
 ---
 {apiVersion: celfed.io/v1alpha1, kind: PlacementPolicy, metadata: {name: everywhere}}
@@ -42,7 +43,7 @@ spec: {overriders: {imageOverrider: [{component: %s, operator: %s, value: %q, pr
 		{"example.com:5000/web:1", "Tag", "remove", "", "example.com:5000/web"},
 	} {
 		for _, predicate := range []string{"null", "{path: /spec/containers/0/image}"} {
-			documents, _ := manifest.Parse("input.yaml", fmt.Appendf(nil, input, c.image, c.component, c.operator, c.value, predicate))
+			documents, _ := manifest.Parse("input.yaml", fmt.Appendf(nil, template, c.image, c.component, c.operator, c.value, predicate))
 			_, in := printed(t, convert.Convert(documents, catalog, ""))
 			plan, err := in.Plan(t.Context(), time.Time{}, input.Focus{})
 			if err != nil {

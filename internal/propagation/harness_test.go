@@ -172,11 +172,14 @@ type policySet struct {
 	mu          sync.Mutex
 	byName      map[string]*policies.Policy
 	subscribers []func()
+	edit        *policies.Edit
 }
 
 func (p *policySet) Current() *policies.Set { return p.current.Load() }
 
 func (p *policySet) AwaitCompiled(context.Context) {}
+
+func (p *policySet) LastEdit() *policies.Edit { return p.edit }
 
 func (p *policySet) Subscribe(changed func()) {
 	p.mu.Lock()
@@ -201,7 +204,9 @@ func (p *policySet) put(text string) error {
 		inputs.Policies = append(inputs.Policies, policy)
 	}
 	inputs.HashKey = []byte("key")
-	p.current.Store(policies.NewSet(inputs))
+	if before := p.current.Swap(policies.NewSet(inputs)); before != nil {
+		p.edit = p.Current().EditSince(before)
+	}
 	for _, changed := range p.subscribers {
 		changed()
 	}

@@ -82,6 +82,8 @@ type Policies interface {
 	AwaitCompiled(context.Context)
 	// Subscribe has a function called after each change.
 	Subscribe(func())
+	// LastEdit tells such a function what the change was.
+	LastEdit() *policies.Edit
 }
 
 // Sources is a cache of the hub's objects of every enabled type.

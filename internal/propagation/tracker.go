@@ -149,12 +149,16 @@ func (t *tracker) await(waiter, other policies.Key) *progress {
 }
 
 // sweep has every object with a cluster on a member planned again, or every object if member is empty.
-// They give way to single edits.
 func (t *tracker) sweep(member string) {
+	t.sweepIf(func(_ policies.Key, n *note) bool { return member == "" || slices.Contains(n.members, member) })
+}
+
+// sweepIf has some objects planned again. They give way to single edits.
+func (t *tracker) sweepIf(due func(policies.Key, *note) bool) {
 	t.mu.Lock()
 	var keys []policies.Key
 	for key, n := range t.notes {
-		if member == "" || slices.Contains(n.members, member) {
+		if due(key, n) {
 			keys = append(keys, key)
 		}
 	}

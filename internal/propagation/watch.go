@@ -66,7 +66,8 @@ func (c *controller) watchHub(ctx context.Context) error {
 	c.Sources.SubscribeReferrers(c.tracker.replan)
 	c.Policies.Subscribe(func() {
 		c.members.followTypes()
-		c.tracker.sweep("")
+		edit := c.Policies.LastEdit()
+		c.tracker.sweepIf(func(key policies.Key, _ *note) bool { return edit.Reaches(key.Tenant()) })
 	})
 	if err := c.watchWorks(ctx); err != nil {
 		return err

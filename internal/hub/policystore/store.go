@@ -136,6 +136,9 @@ func (s *Store) Subscribe(notify func()) {
 	s.subscribe(subscriber{notify: notify})
 }
 
+// LastEdit tells a subscriber, while it is notified, how Current differs from the set before it.
+func (s *Store) LastEdit() *policies.Edit { return s.Snapshot().Edit }
+
 // OnSnapshot is Subscribe for every Snapshot, also one with the same set, until ctx ends.
 func (s *Store) OnSnapshot(ctx context.Context, notify func()) {
 	s.subscribe(subscriber{notify: notify, everySnapshot: true, until: ctx.Done()})

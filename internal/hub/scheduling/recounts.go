@@ -10,7 +10,7 @@ import (
 )
 
 // recounts has one write in flight of the statuses that differ only in their rejected members. One
-// member's failure changes that in every Placement that could have had it, and those writes must not
+// member's label can change that in every Placement that could have had it, and those writes must not
 // take the workers from the few Placements that have to move. It is safe to share.
 type recounts struct {
 	mu      sync.Mutex

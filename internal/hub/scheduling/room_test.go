@@ -18,7 +18,6 @@ import (
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/hub/shard"
 	"github.com/celfed/celfed/internal/worker"
-	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
 
@@ -68,7 +67,7 @@ func TestDecisionsGoOnWhileTheReservationsAreReadAndWritten(t *testing.T) {
 func TestADecisionThatPanicsLeavesNothingLocked(t *testing.T) {
 	c := firstOfTwoShards()
 	panicked := worker.Panicked(t.Context(), func() {
-		_, _, _ = c.record(t.Context(), policies.Key{}, func() (scheduler.Decision, bool) { panic("a bug") })
+		_, _, _ = c.record(t.Context(), func() (scheduler.Decision, bool) { panic("a bug") })
 	})
 	if !panicked || !isUnlocked(c) {
 		t.Errorf("panicked: %t, unlocked: %t", panicked, isUnlocked(c))

@@ -43,7 +43,7 @@ func (c *controller) watch(ctx context.Context, running *sync.WaitGroup) error {
 	}
 
 	membersChanged := worker.NewSignal()
-	c.Policies.Subscribe(func() { c.edits.add(c.Policies.Snapshot().Edit) })
+	c.Policies.Subscribe(func() { c.edits.add(c.Policies.LastEdit()) })
 	c.edits.add(nil)
 	c.Policies.Subscribe(c.usageChanged.Raise)
 	c.Policies.Subscribe(func() { c.Quiet.Stir(c.Clock.Now()) })

@@ -94,9 +94,8 @@ func (c *controller) writeStatus(ctx context.Context, decided v1alpha1.Placement
 		status.Conditions[i].ObservedGeneration = stored.Generation
 	}
 	was := ownPart(stored.Status)
-	recounted := !equality.Semantic.DeepEqual(status.Rejected, was.Rejected)
 	if was.Rejected = status.Rejected; equality.Semantic.DeepEqual(status, was) {
-		if !recounted || !c.recounts.begin(scheduler.TargetKey(stored)) {
+		if !c.isRecounted(stored.Status.Rejected, status.Rejected) || !c.recounts.begin(scheduler.TargetKey(stored)) {
 			return nil
 		}
 		defer c.recounts.end()
@@ -118,6 +117,16 @@ func (c *controller) writeStatus(ctx context.Context, decided v1alpha1.Placement
 		c.placements.remove(stored)
 	}
 	return err
+}
+
+// isRecounted reports whether a difference in the rejected members alone is worth a write.
+func (c *controller) isRecounted(stored, decided []v1alpha1.Rejection) bool {
+	if equality.Semantic.DeepEqual(stored, decided) {
+		return false
+	}
+	var fleet *scheduler.Fleet
+	c.locked(func() { fleet = c.fleet })
+	return !scheduler.OnlyLostMembers(fleet, stored, decided)
 }
 
 // ownPart leaves out of a status what propagation writes.
