@@ -71,7 +71,8 @@ func (e *Edit) Concerns(ctx context.Context, object *unstructured.Unstructured, 
 	src := &Source{Object: object, Type: t, set: e.set, subject: e.set.newSubject(withoutStatus(object), nil, namespace)}
 	selects := func(p *Policy) bool { return p.selection(ctx, src) != match.Result{} }
 	relabelled := func() bool {
-		return patched || slices.ContainsFunc(slices.Collect(maps.Keys(src.subject.Labels)), federated.IsHubOnly) ||
+		stripped, err := t.Strip(ctx, object)
+		return patched || err != nil || !maps.Equal(stripped.GetLabels(), object.GetLabels()) ||
 			slices.ContainsFunc(slices.Concat(inScope(src, e.set.overrides)...), func(o *OverrideRules) bool { return selects(o.Policy) })
 	}
 	return slices.ContainsFunc(slices.Concat(inScope(src, e.policies)...), func(p *Policy) bool {
@@ -82,7 +83,7 @@ func (e *Edit) Concerns(ctx context.Context, object *unstructured.Unstructured, 
 		case *Preference, *OverrideRules:
 			return selects(p)
 		case *Generator:
-			return IsGenerated(object)
+			return IsGenerated(object) || selects(p) // a trigger may require it
 		case *validator:
 			return p.mayJudge(src.subject, body.podTemplates, relabelled)
 		case *mutator:

@@ -14,12 +14,16 @@ import (
 
 // isStateful also looks at the copies, to which an override may have added a volume.
 func isStateful(ctx context.Context, cy *cycle, want *intent, guard *guard) bool {
+	return cy.source.Type.Stateful(ctx, cy.source.Object) || overridesAddData(ctx, cy, want, guard, cy.previous.ownShares())
+}
+
+func overridesAddData(ctx context.Context, cy *cycle, want *intent, guard *guard, shares []v1alpha1.ClusterShare) bool {
 	typ := cy.source.Type
-	if stateful := typ.Stateful(ctx, cy.source.Object); stateful || len(want.selected.Overrides) == 0 || !typ.IsWorkload() {
-		return stateful
+	if len(want.selected.Overrides) == 0 || !typ.IsWorkload() {
+		return false
 	}
 	var last *rendering
-	for _, share := range cy.previous.ownShares() {
+	for _, share := range shares {
 		if member, found := cy.Fleet.Index(share.Name); found {
 			rendered := guard.screen(ctx, member).copy
 			if rendered != nil && rendered != last && typ.Stateful(ctx, rendered.Object) {

@@ -101,7 +101,9 @@ func decide(ctx context.Context, cy *cycle) Decision {
 	widen(ctx, cy, want, pool, guard)
 	divideDisruptionBudget(ctx, cy, want, pool, guard)
 	guard.quota.admitRest(ctx, want)
-	return conclude(ctx, cy, want, chosen, pool, guard)
+	decision := conclude(ctx, cy, want, chosen, pool, guard)
+	decision.gainsData = !cy.previous.exists() && !want.hasData && overridesAddData(ctx, cy, want, guard, decision.Shares())
+	return decision
 }
 
 // place takes the manual's six steps. Each rules candidates out of the pool, with a reason.

@@ -98,14 +98,17 @@ Deployment web: {metadata: {labels: {tier: front}}, spec: {template: {spec: {vol
 Deployment marked: {}
 Deployment plain: {spec: {replicas: 5}}
 Deployment other/far: {}
+Job other/once: {metadata: {labels: {job-name: once}}}
 ConfigMap settings: {}`)
 	for _, test := range []struct{ change, want string }{
-		{`PlacementPolicy other/all: {spec: {priority: 1}}`, "far"},
+		{`PlacementPolicy other/all: {spec: {priority: 1}}`, "far once"},
 		{`ReplicaSchedulingPreference large: {spec: {resources: [{expression: "object.spec.replicas > 4"}]}}`, "plain"},
 		{`ReplicaSchedulingPreference large: {spec: {resources: [{names: [marked]}]}}`, "marked plain"},
 		{`OverridePolicy data: {spec: {resources: [{kinds: [ConfigMap]}], rules: [{merge: {data: {k: v}}}]}}`, "settings web"},
-		{`Guardrail front: {spec: {resources: [{workloads: true, selector: {matchLabels: {tier: front}}}], validations: [{expression: "true"}]}}`, "marked settings web"},
-		{`ValidationPolicy pods: {spec: {podTemplates: true, resources: [{kinds: [Pod], namespaces: [other]}], validations: [{expression: "true"}]}}`, "far"},
+		{`Guardrail front: {spec: {resources: [{workloads: true, selector: {matchLabels: {tier: front}}}], validations: [{expression: "true"}]}}`, "marked once settings web"},
+		{`ValidationPolicy pods: {spec: {podTemplates: true, resources: [{kinds: [Pod], namespaces: [other]}], validations: [{expression: "true"}]}}`, "far once"},
+		{`Guardrail bare: {spec: {resources: [{kinds: [Job], selector: {matchExpressions: [{key: job-name, operator: DoesNotExist}]}}], validations: [{expression: "true"}]}}`, "once"},
+		{`GenerationPolicy extra: {spec: {resources: [{kinds: [Deployment], names: [plain]}], generate: [{object: {apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}}]}}`, "plain"},
 		{`Guardrail first: null`, ""},
 	} {
 		h.decided = nil

@@ -46,6 +46,8 @@ type Decision struct {
 	entry    *ledger.Entry
 	failure  scheduled               // why the previous decision was kept
 	rendered []v1alpha1.ClusterPatch // see Patches
+	// gainsData says that an override gives a first copy a volume, which only the next decision takes for data.
+	gainsData bool
 }
 
 // Shares returns the members that have or are due a copy, by name. Unlike the spec of a hand-written

@@ -166,8 +166,8 @@ func (p *planner) round(ctx context.Context, due ledger.Keys) ledger.Keys {
 		if changed(before.Placement, decision.Placement) {
 			anyChanged = true
 			// A controller sees its own write. After a first decision that finds nothing new, except
-			// that a Job's shares are then fixed.
-			next.AddIf(key, decision.Placement != nil && (before.Placement != nil || p.input.Policies.Type(key.GroupKind()).RunsToEnd()))
+			// that a Job's shares are then fixed, and that the copies may have data.
+			next.AddIf(key, decision.Placement != nil && (before.Placement != nil || decision.gainsData || p.input.Policies.Type(key.GroupKind()).RunsToEnd()))
 		}
 		p.store(decision)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -39,7 +40,7 @@ func (h *hub) checkEachAlone(in scheduler.PlanInput) {
 func (h *hub) requireSame(key policies.Key, whole, alone scheduler.Decision) {
 	h.t.Helper()
 	text := func(d scheduler.Decision) string {
-		return outcome(d) + asJSON([]any{d.Skip, d.Warnings, d.Superseded, d.Shares(), d.Patches(), append([]scheduler.ClusterTrace{}, d.Trace...)})
+		return outcome(d) + asJSON([]any{d.Skip, d.Warnings, d.Superseded, append([]v1alpha1.ClusterShare{}, d.Shares()...), d.Patches(), append([]scheduler.ClusterTrace{}, d.Trace...)})
 	}
 	if want, got := text(whole), text(alone); want != got {
 		h.t.Fatalf("%s is decided otherwise alone (-whole +alone):\n%s", key, cmp.Diff(want, got))

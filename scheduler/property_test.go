@@ -209,9 +209,8 @@ func TestPlanIsAFixedPointInAnyOrder(t *testing.T) {
 			w.t.Fatalf("the order of the input matters:\n%s", diff)
 		}
 
-		result, err := scheduler.Plan(w.t.Context(), in)
-		w.check(err)
-		for _, decision := range result.Decisions {
+		w.checkEachAlone(in)
+		for _, decision := range w.planResult(in).Decisions {
 			in.Stored = append(in.Stored, scheduler.Stored{Placement: roundTrip(w.hub, decision.Placement), Overrides: decision.Overrides})
 		}
 		if diff := cmp.Diff(first, w.plan(in)); diff != "" {

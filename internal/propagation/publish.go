@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 
 	"github.com/celfed/celfed/api/v1alpha1"
 	"github.com/celfed/celfed/internal/propagation/applier"
+	"github.com/celfed/celfed/internal/propagation/rollout"
 	"github.com/celfed/celfed/internal/propagation/status"
 	"github.com/celfed/celfed/internal/truncate"
 	"github.com/celfed/celfed/internal/worker"
@@ -64,7 +66,7 @@ func (r *round) report(ctx context.Context, released *v1alpha1.RolloutStatus, de
 	}
 	// A run or a rollout that the status lacks would be forgotten by a restart.
 	made.noNews = r.placement.Status.ObservedGeneration == 0 && r.phase == placed && !r.typ.Finishes() && released == nil &&
-		(made.Healthy.Reason == string(v1alpha1.CopyPending) || made.Healthy.Reason == string(v1alpha1.CopyProgressing))
+		made.Healthy.Reason == string(v1alpha1.CopyPending) && !slices.ContainsFunc(r.plan.Clusters, func(at *rollout.Cluster) bool { return at.Seen.Copy != nil })
 	if dedicated && r.phase != gone && !r.key.IsExport() { // the hub stores no such source
 		made.sum = found.Sum(ctx, made.Report)
 	}
@@ -75,7 +77,7 @@ func (c *controller) schedulePublishing(key policies.Key, provisional bool) {
 	c.tracker.with(key, func(n *note) {
 		delay := max(statusDelay, n.publishedAt.Add(statusInterval).Sub(c.Clock.Now()))
 		if provisional {
-			delay = c.tracker.withhold(key, n.report != nil && n.report.noNews, c.Clock.Now())
+			delay = min(c.tracker.withhold(key, n.report != nil && n.report.noNews, c.Clock.Now()), provisionalDelay)
 		} else {
 			delete(c.tracker.withheld, key)
 		}
@@ -86,7 +88,7 @@ func (c *controller) schedulePublishing(key policies.Key, provisional bool) {
 // publish writes an object's latest report to the hub, where it differs from what is there.
 func (c *controller) publish(ctx context.Context, key policies.Key) error {
 	if wait := c.tracker.release(key, c.Clock.Now()); wait > 0 {
-		c.statuses.AddAfter(key, wait)
+		c.statuses.AddAfter(key, min(wait, provisionalDelay)) // the crowd may go sooner
 		return nil
 	}
 	var n note

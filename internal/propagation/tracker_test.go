@@ -45,7 +45,7 @@ func TestAProvisionalReportWaitsLongerInACrowdButNotForEver(t *testing.T) {
 	if wait := b.release(first, start); wait != noNewsFactor*longestProvisionalDelay {
 		t.Errorf("a report without news waits %v", wait)
 	}
-	if wait := b.withhold(first, false, start); wait != longestProvisionalDelay {
+	if wait := b.withhold(first, false, start.Add(time.Minute)); wait != longestProvisionalDelay {
 		t.Errorf("once it has news, it waits %v", wait)
 	}
 }

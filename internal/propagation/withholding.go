@@ -27,7 +27,7 @@ type withholding struct {
 // withhold returns how much longer an object's provisional report goes unpublished. The tracker must be locked.
 func (t *tracker) withhold(key policies.Key, noNews bool, now time.Time) time.Duration {
 	w, begun := t.withheld[key]
-	if !begun {
+	if !begun || w.noNews && !noNews { // what news there is has only just come
 		w.since = now
 	}
 	t.withheld[key] = withholding{w.since, noNews}

@@ -48,9 +48,6 @@ func (c *caseRunner) plan(ctx context.Context, in *input.Input, subject *manifes
 		}
 		return slices.Collect(maps.Keys(c.Expect.Rejected))
 	}}
-	if c.options.WholePlans {
-		focus.Only = nil
-	}
 	plan, err := in.Plan(ctx, c.now(), focus)
 	if err != nil {
 		return scheduler.Decision{}, nil, err

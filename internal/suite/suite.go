@@ -27,8 +27,6 @@ type Options struct {
 	Only *regexp.Regexp
 	// Images, if set, answers for the images that a suite does not state.
 	Images policies.Images
-	// WholePlans has a case that expects a placement plan all of its input, which adds only to the coverage.
-	WholePlans bool
 	// Observe, if set, sees the input and the request of each case.
 	Observe func(name string, in *input.Input, request *policies.Request)
 }

@@ -61,12 +61,7 @@ func (o *testOptions) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	stop := output.ShowProgress(cmd, "running tests")
-	options := suite.Options{Namespace: o.files.options.Namespace, Now: o.files.now(), Only: pattern, Images: o.files.options.Images}
-	report, more := suite.Run(cmd.Context(), documents, options)
-	if report.Coverage.Percent() < o.minCoverage { // the objects beside those under test may cover the rest
-		options.WholePlans = true
-		report, more = suite.Run(cmd.Context(), documents, options)
-	}
+	report, more := suite.Run(cmd.Context(), documents, suite.Options{Namespace: o.files.options.Namespace, Now: o.files.now(), Only: pattern, Images: o.files.options.Images})
 	stop()
 	if err := cmd.Context().Err(); err != nil {
 		return err

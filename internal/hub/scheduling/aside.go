@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/celfed/celfed/policies"
 	"github.com/celfed/celfed/scheduler"
 )
@@ -15,7 +17,6 @@ const mostAside = workers / 2
 
 // aside is the one such decision that a tenant may have under way.
 type aside struct {
-	began  time.Time
 	cancel context.CancelFunc
 	// disturbed says that one of the tenant's objects has changed, while the ledger could not yet tell who reads it.
 	disturbed bool
@@ -26,21 +27,27 @@ func later(at time.Time) scheduler.Decision { return scheduler.Decision{Skip: tr
 func (c *controller) decideAside(ctx context.Context, key policies.Key, stored []scheduler.Stored) (scheduler.Decision, []policies.Key, error) {
 	deciding, cancel := context.WithCancel(ctx)
 	defer cancel()
-	tenant, own := key.Tenant(), &aside{began: c.Clock.Now(), cancel: cancel}
+	tenant, own := key.Tenant(), &aside{cancel: cancel}
 	var in scheduler.Input
-	var postponed *scheduler.Decision
+	var restsUntil time.Time
+	var begun bool
 	c.locked(func() {
 		var due bool
-		if in, due = c.queuedInput(key, stored); !due {
-			postponed = &scheduler.Decision{Skip: true}
-		} else if at, waits := c.nextTurn(tenant, own.began); waits {
-			postponed = new(later(at))
-		} else {
-			c.asides[tenant], in.Ledger = own, c.ledger.Fork(key)
+		in, due = c.queuedInput(key, stored)
+		switch standing, _ := c.standings.of(tenant, in.Now); {
+		case !due:
+		case standing.restsUntil.After(in.Now):
+			restsUntil = standing.restsUntil
+		case c.hasTurn(tenant):
+			c.asides[tenant], in.Ledger, begun = own, c.ledger.Fork(key), true
+		case c.inLine[tenant] == nil:
+			c.inLine[tenant] = sets.New(key)
+		default:
+			c.inLine[tenant].Insert(key)
 		}
 	})
-	if postponed != nil {
-		return *postponed, nil, nil
+	if !begun {
+		return later(restsUntil), nil, nil
 	}
 	defer c.locked(func() { delete(c.asides, tenant) })
 
@@ -62,22 +69,32 @@ func (c *controller) decideAside(ctx context.Context, key policies.Key, stored [
 	})
 }
 
-// nextTurn says whether a tenant must wait to have a decision made aside, and when to ask again. It needs c.mu.
-func (c *controller) nextTurn(tenant string, now time.Time) (at time.Time, waits bool) {
-	if running := c.asides[tenant]; running != nil {
-		return now.Add(max(now.Sub(running.began), patience)), true
-	}
-	if standing, _ := c.standings.of(tenant, now); standing.restsUntil.After(now) {
-		return standing.restsUntil, true
-	}
-	return now.Add(patience), len(c.asides) >= mostAside
+// hasTurn needs c.mu.
+func (c *controller) hasTurn(tenant string) bool {
+	return c.asides[tenant] == nil && len(c.asides) < mostAside
 }
 
-// pardon lets a change to a tenant's policies take effect at once, and reports whether anything of theirs may be waiting. It needs c.mu.
+// nextInLine returns one waiting source of each tenant that has a turn. It is to be asked after every decision.
+func (c *controller) nextInLine() (keys []policies.Key) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for tenant, waiting := range c.inLine {
+		if !c.hasTurn(tenant) {
+			continue
+		}
+		key, _ := waiting.PopAny()
+		if keys = append(keys, key); len(waiting) == 0 {
+			delete(c.inLine, tenant)
+		}
+	}
+	return keys
+}
+
+// pardon lets a change to a tenant's policies take effect at once, and reports whether it ended a wait. It needs c.mu.
 func (c *controller) pardon(tenant string) bool {
-	running := c.asides[tenant]
-	if running != nil {
+	granted := c.standings.pardon(tenant)
+	if running := c.asides[tenant]; granted && running != nil {
 		running.cancel()
 	}
-	return c.standings.pardon(tenant) || running != nil
+	return granted
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/go-logr/logr"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/semaphore"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -68,7 +69,8 @@ type controller struct {
 	ledger    *scheduler.Ledger
 	fleet     *scheduler.Fleet
 	standings standings
-	asides    map[string]*aside // by tenant
+	asides    map[string]*aside                 // by tenant
+	inLine    map[string]sets.Set[policies.Key] // for a turn aside, by tenant
 	arrivals  arrivals
 	// usageChanged is raised by whatever may change a FleetQuota's status.
 	usageChanged worker.Signal
@@ -81,7 +83,7 @@ func Setup(mgr manager.Manager, options Options) error {
 	return mgr.Add(&controller{
 		Options: options,
 		cache:   mgr.GetCache(), hub: mgr.GetClient(), live: mgr.GetAPIReader(),
-		fleet: scheduler.NewFleet(nil), standings: standings{}, asides: map[string]*aside{},
+		fleet: scheduler.NewFleet(nil), standings: standings{}, asides: map[string]*aside{}, inLine: map[string]sets.Set[policies.Key]{},
 		usageChanged: worker.NewSignal(), edits: edits{made: worker.NewSignal()},
 		placements: newPlacements(), recounts: newRecounts(), arrivals: newArrivals(), room: room{turn: semaphore.NewWeighted(1)},
 	})

@@ -30,7 +30,10 @@ func isRace(err error) bool {
 }
 
 func (c *controller) reconcile(ctx context.Context, key policies.Key) error {
-	defer func() { c.enqueue(priorityReview, c.recounts.next()...) }()
+	defer func() {
+		c.enqueue(priorityReview, c.recounts.next()...)
+		c.enqueue(priorityFleet, c.nextInLine()...)
+	}()
 	if !c.Shard.Owns(key) {
 		return nil
 	}

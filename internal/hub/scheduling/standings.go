@@ -22,6 +22,8 @@ type standing struct {
 	// costly says that expressions are the cause. Such a tenant rests after each costly decision, and a quick one proves nothing.
 	costly     bool
 	restsUntil time.Time
+	// pardoned lasts from a pardon to the second costly decision after it, or the first that is not.
+	pardoned bool
 }
 
 // of reports whether a tenant's decisions are made aside.
@@ -37,7 +39,7 @@ func (s standings) note(tenant string, started, ended time.Time, costly bool) {
 	switch took := ended.Sub(started); {
 	case costly:
 		rested := ended.Add(restFactor * took)
-		s[tenant] = standing{until: rested.Add(memory), costly: true, restsUntil: rested}
+		s[tenant] = standing{until: rested.Add(memory), costly: true, restsUntil: rested, pardoned: s[tenant].pardoned && !s[tenant].costly}
 	case s[tenant].costly && s[tenant].until.After(ended):
 		return
 	case took >= patience:
@@ -49,12 +51,13 @@ func (s standings) note(tenant string, started, ended time.Time, costly bool) {
 	maps.DeleteFunc(s, func(_ string, other standing) bool { return !other.until.After(ended) })
 }
 
-// pardon ends a rest when the tenant's policies change, and reports whether there is a standing. The next decision
-// is still made aside, or editing a policy again and again would hold up the others.
+// pardon ends a rest when the tenant's policies change, and reports whether it did. It does not do so twice in a row, or
+// editing a policy again and again would take a whole processor, and let no decision end.
 func (s standings) pardon(tenant string) bool {
 	known, found := s[tenant]
-	if found {
-		s[tenant] = standing{until: known.until}
+	if !found || known.pardoned {
+		return false
 	}
-	return found
+	s[tenant] = standing{until: known.until, pardoned: true}
+	return true
 }

@@ -51,4 +51,9 @@ func TestWhatEndsAStanding(t *testing.T) {
 	if decide(time.Millisecond, false) {
 		t.Error("a corrected policy keeps its standing")
 	}
+	for i, want := range []bool{true, false, true, false} {
+		if decide(time.Second, true); s.pardon("shop") != want || s.pardon("shop") {
+			t.Errorf("after costly decision %d, want one pardon to be %t and a second false", i, want)
+		}
+	}
 }
