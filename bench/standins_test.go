@@ -143,7 +143,7 @@ func (s *standIns) keepInTouch(ctx context.Context, b *testing.B, agent *standIn
 		}
 		var err error
 		if pods != reported {
-			status := v1alpha1.AgentStatus{ReadsObjectJSON: true, Report: s.report}
+			status := v1alpha1.AgentStatus{Report: s.report}
 			status.Report.Requested, reported = roomFor(pods), pods
 			err = s.hub.Status().Patch(ctx, &v1alpha1.Agent{ObjectMeta: agentOf(agent.name)}, replacing("status", status))
 		}
@@ -178,17 +178,16 @@ func (s *standIns) answer(ctx context.Context, work *v1alpha1.Work) (err error) 
 	}
 	switch applier.Action(work.Spec.Action) {
 	case applier.Leave:
-		status.Outcome, status.Copy = "", work.Status.Copy.DeepCopy()
+		status.Outcome, status.Copy = "", work.Status.Copy
 	case applier.Apply:
-		status.Copy, err = healthyCopy(work, work.Spec.Manifest())
+		status.Copy, err = healthyCopy(work, work.Spec.Object.Raw)
 	case applier.Amend:
-		status.Copy, err = healthyCopy(work, work.Status.Copy.Manifest())
+		status.Copy, err = healthyCopy(work, work.Status.Copy.Object.Raw)
 	case applier.Delete, applier.Release:
 	}
 	if err != nil {
 		return err
 	}
-	pull.QuoteAnswer(&status, work.Spec)
 	agent.mu.Lock()
 	delete(agent.pods, work.Name)
 	if status.Copy != nil && status.Copy.Replicas != nil {

@@ -61,10 +61,6 @@ type AgentStatus struct {
 	// +optional
 	Version string `json:"version,omitempty"`
 
-	// ReadsObjectJSON says that the agent's Works may have spec.objectJSON.
-	// +optional
-	ReadsObjectJSON bool `json:"readsObjectJSON,omitempty"`
-
 	// Report becomes the MemberCluster's status for as long as the heartbeat goes on.
 	// +optional
 	Report MemberClusterStatus `json:"report,omitzero"`

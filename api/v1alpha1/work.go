@@ -53,15 +53,10 @@ type WorkSpec struct {
 	// +kubebuilder:validation:Enum=Apply;Amend;Delete;Release
 	Action string `json:"action,omitempty"`
 
-	// Object is what to apply, unless objectJSON has it. A Secret has no data here.
+	// Object is what to apply. A Secret has no data here.
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Object *runtime.RawExtension `json:"object,omitempty"`
-
-	// ObjectJSON is the object as a string, which costs the API server less. It
-	// is used up to 64 KiB, for an agent that reads it.
-	// +optional
-	ObjectJSON string `json:"objectJSON,omitempty"`
 
 	// SecretRef names the Secret, beside this Work, that holds a Secret's data.
 	// +optional
@@ -98,18 +93,6 @@ type WorkSpec struct {
 	// +optional
 	// +listType=atomic
 	Follows []string `json:"follows,omitempty"`
-}
-
-// Manifest returns the JSON of what to apply, from whichever field has it, or nil.
-func (s *WorkSpec) Manifest() []byte {
-	switch {
-	case s.ObjectJSON != "":
-		return []byte(s.ObjectJSON)
-	case s.Object != nil:
-		return s.Object.Raw
-	default:
-		return nil
-	}
 }
 
 // CopyReference identifies a copy on a member.
@@ -226,23 +209,9 @@ type ObservedCopy struct {
 	// Terminating says that the copy is being deleted.
 	// +optional
 	Terminating bool `json:"terminating,omitempty"`
-	// Object is the copy, unless objectJSON has it. Of a ConfigMap or Secret it
-	// holds only the metadata.
-	// +optional
+	// Object is the copy. Of a ConfigMap or Secret it holds only the metadata.
 	// +kubebuilder:pruning:PreserveUnknownFields
-	Object runtime.RawExtension `json:"object,omitzero"`
-	// ObjectJSON is the copy as a string. It is used up to 64 KiB, in answer to
-	// a spec that has one.
-	// +optional
-	ObjectJSON string `json:"objectJSON,omitempty"`
-}
-
-// Manifest returns the copy's JSON, from whichever field has it.
-func (c *ObservedCopy) Manifest() []byte {
-	if c.ObjectJSON != "" {
-		return []byte(c.ObjectJSON)
-	}
-	return c.Object.Raw
+	Object runtime.RawExtension `json:"object"`
 }
 
 // CopyHealth is the state of a copy that exists.

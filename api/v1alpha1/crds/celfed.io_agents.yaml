@@ -642,10 +642,6 @@ spec:
                 description: Quotas become the member's MemberQuotas. The keys are
                   namespaces.
                 type: object
-              readsObjectJSON:
-                description: ReadsObjectJSON says that the agent's Works may have
-                  spec.objectJSON.
-                type: boolean
               report:
                 description: Report becomes the MemberCluster's status for as long
                   as the heartbeat goes on.

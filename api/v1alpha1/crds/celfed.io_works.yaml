@@ -93,15 +93,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               object:
-                description: Object is what to apply, unless objectJSON has it. A
-                  Secret has no data here.
+                description: Object is what to apply. A Secret has no data here.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
-              objectJSON:
-                description: |-
-                  ObjectJSON is the object as a string, which costs the API server less. It
-                  is used up to 64 KiB, for an agent that reads it.
-                type: string
               record:
                 description: Record is written on the copy.
                 properties:
@@ -244,16 +238,10 @@ spec:
                     description: Message explains the state.
                     type: string
                   object:
-                    description: |-
-                      Object is the copy, unless objectJSON has it. Of a ConfigMap or Secret it
-                      holds only the metadata.
+                    description: Object is the copy. Of a ConfigMap or Secret it holds
+                      only the metadata.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
-                  objectJSON:
-                    description: |-
-                      ObjectJSON is the copy as a string. It is used up to 64 KiB, in answer to
-                      a spec that has one.
-                    type: string
                   readyReplicas:
                     description: ReadyReplicas is the count that the member reports
                       as ready.
@@ -346,6 +334,7 @@ spec:
                     format: int32
                     type: integer
                 required:
+                - object
                 - state
                 type: object
               last:
@@ -365,16 +354,10 @@ spec:
                     description: Message explains the state.
                     type: string
                   object:
-                    description: |-
-                      Object is the copy, unless objectJSON has it. Of a ConfigMap or Secret it
-                      holds only the metadata.
+                    description: Object is the copy. Of a ConfigMap or Secret it holds
+                      only the metadata.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
-                  objectJSON:
-                    description: |-
-                      ObjectJSON is the copy as a string. It is used up to 64 KiB, in answer to
-                      a spec that has one.
-                    type: string
                   readyReplicas:
                     description: ReadyReplicas is the count that the member reports
                       as ready.
@@ -467,6 +450,7 @@ spec:
                     format: int32
                     type: integer
                 required:
+                - object
                 - state
                 type: object
               message:

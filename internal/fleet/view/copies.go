@@ -117,7 +117,7 @@ func (q *copies) page(ctx context.Context, c call) (metadata metav1.ListMeta, fo
 // other object than the one that it was sent.
 func (q *copies) copyIn(work *v1alpha1.Work) *unstructured.Unstructured {
 	object, target := &unstructured.Unstructured{}, work.Spec.Target
-	if work.Status.Copy == nil || object.UnmarshalJSON(work.Status.Copy.Manifest()) != nil || target.Group != q.kind.Group ||
+	if work.Status.Copy == nil || object.UnmarshalJSON(work.Status.Copy.Object.Raw) != nil || target.Group != q.kind.Group ||
 		object.GroupVersionKind() != q.kind || object.GetNamespace() != target.Namespace || object.GetName() != target.Name {
 		return nil
 	}

@@ -42,30 +42,23 @@ func (w *cachedWork) showsNoCopy() bool {
 	return seen.Copy == nil && seen.Contact != applier.Connecting && seen.Contact != applier.Unreachable
 }
 
-// orders reports whether the Work has this spec, apart from the ticks and from which field has the object.
+// orders reports whether the Work has this spec, ticks aside.
 func (w *cachedWork) orders(spec v1alpha1.WorkSpec) bool {
 	spec.Record.Tick, spec.Follows = w.Spec.Record.Tick, w.Spec.Follows
 	stored := w.Spec
-	sameObject := bytes.Equal(digestOf(stored.Manifest()), digestOf(spec.Manifest()))
-	spec.Object, spec.ObjectJSON = stored.Object, stored.ObjectJSON
-	return sameObject && equality.Semantic.DeepEqual(stored, spec)
+	stored.Object, spec.Object = digestOf(stored.Object), digestOf(spec.Object)
+	return equality.Semantic.DeepEqual(stored, spec)
 }
 
 // Slim replaces the object in a Work's spec by a digest, since the hub only ever compares it.
-func Slim(work *v1alpha1.Work) {
-	if spec := &work.Spec; spec.ObjectJSON != "" {
-		spec.ObjectJSON = string(digestOf(spec.Manifest()))
-	} else if spec.Object != nil {
-		spec.Object = &runtime.RawExtension{Raw: digestOf(spec.Manifest())}
-	}
-}
+func Slim(work *v1alpha1.Work) { work.Spec.Object = digestOf(work.Spec.Object) }
 
 // digestOf gives a JSON string, which no object is, and so leaves a digest as it is.
-func digestOf(manifest []byte) []byte {
-	if bytes.HasPrefix(manifest, []byte(`"`)) {
-		return manifest
+func digestOf(object *runtime.RawExtension) *runtime.RawExtension {
+	if object == nil || bytes.HasPrefix(object.Raw, []byte(`"`)) {
+		return object
 	}
-	return fmt.Appendf(nil, `"%x"`, sha256.Sum256(manifest))
+	return &runtime.RawExtension{Raw: fmt.Appendf(nil, `"%x"`, sha256.Sum256(object.Raw))}
 }
 
 // isOutrun reports whether the agent leaves the copy alone until the Work follows the copy's tick.

@@ -112,7 +112,7 @@ func (d *Dispatcher) AgentChanged(agent *v1alpha1.Agent, deleted bool) {
 	m := d.memberState(member)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	reported, quoted, strays := m.hasReported(), m.readsObjectJSON(), m.strays
+	reported, strays := m.hasReported(), m.strays
 	m.agent, m.strays = nil, sets.New[policies.Key]()
 	if !deleted {
 		m.agent = agent
@@ -128,15 +128,8 @@ func (d *Dispatcher) AgentChanged(agent *v1alpha1.Agent, deleted bool) {
 		if reported != m.hasReported() {
 			r.announce(maps.Keys(r.orders))
 		}
-		if quoted && !m.readsObjectJSON() { // the agent was rolled back
-			for key := range r.orders {
-				r.queue.Add(key)
-			}
-		}
 	}
 }
-
-func (m *memberState) readsObjectJSON() bool { return m.agent != nil && m.agent.Status.ReadsObjectJSON }
 
 // hasReported says that the agent has looked at the member, so that a copy with neither a Work nor a
 // place among the strays does not exist.

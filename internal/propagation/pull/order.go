@@ -54,7 +54,7 @@ func terms(key policies.Key, order applier.Desired) v1alpha1.WorkSpec {
 
 // OrderID is equal for two orders if the outcome of one answers the other.
 func OrderID(spec v1alpha1.WorkSpec) string {
-	spec.Object, spec.ObjectJSON, spec.SecretRef, spec.Delivered = nil, "", nil, false
+	spec.Object, spec.SecretRef, spec.Delivered = nil, nil, false
 	spec.Record.Tick, spec.Follows = "", nil
 	spec.TakeOver = false         // the hub and an agent of another version must arrive at the same ID
 	text, _ := json.Marshal(spec) // API types always encode
@@ -113,8 +113,8 @@ func decodeOrder(spec v1alpha1.WorkSpec, holder *unstructured.Unstructured) (app
 		order.Past = applier.PastDelivered
 	}
 	order.Object = &unstructured.Unstructured{}
-	if key := policies.Key(spec.Target); order.Object.UnmarshalJSON(spec.Manifest()) != nil || policies.KeyOf(order.Object) != key {
-		return applier.Desired{}, fmt.Errorf("the Work's object is not %s", key.Short())
+	if key := policies.Key(spec.Target); spec.Object == nil || order.Object.UnmarshalJSON(spec.Object.Raw) != nil || policies.KeyOf(order.Object) != key {
+		return applier.Desired{}, fmt.Errorf("spec.object is not %s", key.Short())
 	}
 	if holder != nil {
 		if holder.GetAnnotations()[revisionAnnotation] != spec.Record.Revision {

@@ -42,16 +42,13 @@ func filler() *randfill.Filler {
 
 func TestAnOrderSurvivesItsWork(t *testing.T) {
 	fill, key := filler(), policies.KeyOf(secret())
-	for i := range 50 {
+	for range 50 {
 		var order applier.Desired
 		fill.Fill(&order)
 		order.Action, order.Past, order.Record.Run = applier.Apply, applier.PastDelivered, "run"
 		spec, holder, err := encodeOrder(key, order)
 		if err != nil {
 			t.Fatal(err)
-		}
-		if i%2 == 0 {
-			quoteOrder(&spec)
 		}
 		if text, _ := json.Marshal(spec); bytes.Contains(text, []byte("aHVzaC1odXNo")) {
 			t.Fatalf("the Work has the Secret's data: %s", text)
@@ -70,16 +67,12 @@ func TestAnOrderSurvivesItsWork(t *testing.T) {
 
 func TestAnObservationSurvivesItsWork(t *testing.T) {
 	fill, key := filler(), policies.KeyOf(secret())
-	for i := range 50 {
+	for range 50 {
 		var seen applier.Observation
 		fill.Fill(&seen)
 		seen.Contact, seen.Ordered = applier.Watching, "" // the Remote knows what it ordered
 		seen.Users[0].Health = federated.Health{State: v1alpha1.CopyUnhealthy, Finished: true}
 		status := encodeObservation(seen, "order")
-		QuoteAnswer(&status, v1alpha1.WorkSpec{ObjectJSON: strings.Repeat("{}", i%2)})
-		if quoted := status.Copy.ObjectJSON != ""; quoted != (i%2 == 1) || quoted != (status.Copy.Object.Raw == nil) {
-			t.Fatalf("the answer has not the form of the order: %+v", status.Copy)
-		}
 		if diff := cmp.Diff(seen, decodeObservation(key, status)); diff != "" {
 			t.Fatal(diff)
 		}

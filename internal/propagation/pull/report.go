@@ -54,7 +54,7 @@ func (s *session) keepReporting(ctx context.Context) {
 
 // report observes the member, writes the Agent's status if that has changed, and returns what is stored.
 func (s *session) report(ctx context.Context, stored v1alpha1.AgentStatus) (v1alpha1.AgentStatus, error) {
-	status := v1alpha1.AgentStatus{Version: s.opts.Version, ReadsObjectJSON: true, Report: *stored.Report.DeepCopy(), Quotas: stored.Quotas}
+	status := v1alpha1.AgentStatus{Version: s.opts.Version, Report: *stored.Report.DeepCopy(), Quotas: stored.Quotas}
 	ready := s.observer.Probe(ctx)
 	if ready.Reason == fleet.ReasonBusy {
 		return stored, nil

@@ -94,7 +94,7 @@ func decodeCopy(key policies.Key, observed *v1alpha1.ObservedCopy) *applier.Copy
 	if observed.BackendsDown {
 		has.Backends = applier.BackendsDown
 	}
-	if obj := (&unstructured.Unstructured{}); obj.UnmarshalJSON(observed.Manifest()) == nil && policies.KeyOf(obj) == key {
+	if obj := (&unstructured.Unstructured{}); obj.UnmarshalJSON(observed.Object.Raw) == nil && policies.KeyOf(obj) == key {
 		has.Object = obj
 	}
 	return has

@@ -141,8 +141,7 @@ func (s *syncer) settle(ctx context.Context, key policies.Key) error {
 	if seen.Copy != nil && seen.Copy.Backends == applier.BackendsListing {
 		return nil // likewise
 	}
-	status := encodeObservation(seen, order.Basis)
-	if QuoteAnswer(&status, work.Spec); !equality.Semantic.DeepEqual(status, work.Status) {
+	if status := encodeObservation(seen, order.Basis); !equality.Semantic.DeepEqual(status, work.Status) {
 		if err := s.hub.Status().Patch(ctx, &v1alpha1.Work{ObjectMeta: nameOf(work)}, replacing("status", status)); err != nil {
 			return client.IgnoreNotFound(err)
 		}

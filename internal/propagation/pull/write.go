@@ -56,14 +56,8 @@ func (r *Remote) write(ctx context.Context, key policies.Key, desired applier.De
 	if err != nil {
 		return err
 	}
-	r.mu.Lock()
-	quotes := r.readsObjectJSON()
-	r.mu.Unlock()
-	current := stored != nil && stored.orders(spec) && !stored.isOutrun() && (quotes || stored.Spec.ObjectJSON == "")
-	if quotes {
-		quoteOrder(&spec)
-	}
 	work := &v1alpha1.Work{ObjectMeta: r.metadata(workName(key)), Spec: spec}
+	current := stored != nil && stored.orders(spec) && !stored.isOutrun()
 	writeHolder, err := r.holderWrite(ctx, holder)
 	switch {
 	case err != nil:

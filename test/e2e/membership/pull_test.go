@@ -214,31 +214,6 @@ func TestNeitherALostWorkNorARestartTouchesACopy(t *testing.T) {
 	}
 }
 
-func TestAnAgentThatReadsNoObjectJSONGetsTheObject(t *testing.T) {
-	o := begin(t)
-	forms := func() (string, error) {
-		return o.In(members.Namespace(steady)).TryKubectl("get", "works", "--field-selector", "spec.target.namespace="+o.Namespace,
-			"--output=jsonpath={.items[*].spec.object.kind}/{.items[*].status.copy.object.kind}")
-	}
-	reads := func(value bool) {
-		o.In(members.Namespace(steady)).Kubectl("patch", "agent/agent", "--subresource=status", "--type=merge", "--patch", fmt.Sprintf(`{"status": {"readsObjectJSON": %t}}`, value))
-	}
-	o.Apply(only(steady), configMap("settings", "a"))
-	o.Eventually(o.state("configmap/settings", steady), "Healthy")
-	o.Eventually(forms, "/")
-	writes := o.Writes(steady)
-
-	o.Eventually(func() (string, error) {
-		reads(false) // each time, since the agent's next report says otherwise
-		return forms()
-	}, "ConfigMap/ConfigMap")
-	reads(true)
-	o.Consistently(forms, "ConfigMap/ConfigMap", 300*time.Millisecond) // an upgrade rewrites no Work
-	if now := o.Writes(steady); !slices.Equal(now, writes) {
-		t.Errorf("the writes to the member were %v, and are %v", writes, now)
-	}
-}
-
 // line is a TCP relay on loopback that can be cut.
 type line struct {
 	net.Listener
