@@ -36,6 +36,11 @@ func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) []Violation 
 	return c.judge(ctx, cluster, noCounts, c.Patch != nil, c.source.Type.ReadsCounts)
 }
 
+// ScreenByGuardrails is Screen without the other policies.
+func (c *Copy) ScreenByGuardrails(ctx context.Context, cluster *engine.Cluster) []Violation {
+	return slices.DeleteFunc(c.judge(ctx, cluster, noCounts, false, c.source.Type.ReadsCounts), func(v Violation) bool { return !v.IsGuardrail() })
+}
+
 // GateReads returns what the Guardrails that may select the copy can read.
 // Without [engine.ReadsCluster], the gate rules alike on every cluster.
 func (c *Copy) GateReads(ctx context.Context) engine.Reads {
@@ -109,6 +114,9 @@ func (src *Source) isOfCluster(ctx context.Context, denial Violation, copied *ma
 	reads := denial.condition.Reads()
 	if explanation := guardrail.validations[denial.Index].Explanation; explanation != nil {
 		reads |= explanation.Reads()
+	}
+	if !src.Key().IsNamespace() {
+		reads &^= engine.ReadsNamespace // the hub's, which no override of this object reaches
 	}
 	return !reads.Any(readsSource) && guardrail.selector.MatchOnce(ctx, src.subject, nil).Selected() && !src.shedsException(ctx, denial, copied)
 }

@@ -67,7 +67,7 @@ func (ch *chooser) divide(picks []*candidate, total, floors int64) (left int64) 
 			// move replicas against the direction of scaling.
 			MinimumsFromGrowth: len(ch.want.spec.Spread) > 0,
 			Before: func(i, j int) bool {
-				ch.order.drawLots()
+				ch.order.breakTies()
 				return outranks(members[i], members[j])
 			},
 		})

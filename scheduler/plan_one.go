@@ -55,9 +55,6 @@ func (p *planner) runNoting(ctx context.Context, within scope) (reading, error) 
 	p.ledger.entries.OnSurvey = func() { read.namespace = true }
 	defer func() { p.ledger.entries.OnSurvey = nil }()
 	p.decided = func(d Decision) {
-		// A trace tells of the last decision, and a neighbour can cause one more that changes nothing else.
-		read.namespace = read.namespace || p.input.Trace != nil && p.input.Trace(d.Key)
-		read.room = read.room || slices.ContainsFunc(d.Trace, func(t ClusterTrace) bool { return t.Fit != nil })
 		if e := d.entry; e != nil {
 			read.room = read.room || e.Room || e.WantsRoom
 			read.namespace = read.namespace || len(e.Placements) > 0 || slices.ContainsFunc(e.Objects, p.readsDifferentlyOnceDecided)

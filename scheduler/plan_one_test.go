@@ -28,13 +28,27 @@ func (h *hub) checkEachAlone(in scheduler.PlanInput) {
 	for _, key := range h.keys() {
 		want := decisionIn(whole, key)
 		traced.Only, traced.Trace, brief.Only = &key, func(other policies.Key) bool { return other == key }, &key
-		h.requireSame(key, want, decisionIn(h.planResult(traced), key))
+		h.requireSame(key, withoutHistory(want), withoutHistory(decisionIn(h.planResult(traced), key)))
 		want.Trace = slices.Clone(want.Trace)
 		for i := range want.Trace {
 			want.Trace[i].Rank, want.Trace[i].Claim, want.Trace[i].Fit = nil, nil, nil
 		}
 		h.requireSame(key, want, decisionIn(h.planResult(brief), key))
 	}
+}
+
+// withoutHistory leaves out what shows whether a neighbour had a source decided once more, which changes nothing else.
+func withoutHistory(d scheduler.Decision) scheduler.Decision {
+	d.Trace = slices.Clone(d.Trace)
+	for i, t := range d.Trace {
+		if t.Rank != nil {
+			d.Trace[i].Rank = &scheduler.RankTrace{Tier: t.Rank.Tier, Score: t.Rank.Score}
+		}
+		if t.Claim != nil {
+			d.Trace[i].Claim = &scheduler.ClaimTrace{Weight: t.Claim.Weight, Min: t.Claim.Min, Max: t.Claim.Max}
+		}
+	}
+	return d
 }
 
 func (h *hub) requireSame(key policies.Key, whole, alone scheduler.Decision) {
@@ -84,7 +98,7 @@ Deployment far/away: {spec: {replicas: 4}}
 	}{
 		"unrelated":        {want: alone},
 		"autoscaled":       {change: "HorizontalPodAutoscaler hpa: {spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 9}}", want: "[hpa web]"},
-		"ranked":           {trace: true, want: namespace},
+		"traced":           {trace: true, want: alone},
 		"limited":          {change: "ClusterPlacementPolicy all: {spec: {limit: 1}}", want: namespace},
 		"together":         {change: "ClusterPlacementPolicy all: {spec: {together: true}}", want: namespace},
 		"under a quota":    {change: `FleetQuota team: {spec: {hard: {pods: "5"}}}`, want: namespace},

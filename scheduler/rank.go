@@ -52,7 +52,7 @@ type ranking struct {
 	want     *intent
 	pool     *pool
 	tiered   bool // not all candidates are in tier 0
-	complete bool // see drawLots
+	complete bool // see breakTies
 }
 
 // rank evaluates tier and score.
@@ -122,7 +122,7 @@ func putIncumbentsFirst(list []*candidate) {
 // inOrder yields candidates best first, and sorts only as many as are asked for.
 func (r *ranking) inOrder(list []*candidate) iter.Seq[*candidate] {
 	if len(list) > 1 {
-		r.drawLots()
+		r.breakTies()
 	}
 	return heap.InOrder(slices.Clone(list), outranks)
 }
@@ -138,14 +138,22 @@ func (r *ranking) best(list []*candidate, n int) (top []*candidate) {
 	return top
 }
 
-// drawLots also finds the neighbours. That is put off until an order is needed, which a plain weighted
-// division never asks for.
-func (r *ranking) drawLots() {
+// breakTies is put off until an order is needed, which a plain weighted division never asks for.
+func (r *ranking) breakTies() {
 	if r.complete {
 		return
 	}
-	key, want := r.cy.Key, r.want
 	r.complete, r.cy.readOrder = true, true
+	r.drawLots()
+	for name := range r.cy.ledger.NeighboursOf(r.cy.Key, r.want.neighbourhood(r.cy.Key)) {
+		if c := r.pool.named(name); c != nil {
+			c.neighbour = true
+		}
+	}
+}
+
+func (r *ranking) drawLots() {
+	key, want := r.cy.Key, r.want
 	var seed uint64
 	if want.rule != nil {
 		namespace := key.Namespace
@@ -159,11 +167,6 @@ func (r *ranking) drawLots() {
 			c.lot = c.tie // as the divided workloads beside it draw theirs
 		} else {
 			c.lot = c.Draw(seed)
-		}
-	}
-	for name := range r.cy.ledger.NeighboursOf(key, want.neighbourhood(key)) {
-		if c := r.pool.named(name); c != nil {
-			c.neighbour = true
 		}
 	}
 }

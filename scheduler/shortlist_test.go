@@ -127,3 +127,28 @@ Secret key: {}
 	}
 	h.expect("Secret key has: guardedBy:near")
 }
+
+func TestDataPaysOnlyForTheGuardrailsOfItsUsers(t *testing.T) {
+	h := newHub(t)
+	text := copyForEach + `
+PlacementPolicy few: {spec: {limit: 1}}
+Guardrail first: {spec: {resources: [{workloads: true}], validations: [{expression: "cluster.name == 'm00'"}]}}
+ValidationPolicy dear:
+  spec:
+    resources: [{workloads: true}]
+    variables: [{name: text, expression: "'aaaaaaaaa'.replace('a', 'aaaaaaaaaa').replace('a', 'aaaaaaaaaa')"}]
+    validations: [{expression: "lists.range(12).all(i, variables.text.contains(variables.text + object.metadata.labels.?none.orValue('')))"}]
+ConfigMap settings: {}
+`
+	for i := range 20 {
+		text += fmt.Sprintf("MemberCluster m%02d: {}\n", i)
+	}
+	for i := range 10 {
+		text += fmt.Sprintf("Deployment web-%d: {spec: {template: {spec: {volumes: [{name: v, configMap: {name: settings}}]}}}}\n", i)
+	}
+	h.apply(text)
+	if d := h.decisions[keyOf("ConfigMap settings")]; d.Costly {
+		t.Errorf("the decision was costly: %s", outcome(d))
+	}
+	h.expect("ConfigMap settings: m00")
+}

@@ -20,7 +20,7 @@ type ClusterTrace struct {
 	Rank *RankTrace `json:"rank,omitempty"`
 	// Claim is nil unless the member took part in a division.
 	Claim *ClaimTrace `json:"claim,omitempty"`
-	// Fit is nil for a member that reports neither capacity nor a quota, or was out before the object was rendered.
+	// Fit is nil if the decision did not use it, and for a member that reports neither capacity nor a quota or was out before the object was rendered.
 	Fit *int64 `json:"fit,omitempty"`
 }
 
@@ -61,7 +61,7 @@ func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
 	for i := range pool.all {
 		c, t := &pool.all[i], &traces[i]
 		*t = c.outcome()
-		if (c.Room != nil || quotaOn(cy, c) != nil) && c.copy != nil && c.copy.hasPods() {
+		if cy.reads.Fit && (c.Room != nil || quotaOn(cy, c) != nil) && c.copy != nil && c.copy.hasPods() {
 			t.Fit = new(fit(cy, c))
 		}
 		if c.ranked {
@@ -74,7 +74,10 @@ func trace(cy *cycle, want *intent, pool *pool) []ClusterTrace {
 			}
 		}
 	}
-	order := &ranking{cy: cy, want: want, pool: pool}
+	order := &ranking{cy: cy, want: want, pool: pool, complete: true}
+	if len(ranked) > 1 && !cy.readOrder { // the neighbours played no part, and would take a plan of them all to find
+		order.drawLots()
+	}
 	for i, c := range order.best(ranked, len(ranked)) {
 		traces[c.index].Rank = &RankTrace{
 			Position: i + 1, Tier: c.homeTier, LastResort: c.eligibility >= failed,

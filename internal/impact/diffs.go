@@ -34,7 +34,7 @@ func diffs(was, is *side) []Diff {
 		}
 		at, known := byPairing[pair]
 		if !known {
-			changes := changesOn(share, was, is)
+			changes := changesOn(share, was, is, sameSource)
 			if at, known = byChanges[fmt.Sprint(changes)]; !known {
 				at, all = len(all), append(all, Diff{Changes: changes})
 			}
@@ -58,9 +58,13 @@ func (s *side) patches() map[string]string {
 	return byCluster
 }
 
-func changesOn(share v1alpha1.ClusterShare, was, is *side) []explain.Change {
-	old, errOld := was.source.Patched(policies.PatchFor(was.decision.Patches(), share.Name))
-	next, errNext := is.source.Patched(policies.PatchFor(is.decision.Patches(), share.Name))
+func changesOn(share v1alpha1.ClusterShare, was, is *side, sameSource bool) []explain.Change {
+	before, after := policies.PatchFor(was.decision.Patches(), share.Name), policies.PatchFor(is.decision.Patches(), share.Name)
+	if sameSource && reflect.DeepEqual(before, after) {
+		return nil
+	}
+	old, errOld := was.source.Patched(before)
+	next, errNext := is.source.Patched(after)
 	if errOld != nil || errNext != nil {
 		return nil // the gate holds such a copy
 	}

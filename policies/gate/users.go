@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/celfed/celfed/engine"
 	"github.com/celfed/celfed/policies"
 )
 
@@ -22,13 +23,16 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, result *Result) 
 			continue
 		}
 		result.Unused, g.footprint.Users = false, true
+		if refusal != nil && !evicted && g.isForbiddenAnyhow(ctx, user, request.Member) {
+			continue // its copy could add nothing, and an application's workloads share their data
+		}
 		rendered, err := g.copyOf(ctx, user, request.Member)
 		if err != nil { // a broken override must not let the data go
 			rendered, evicted = user.Source.Plain(), false
 			g.footprint.addCopy(ctx, user, rendered)
 		}
 		var own Result
-		own.add(Finding{Object: key, Relation: OnlyFor}, guardrails(rendered.Screen(ctx, request.Member)))
+		own.add(Finding{Object: key, Relation: OnlyFor}, rendered.ScreenByGuardrails(ctx, request.Member))
 		forbids := own.Refusal()
 		if forbids == nil {
 			return
@@ -43,6 +47,9 @@ func (g *Gate) judgeUsers(ctx context.Context, request Request, result *Result) 
 	}
 }
 
-func guardrails(violations []policies.Violation) []policies.Violation {
-	return slices.DeleteFunc(violations, func(v policies.Violation) bool { return !v.IsGuardrail() })
+// isForbiddenAnyhow reports whether a Guardrail keeps a workload from a member, whatever overrides make of it.
+func (g *Gate) isForbiddenAnyhow(ctx context.Context, user *Object, member *engine.Cluster) bool {
+	plain := user.Source.Plain()
+	g.footprint.addCopy(ctx, user, plain)
+	return slices.ContainsFunc(plain.ScreenByGuardrails(ctx, member), func(v policies.Violation) bool { return v.OfCluster })
 }
