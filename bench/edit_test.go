@@ -29,15 +29,14 @@ kind: PlacementPolicy
 metadata: {name: costly, namespace: greedy}
 spec:
   limit: 1
-  variables: [{name: steps, expression: "lists.range(280)"}]
-  tier: "variables.steps.all(a, variables.steps.all(b, a + b >= -size(object.metadata.name + cluster.name))) ? 0 : 1"
-  score: "variables.steps.all(a, variables.steps.all(b, a - b <= 280 + size(object.metadata.name + cluster.name))) ? 1 : 0"`
+  tier: "lists.range(240).all(a, lists.range(240).all(b, a + b >= -size(object.metadata.name + cluster.name))) ? 0 : 1"
+  score: "lists.range(240).all(a, lists.range(240).all(b, a + b >= -size(object.metadata.name + cluster.name))) ? 1 : 0"`
 )
 
 // BenchmarkEdit edits 300 ConfigMaps on a sandbox's hub, each when the last has been reported as
 // delivered. An edit is timed from before its request to the hub, through admission, the scheduler and
 // propagation, until a watch on the slowest of three members has shown it. Then it does so again, while
-// another tenant edits ten objects a second whose decisions each use their whole budget. Last, that tenant corrects its policy.
+// another tenant makes ten edits a second to objects whose decisions each use their whole budget. Last, that tenant corrects its policy.
 func BenchmarkEdit(b *testing.B) {
 	if b.N > 1 {
 		b.Fatal("one run takes a fleet of its own: repeat it with -count, not -benchtime")
@@ -110,7 +109,7 @@ func (e *editor) timeEdits(b *testing.B, prefix string) (p99 float64) {
 // startCostlyTenant returns a function that corrects the tenant's policy, and waits until all its objects are placed.
 func (e *editor) startCostlyTenant(b *testing.B) (correct func()) {
 	b.Helper()
-	const objects = 10
+	const objects = 2
 	policy, source := decodePolicy(b, costlyPolicy), e.source.DeepCopy()
 	source.SetNamespace(policy.GetNamespace())
 	must(b, e.Hub.Client.Create(b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: policy.GetNamespace()}}))
@@ -141,7 +140,7 @@ func (e *editor) startCostlyTenant(b *testing.B) (correct func()) {
 				b.Error(err)
 			}
 			i++
-		}, time.Second/objects)
+		}, time.Second/10)
 	})
 	return func() {
 		stop()

@@ -60,7 +60,7 @@ func TestANamespaceThatRestsStillHasEveryObjectDecided(t *testing.T) {
 func TestACorrectedPolicyEndsTheDecisionsThatWereOverBudget(t *testing.T) {
 	t.Parallel()
 	tenant := fleet.Scenario(t).As("edit")
-	const loop = "lists.range(280).all(a, lists.range(280).all(b, a + b >= -size(object.metadata.name + cluster.name)))"
+	const loop = "lists.range(240).all(a, lists.range(240).all(b, a + b >= -size(object.metadata.name + cluster.name)))"
 	tenant.Apply(tenantPolicy("PlacementPolicy", `{limit: 1, tier: "`+loop+` ? 0 : 1", score: "`+loop+` ? 1 : 0"}`), settingsConfigMap)
 	tenant.Eventually(tenant.Placement("configmap/settings", scheduledReason), "OverBudget")
 	tenant.Apply(tenantPolicy("PlacementPolicy", `{clusters: {names: [member-2]}}`))
