@@ -89,10 +89,7 @@ Deployment a: {spec: {template: {spec: {volumes: ` + volumes + `}}}}
 Deployment b: {}
 Service a: {}
 `
-		for i := range 40 {
-			text += fmt.Sprintf("MemberCluster m%02d: {metadata: {labels: {score: '%d'}}}\n", i, i)
-		}
-		h.apply(text)
+		h.apply(text + numbered(40, func(i int) string { return fmt.Sprintf("MemberCluster m%02d: {metadata: {labels: {score: '%d'}}}", i, i) }))
 		h.checkRestart()
 		h.checkPlan(false)
 		for _, name := range []string{"Deployment a", "Deployment b", "Service a"} {
@@ -110,9 +107,9 @@ Guardrail near: {spec: {resources: [{kinds: [Deployment]}], validations: [{expre
 Deployment web: {spec: {template: {spec: {volumes: [{name: v, secret: {secretName: key}}]}}}}
 Secret key: {}
 `
-	for i := range 200 {
-		text += fmt.Sprintf("MemberCluster m%03d: {metadata: {labels: {far: %q}}}\n", i, []string{"yes", "no"}[i%2])
-	}
+	text += numbered(200, func(i int) string {
+		return fmt.Sprintf("MemberCluster m%03d: {metadata: {labels: {far: %q}}}", i, []string{"yes", "no"}[i%2])
+	})
 	h.apply(text)
 	for _, name := range []string{"Deployment web", "Secret key"} {
 		judged := 0
@@ -140,15 +137,19 @@ ValidationPolicy dear:
     validations: [{expression: "lists.range(12).all(i, variables.text.contains(variables.text + object.metadata.labels.?none.orValue('')))"}]
 ConfigMap settings: {}
 `
-	for i := range 20 {
-		text += fmt.Sprintf("MemberCluster m%02d: {}\n", i)
-	}
-	for i := range 10 {
-		text += fmt.Sprintf("Deployment web-%d: {spec: {template: {spec: {volumes: [{name: v, configMap: {name: settings}}]}}}}\n", i)
-	}
-	h.apply(text)
+	h.apply(text + numbered(20, func(i int) string { return fmt.Sprintf("MemberCluster m%02d: {}", i) }) + numbered(10, func(i int) string {
+		return fmt.Sprintf("Deployment web-%d: {spec: {template: {spec: {volumes: [{name: v, configMap: {name: settings}}]}}}}", i)
+	}))
 	if d := h.decisions[keyOf("ConfigMap settings")]; d.Costly {
 		t.Errorf("the decision was costly: %s", outcome(d))
 	}
 	h.expect("ConfigMap settings: m00")
+}
+
+func numbered(n int, line func(int) string) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintln(&text, line(i))
+	}
+	return text.String()
 }

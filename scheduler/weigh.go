@@ -27,7 +27,7 @@ func weigh(ctx context.Context, cy *cycle, want *intent, pool *pool, guard *guar
 	if !want.divided() {
 		return nil
 	}
-	shares := newColumn(ctx, cy, want.preference, want.division.reads(), func(c *candidate) (terms, error) { return evaluateShare(ctx, cy, want, c) })
+	shares := newColumn(ctx, cy, want.preference, want.reads(), func(c *candidate) (terms, error) { return evaluateShare(ctx, cy, want, c) })
 	seed := snapshot.Hash(cy.Key.Namespace, cy.Key.Name)
 	if want.tiesAlike {
 		seed = snapshot.Hash(cy.Key.Namespace)

@@ -45,7 +45,7 @@ func visit(value reflect.Value) {
 		for _, defaults := range [...]func(any){defaultPod, defaultVolume, defaultCore, defaultWorkload, defaultAccess, defaultAdmission, defaultClass} {
 			defaults(part)
 		}
-		for i := range value.NumField() { // Fields would describe each field too, which is most of the work
+		for i := range value.NumField() { //nolint:modernize // Fields would describe each field too, which is most of the work
 			visit(value.Field(i))
 		}
 	default:
