@@ -15,10 +15,13 @@
 //	a Placement (status too) or an
 //	  Override changes or goes              its TargetKey
 //	a MemberCluster changes or goes         [Ledger.Affected], from the old Fleet and its With
-//	the policy set changes                  every key
+//	the policy set changes                  what [Concerned] returns, and [Ledger.Readers] of those
 //	a decision is recorded                  what [Ledger.Record] returns, and its own key at RetryAt
 //
 // For each key call Decide and then Record, both under one lock, so that two decisions never count
 // on the same room. Then, outside the lock, write what [Decision] describes. Pass Decide the
 // Placement as it was last written, not an older one from a cache. If a write fails, queue the key again.
+//
+// A long decision can be made outside the lock, from [Ledger.Fork]. Record it only if [Ledger.Admits] it, and queue it
+// again if [Ledger.Outdates] it.
 package scheduler

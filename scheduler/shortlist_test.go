@@ -89,7 +89,9 @@ Deployment a: {spec: {template: {spec: {volumes: ` + volumes + `}}}}
 Deployment b: {}
 Service a: {}
 `
-		h.apply(text + numbered(40, func(i int) string { return fmt.Sprintf("MemberCluster m%02d: {metadata: {labels: {score: '%d'}}}", i, i) }))
+		h.apply(text + numbered(40, func(i int) string {
+			return fmt.Sprintf("MemberCluster m%02d: {metadata: {labels: {score: '%d'}}}", i, i)
+		}))
 		h.checkRestart()
 		h.checkPlan(false)
 		for _, name := range []string{"Deployment a", "Deployment b", "Service a"} {

@@ -46,7 +46,8 @@ type PlacementStatus struct {
 	Rollout *RolloutStatus `json:"rollout,omitempty"`
 
 	// Conditions holds Scheduled, Delivered and Healthy; and until those are all
-	// true, either Reconciling or Stalled.
+	// true, either Reconciling or Stalled. While observedGeneration is 0, it may
+	// hold only Scheduled.
 	// +optional
 	// +listType=map
 	// +listMapKey=type

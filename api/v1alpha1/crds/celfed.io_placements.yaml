@@ -1359,7 +1359,8 @@ spec:
               conditions:
                 description: |-
                   Conditions holds Scheduled, Delivered and Healthy; and until those are all
-                  true, either Reconciling or Stalled.
+                  true, either Reconciling or Stalled. While observedGeneration is 0, it may
+                  hold only Scheduled.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
