@@ -90,6 +90,7 @@ func TestGoingBackSkipsSoaksApprovalsAndWindows(t *testing.T) {
 	s.release(web, "web:2", east, west)
 	s.awaitProven(web)
 	s.place(web, onBoth+`, rollout: {windows: [{type: Deny, start: "2020-01-01"}], stages: [{name: canary, clusters: [east], soak: 1h, approval: true}]}`)
+	s.awaitCondition(web, v1alpha1.ConditionDelivered, "Delivered") // or the edit could be seen first
 	s.setImage(hub, web, "web:3")
 	s.awaitRollout(web, v1alpha1.RolloutWaiting, "approval")
 	s.setImage(hub, web, "web:1")

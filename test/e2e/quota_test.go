@@ -122,7 +122,8 @@ func TestAnUndoTakesNoQuotaThatHasBeenGivenBack(t *testing.T) {
 		s.Kubectl("--context=member-1", "patch", "deployment/web", "--subresource=status", "--type=merge", "-p", `{"status": {"observedGeneration": `+generation+`,
 			"replicas": 1, "updatedReplicas": 1, "readyReplicas": 1, "availableReplicas": 1,
 			"conditions": [{"type": "Available", "status": "True"}, {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"}]}}`)
-		s.Eventually(s.Placement("deployment/web", "{.status.rollout.state} {.status.rollout.history[0].proven}"), "Complete true")
+		s.Eventually(s.Placement("deployment/web", "{.status.rollout.sourceVersion} {.status.rollout.state} {.status.rollout.history[0].proven}"),
+			s.Now(s.Hub("deployment/web", "{.metadata.generation}"))+" Complete true")
 		return s.Now(s.Placement("deployment/web", "{.status.rollout.revision}"))
 	}
 	s.Apply(fleetQuota(1))

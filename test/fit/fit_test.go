@@ -157,7 +157,7 @@ func (c *testCase) fit(watching context.Context, t *testing.T, observer *fleet.O
 	cluster.Status.Conditions = nil
 
 	policy := &unstructured.Unstructured{}
-	must(t, yaml.Unmarshal([]byte(`{apiVersion: celfed.io/v1alpha1, kind: ClusterPlacementPolicy, metadata: {name: all}, spec: {}}`), policy))
+	must(t, yaml.Unmarshal([]byte(`{apiVersion: celfed.io/v1alpha1, kind: ClusterPlacementPolicy, metadata: {name: all}, spec: {score: fit}}`), policy))
 	compiled, err := policies.Compile(policy)
 	must(t, err)
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&appsv1.Deployment{
