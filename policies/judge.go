@@ -38,7 +38,7 @@ func (c *Copy) Screen(ctx context.Context, cluster *engine.Cluster) []Violation 
 
 // ScreenByGuardrails is Screen without the other policies.
 func (c *Copy) ScreenByGuardrails(ctx context.Context, cluster *engine.Cluster) []Violation {
-	return slices.DeleteFunc(c.judge(ctx, cluster, noCounts, false, c.source.Type.ReadsCounts), func(v Violation) bool { return !v.IsGuardrail() })
+	return OnlyGuardrails(c.judge(ctx, cluster, noCounts, false, c.source.Type.ReadsCounts))
 }
 
 // GateReads returns what the Guardrails that may select the copy can read.

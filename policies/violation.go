@@ -101,6 +101,11 @@ func (v Violation) Evicts() bool { return v.evicts && v.Denies() }
 // IsGuardrail tells a Guardrail's violation from a validation policy's.
 func (v Violation) IsGuardrail() bool { return v.Policy.Has(JudgesCopies) }
 
+// OnlyGuardrails drops the violations of other policies, in place.
+func OnlyGuardrails(violations []Violation) []Violation {
+	return slices.DeleteFunc(violations, func(v Violation) bool { return !v.IsGuardrail() })
+}
+
 // String gives the policy and the message: "Guardrail eu-only: stay in the EU".
 func (v Violation) String() string { return v.Policy.String() + ": " + v.Message }
 

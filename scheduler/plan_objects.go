@@ -100,7 +100,8 @@ func (o *planObjects) Referrers(key policies.Key) ([]policies.Key, bool) {
 			if o.unread[other] == nil {
 				continue
 			}
-			if t := o.in.Policies.Type(other.GroupKind()); t != nil && gate.MayRefer(t, key) {
+			// An autoscaler in a file can name anything, and a part of a plan must find what the whole does.
+			if t := o.in.Policies.Type(other.GroupKind()); t != nil && gate.Refers(t) && (t.IsAutoscaler() || gate.MayRefer(t, key)) {
 				o.Get(other)
 			}
 		}

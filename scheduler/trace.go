@@ -91,7 +91,7 @@ func (cy *cycle) traces(c *candidate) bool {
 	return cy.reasonsFor == nil || slices.Contains(cy.reasonsFor, c.Name)
 }
 
-// reasonsOf leaves out rank and fit, which read other decisions even where this one did not.
+// reasonsOf leaves out rank and fit, which take a sort of all the members and a copy for each.
 func reasonsOf(cy *cycle, pool *pool) (traces []ClusterTrace) {
 	for i := range pool.all {
 		if c := &pool.all[i]; cy.traces(c) {

@@ -73,7 +73,7 @@ func judgeEnds(ctx context.Context, request Request, rendered *policies.Copy, en
 	for i, end := range slices.CompactFunc(ends, func(a, b Finding) bool { return a.Replicas == b.Replicas }) {
 		violations := rendered.Judge(ctx, request.Member, v1alpha1.ClusterShare{Replicas: &end.Replicas}, resized)
 		if i > 0 && !resized {
-			violations = slices.DeleteFunc(violations, func(v policies.Violation) bool { return !v.IsGuardrail() })
+			violations = policies.OnlyGuardrails(violations)
 		}
 		result.add(end, violations)
 	}

@@ -40,7 +40,14 @@ func Refers(t *federated.Type) bool {
 
 // MayRefer reports whether a type's objects can have a key among their [References].
 func MayRefer(t *federated.Type, key policies.Key) bool {
-	return Refers(t) && (key.IsData() || t.IsAutoscaler() || t.IsLimit() && key.IsNamespace())
+	switch {
+	case key.IsNamespace():
+		return t.IsLimit()
+	case key.IsData():
+		return t.UsesData()
+	default:
+		return t.IsAutoscaler()
+	}
 }
 
 // Index answers [Hub.Referrers]. The zero value is empty. It is not safe for concurrent use.
